@@ -1,0 +1,1 @@
+"""Twinmap: one tree of Markdown, a map for people and sitemaps for crawlers."""

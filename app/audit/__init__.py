@@ -1,0 +1,1 @@
+"""Judges anyone's sitemap from outside."""

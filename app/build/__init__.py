@@ -1,0 +1,1 @@
+"""Writes the outputs into a folder."""

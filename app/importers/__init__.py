@@ -1,0 +1,1 @@
+"""Reads other generators' settings as our own."""

@@ -1,0 +1,1 @@
+"""A Site in, bytes out, with no Flask and no clock."""

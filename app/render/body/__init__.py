@@ -1,0 +1,1 @@
+"""Turns the Markdown of one page into safe HTML."""

@@ -1,0 +1,1 @@
+"""Serves the outputs with Flask."""
