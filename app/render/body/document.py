@@ -1,0 +1,99 @@
+"""Makes a safe lxml tree from a dialect's HTML, and has the few edits to it that every step needs."""
+
+import re
+import threading
+
+import nh3
+from lxml import etree
+
+from ...tree.complexity import MOST_NESTING, too_deep
+from ...tree.plaintext import FORBIDDEN
+
+Element = etree._Element
+
+_CLEANER = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS | {"audio", "input", "label", "picture", "section", "source", "tfoot", "track", "video"},
+    attributes={
+        "*": {"id", "class", "title", "lang", "dir", "align"},
+        "a": {"href", "name", "hreflang", "download"},
+        "img": {"src", "srcset", "sizes", "alt", "width", "height", "loading"},
+        "source": {"src", "srcset", "sizes", "type", "media"},
+        "video": {"src", "poster", "controls", "loop", "muted", "playsinline", "width", "height"},
+        "audio": {"src", "controls", "loop"},
+        "track": {"src", "kind", "srclang", "label", "default"},
+        "input": {"checked"},
+        "details": {"open"},
+        "ol": {"start", "reversed", "type"},
+        "li": {"value"},
+        "td": {"colspan", "rowspan"},
+        "th": {"colspan", "rowspan", "scope"},
+        "time": {"datetime"},
+    },
+    tag_attribute_values={"input": {"type": {"checkbox"}}},
+    link_rel=None,
+)
+_CELL_STYLE = re.compile(r'<(t[hd]) style="text-align: (\w+);?"')
+_PAGE_TAG = re.compile(r"</?(?:html|head|body)\b[^<>]*>", re.IGNORECASE)
+_NUMBERED = re.compile(r"&#(?:[xX]0*+([0-9a-fA-F]{1,4}+)(?![0-9a-fA-F])|0*+([0-9]{1,5}+)(?![0-9]));?")
+_local = threading.local()
+
+
+def parse_html(html: str, trust: bool) -> Element:
+    """The <body> that holds the HTML."""
+    if "<table" in html:
+        html = _CELL_STYLE.sub(r'<\1 class="align-\2"', html)
+    html = _NUMBERED.sub(_allowed_entity, _PAGE_TAG.sub("", html)) if trust else _CLEANER.clean(html)
+    if not html.replace("\n", "").isprintable():  # several times as fast as the search itself
+        html = FORBIDDEN.sub("", html)
+    if not hasattr(_local, "parser"):
+        _local.parser = etree.HTMLParser(huge_tree=True, remove_comments=True, collect_ids=False, encoding="utf-8")
+    parser: etree.HTMLParser = _local.parser
+    root = etree.fromstring(f"<body>{html}".encode(), parser)
+    if parser.error_log.filter_from_fatals():  # libxml2 stops there, and keeps what it has
+        raise too_deep(MOST_NESTING)
+    return root[0]
+
+
+def _allowed_entity(found: re.Match[str]) -> str:
+    number = int(found[1], 16) if found[1] else int(found[2])
+    return "" if FORBIDDEN.match(chr(number)) else found[0]
+
+
+def to_html(body: Element) -> str:
+    return etree.tostring(body, method="html", encoding="unicode", with_tail=False)[6:-7].strip()
+
+
+def text_of(element: Element) -> str:
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def classes(element: Element) -> list[str]:
+    return element.get("class", "").split()
+
+
+def new(tag: str, css: str = "", text: str | None = None) -> Element:
+    element = etree.Element(tag, {"class": css} if css else {})
+    element.text = text
+    return element
+
+
+def replace(old: Element, element: Element) -> None:
+    """Puts `element` where `old` stood, keeping the text that followed."""
+    element.tail, old.tail = old.tail, None
+    parent = old.getparent()
+    if parent is not None:
+        parent.replace(old, element)
+
+
+def remove(element: Element, text: str = "") -> None:
+    """Takes an element out, leaving `text` and the text that followed."""
+    parent, previous = element.getparent(), element.getprevious()
+    if parent is None:
+        return
+    text += element.tail or ""
+    if previous is not None:
+        previous.tail = (previous.tail or "") + text
+    else:
+        parent.text = (parent.text or "") + text
+    element.tail = None
+    parent.remove(element)

@@ -1,0 +1,88 @@
+"""Colours code blocks with a few classes, which static/code.css styles."""
+
+import re
+from functools import cache, lru_cache
+from html import escape
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from lxml import etree
+
+from .document import Element, classes, text_of
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+# Pygments' own short names, for the kinds of token that get a colour. The first match wins.
+_CLASSES = (
+    ("Comment.Preproc", "k"), ("Comment", "c"), ("Keyword.Constant", "m"), ("Keyword.Type", "nc"), ("Keyword", "k"),
+    ("Operator.Word", "k"), ("Literal.String", "s"), ("Literal.Number", "m"), ("Name.Constant", "m"),
+    ("Name.Function", "nf"), ("Name.Decorator", "nf"), ("Name.Attribute", "nf"), ("Name.Class", "nc"),
+    ("Name.Builtin", "nc"), ("Name.Exception", "nc"), ("Name.Tag", "nt"), ("Name.Variable", "nv"),
+    ("Generic.Inserted", "gi"), ("Generic.Deleted", "gd"), ("Generic.Prompt", "c"), ("Generic.Heading", "k"),
+    ("Generic.Subheading", "k"),
+)  # fmt: skip
+_LANGUAGE = re.compile(r"language-[{.]*([\w+#-]+)")
+# Lexers are slow, and some much slower on long input. Past these sizes, code is shown without colour.
+_LONGEST_BLOCK = 20_000
+_LONGEST_LINE = 1_000
+_PAGE_BUDGET = 150_000
+
+
+def language_of(code: Element) -> str:
+    found = _LANGUAGE.search(code.get("class", ""))
+    return found[1].lower() if found else ""
+
+
+def highlight_code(body: Element) -> None:
+    budget = _PAGE_BUDGET
+    for block in list(body.iter("pre")):
+        block.set("tabindex", "0")  # it may scroll sideways
+        if classes(block) == ["highlight"]:
+            del block.attrib["class"]
+        if len(block) != 1 or block[0].tag != "code" or len(block[0]):
+            continue
+        code = block[0]
+        language, source = language_of(code), text_of(code)
+        code.attrib.pop("class", "")
+        if not language:
+            continue
+        code.set("class", f"language-{language}")
+        if len(source) > min(budget, _LONGEST_BLOCK) or max(map(len, source.split("\n"))) > _LONGEST_LINE:
+            continue
+        if (lexer := _lexer(language)) and (coloured := _colour(source, lexer)) is not None:
+            budget -= len(source)
+            block.set("class", "highlight")
+            code.text = coloured.text
+            code.extend(coloured)
+
+
+def _colour(source: str, lexer: "Lexer") -> Element | None:
+    parts = ["<code>"]
+    for name, tokens in groupby(lexer.get_tokens(source), lambda token: _class_of(token[0])):
+        text = escape("".join([value for _, value in tokens]), quote=False)
+        parts.append(f'<span class="{name}">{text}</span>' if name else text)
+    code = etree.fromstring("".join(parts) + "</code>")
+    return code if text_of(code).rstrip("\n") == source.rstrip("\n") else None  # a few lexers drop or change text
+
+
+@cache
+def _class_of(token: tuple[str, ...]) -> str:
+    name = ".".join(token)
+    return next((css for prefix, css in _CLASSES if name.startswith(prefix)), "")
+
+
+@cache
+def _known_languages() -> frozenset[str]:
+    from pygments.lexers import get_all_lexers
+
+    return frozenset(alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases) - {"text", "raw"}
+
+
+@lru_cache(maxsize=1024)
+def _lexer(language: str) -> "Lexer | None":
+    from pygments.lexers import get_lexer_by_name
+
+    language = {"yml": "yaml", "jsonc": "json", "mdx": "markdown"}.get(language, language)
+    # An unknown name would send Pygments through every installed package in search of plugins.
+    return get_lexer_by_name(language, stripnl=False) if language in _known_languages() else None

@@ -1,0 +1,89 @@
+"""The python-markdown dialect: Markdown as MkDocs reads it, with a fixed choice of extensions."""
+
+import re
+import threading
+from html import escape
+from typing import Any
+
+from markdown import Markdown
+
+from ...tree.complexity import count_marks
+from ...tree.masking import BLANK, mask_blocks
+from .callouts import KINDS
+
+_Settings = dict[str, dict[str, Any]]
+
+
+def _fence(source: str, language: str, class_name: str, options: dict[str, str], md: Markdown, **more: Any) -> str:
+    """Plain code, since both dialects are highlighted later."""
+    language = language or next(iter(more.get("classes", ())), "")
+    title = f'<p class="code-title">{escape(options["title"])}</p>' if options.get("title") else ""
+    return f'{title}<pre><code class="language-{escape(language)}">{escape(source)}\n</code></pre>'
+
+
+def _any_options(language: str, inputs: dict[str, str], options: dict[str, str], *_: object) -> bool:
+    options.update({key: value for key, value in inputs.items() if isinstance(value, str)})
+    return True
+
+
+_ALWAYS: _Settings = {
+    "abbr": {},
+    "admonition": {},
+    "attr_list": {},
+    "def_list": {},
+    "footnotes": {},
+    "md_in_html": {},
+    "tables": {},
+    "pymdownx.arithmatex": {"generic": True, "inline_syntax": ["dollar"], "block_syntax": ["dollar", "begin"]},
+    "pymdownx.blocks.admonition": {"types": [kind for kind in KINDS if kind != "details"]},
+    "pymdownx.blocks.details": {},
+    "pymdownx.blocks.tab": {"alternate_style": False},
+    "pymdownx.details": {},
+    "pymdownx.highlight": {"use_pygments": False},
+    "pymdownx.superfences": {
+        "custom_fences": [{"name": "*", "class": "", "format": _fence, "validator": _any_options}]
+    },
+    "pymdownx.tabbed": {"alternate_style": False},
+    "pymdownx.tasklist": {},
+    "pymdownx.tilde": {"subscript": False},
+}
+# These change what ordinary text means, so a site has to ask for them. None of them reads a file.
+_ON_REQUEST = frozenset(
+    ["nl2br", "sane_lists", "smarty", "pymdownx.betterem", "pymdownx.blocks.caption", "pymdownx.blocks.definition", "pymdownx.caret", "pymdownx.critic", "pymdownx.emoji", "pymdownx.escapeall", "pymdownx.fancylists", "pymdownx.inlinehilite", "pymdownx.keys", "pymdownx.mark", "pymdownx.saneheaders", "pymdownx.smartsymbols", "pymdownx.tilde"]
+)
+_DEEP = re.compile(r"^(?:[ \t]*+(?:>|[-+*:][ \t]|\d++\.[ \t])){16}|^[ \t]{100}", re.MULTILINE)
+_local = threading.local()
+
+
+def is_affordable(source: str) -> bool:
+    """Whether Python-Markdown ends in about a second: its time grows with the square of a block's markup, or worse."""
+    if len(source) > 1_000_000 or count_marks(source) > 60_000:
+        return False
+    masked = mask_blocks(source)
+    if _DEEP.search(masked):
+        return False
+    blocks = masked.replace(BLANK, "").split("\n\n")
+    cost = len(blocks) * len(source) // 500 + (source.count("```") + source.count("~~~")) * len(blocks) // 10
+    for block in blocks:
+        cost += 300 + (count_marks(block) + block.count("^") + block.count("=")) * (100 + len(block) // 4)
+    return cost < 8_000_000
+
+
+def python_markdown(source: str, extensions: tuple[str, ...]) -> str:
+    wanted = _ON_REQUEST.intersection(name.removeprefix("markdown.extensions.") for name in extensions)
+    # Making a converter costs more than most pages. It is put back only after a clean run.
+    idle: dict[frozenset[str], Markdown] = _local.__dict__.setdefault("idle", {})
+    converter = idle.pop(wanted, None) or _converter(wanted)
+    html = converter.convert(source)
+    idle[wanted] = converter.reset()
+    return html
+
+
+def _converter(wanted: frozenset[str]) -> Markdown:
+    settings = _ALWAYS | {name: {} for name in sorted(wanted)}
+    if "pymdownx.emoji" in wanted:
+        from pymdownx.emoji import to_alt  # type: ignore[import-untyped]
+
+        settings["pymdownx.emoji"] = {"emoji_generator": to_alt}  # characters, not pictures from another host
+    settings = {name if "." in name else f"markdown.extensions.{name}": value for name, value in settings.items()}
+    return Markdown(extensions=list(settings), extension_configs=settings, output_format="html")

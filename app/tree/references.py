@@ -1,0 +1,99 @@
+"""Finds the images and files that a page's HTML points to."""
+
+import re
+from html import unescape
+from urllib.parse import unquote
+
+from .containers import may_have_containers, quote_containers
+from .dialect import parse
+from .masking import BLANK, mask
+
+# The attributes that hold addresses, by tag. Rendering rewrites the same ones.
+TARGETS = {
+    "a": ("href",),
+    "img": ("src", "srcset"),
+    "source": ("src", "srcset"),
+    "video": ("src", "poster"),
+    "audio": ("src",),
+    "track": ("src",),
+    "iframe": ("src",),
+    "embed": ("src",),
+    "object": ("data",),
+    "area": ("href",),
+    "link": ("href",),
+    "script": ("src",),
+}
+EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+SRCSET_URL = re.compile(r"([^\s,]\S*?)(?=,?\s|,?$)([^,]*)")
+
+_TAG = re.compile(
+    rf"""<(?:!--.*?(?:-->|\Z)|({"|".join(TARGETS)})\s((?:[^<>"']++|"[^"]*+"|'[^']*+')*+)>"""
+    r"|(?:style|textarea)\b.*?(?:</(?:style|textarea)|\Z))",
+    re.DOTALL | re.IGNORECASE | re.ASCII,
+)
+_SCRIPT_TEXT = re.compile(r"(<script\b[^<>]*+>).*?(?:</script|\Z)", re.DOTALL | re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""([^\s=]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
+_ENTITY = re.compile(r"&#?\w{1,32};")
+_SPACED_TARGET = re.compile(r"""\]\( *+((?:[^()<>"'\n]|\([^()\n]*+\)|(?<! )')++)(["'][^\n)]*+)?\)""")
+_DEFINITION = re.compile(r"\[[^\]]++\]:")
+
+
+def wiki_target(target: str) -> str:
+    """ "[[Name]]" for the target that stands for a wiki link; any other target as it is."""
+    return unquote(target) if target.startswith("%5B%5B") and target.endswith("%5D%5D") else target
+
+
+def find_references(html: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Image sources, and the other targets that may be local files."""
+    images: dict[str, None] = {}
+    links: dict[str, None] = {}
+    if "</script" in html:
+        html = _SCRIPT_TEXT.sub(r"\1", html)
+    for tag, attributes in _TAG.findall(html):
+        tag = tag.lower()
+        for name, double, single, bare in _ATTRIBUTE.findall(attributes):
+            name = name.lower()
+            if name not in TARGETS[tag]:
+                continue
+            value = (double or single or bare).strip()
+            if "&" in value:
+                value = _ENTITY.sub(lambda entity: unescape(entity[0]), value)
+            if name == "srcset":
+                links.update((url, None) for url, _ in SRCSET_URL.findall(value) if _may_be_file(url))
+            elif tag != "img":
+                if _may_be_file(value := wiki_target(value)):
+                    links[value] = None
+            elif value and value[:5].lower() != "data:":
+                images[wiki_target(value)] = None
+    return tuple(images), tuple(links)
+
+
+def _may_be_file(target: str) -> bool:
+    if target.startswith("[["):
+        path = target[2:-2].partition("#")[0]
+        return "." in path and path[-3:].lower() != ".md"
+    path = target.partition("#")[0].partition("?")[0]
+    return bool(path) and path[-1] != "/" and path[-3:].lower() != ".md" and not EXTERNAL.match(path)
+
+
+def may_hide_references(html: str) -> bool:
+    """Whether CommonMark left something as text that Python-Markdown may take for a link."""
+    return ("]" in html and ("](" in html or "]:" in html or "][" in html)) or ("&" in html and "  &lt;" in html)
+
+
+def as_python_markdown(source: str) -> str:
+    """HTML with the links that Python-Markdown would find, which takes a hundred times as long to run itself.
+
+    It reads Markdown between and inside HTML tags, allows spaces in a target, and takes a definition on any line.
+    """
+    if may_have_containers(source):
+        source = quote_containers(source)
+    lines = []
+    for line in mask(source).split("\n"):
+        line = line.lstrip(" \t>").replace(BLANK, "")
+        if line.startswith("<"):
+            line = "x " + line  # no longer the start of an HTML block
+        elif _DEFINITION.match(line):
+            line = "\n" + line
+        lines.append(line)
+    return parse(_SPACED_TARGET.sub(lambda found: f"](<{found[1].strip()}>)", "\n".join(lines)))
