@@ -1,0 +1,181 @@
+"""Walks from sitemap to sitemap to page, as a crawler would, within one source."""
+
+import random
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import IO
+
+from ..problems import Problem
+from ..protocol import MAX_BYTES, MAX_ROBOTS_BYTES
+from ..terminal import Advance, counted
+from .document import Document, read_document
+from .entries import Entry
+from .findings import Findings, Log, Report, quoted
+from .headers import ACCEPT_GZIP, check_caching, check_media_type
+from .listing import add_once, check_listing, check_scope, commonest_root
+from .pages import REDIRECTS, check_page
+from .robots import Robots, read_robots
+from .server import CONNECTIONS, Server
+from .sources import Reply, Source, Unreadable
+from .urls import folder, resolved
+
+SAMPLE = 100
+BATCH = 20
+MOST_REDIRECTS = 5
+
+
+class Crawl:
+    def __init__(self, source: Source, advance: Advance) -> None:
+        self.source, self.advance = source, advance
+        self.findings = Findings()
+        self.robots = Robots()
+        self.pages: dict[str, Entry] = {}
+        self.children: dict[str, Entry] = {}
+        self.visited: set[str] = set()
+        self.complete = True  # whether every sitemap that was named could be read
+        self.sitemaps = self.pages_checked = 0
+
+    def log(self, url: str) -> Log:
+        return Log(self.findings, self.source.name(url))
+
+    @contextmanager
+    def follow(self, url: str, limit: int, headers: Mapping[str, str] = {}) -> Iterator[tuple[str, Reply]]:
+        """The final URL and its answer, after any redirects that stay within the source."""
+        for _ in range(MOST_REDIRECTS + 1):
+            with self.source.open(url, limit, headers) as reply:
+                if reply.status not in REDIRECTS:
+                    yield url, reply
+                    return
+            url = resolved(url, reply.headers.get("location", ""))
+            if not self.source.holds(url):
+                raise Unreadable(f"it redirects to {quoted(url)}, on another host or scheme, which was not fetched")
+        raise Unreadable(f"it redirects more than {MOST_REDIRECTS} times")
+
+    def exists(self, url: str) -> bool:
+        try:
+            with self.follow(url, 0) as (_, reply):
+                return reply.status == 200
+        except Unreadable:
+            return False
+
+    def read_robots(self, url: str) -> bool:
+        """Takes the host's rules from `url`. Says whether it answered at all."""
+        log = self.log(url)
+        try:
+            with self.follow(url, MAX_ROBOTS_BYTES) as (_, reply):
+                if reply.status == 200:
+                    self.robots = read_robots(reply.body, log)
+                elif reply.status >= 500:
+                    message = f"robots.txt answers {reply.status}, which closes the whole site to crawlers"
+                    log.error("robots", 0, message, "answer 200, or 404 if there are no rules")
+        except Unreadable as failure:
+            log.error("unreachable", 0, str(failure), "check the address, and give the one at which the site answers")
+            return False
+        return True
+
+    def visit(self, url: str, parent: Entry | None = None) -> None:
+        """Reads a sitemap, and those that it lists. `parent` is the index entry that led here."""
+        if url in self.visited:
+            return
+        self.visited.add(url)
+        log = self.log(url)
+        if closed := self.robots.closed_to(url):
+            log.error("robots", 0, f"robots.txt closes this sitemap to {', '.join(closed)}", "allow it")
+        try:
+            with self.follow(url, MAX_BYTES, ACCEPT_GZIP) as (final, reply):
+                if reply.status != 200:
+                    served = isinstance(self.source, Server)
+                    raise Unreadable(f"it answers {reply.status}" if served else "there is no such file")
+                document = self.read(reply.body, folder(url), log)
+            if final != url:
+                log.warning("http", 0, f"the sitemap redirects to {final}", "name the final address")
+        except Unreadable as failure:
+            self.complete = False
+            where = Log(self.findings, parent.file) if parent else log
+            where.error("unreachable", parent.line if parent else 0, f"the sitemap {url} was not read: {failure}")
+            return
+        if isinstance(self.source, Server) and document.whole:
+            check_media_type(final, reply, document.is_xml, log)
+            if self.sitemaps == 1:  # one server treats its sitemaps alike
+                with suppress(Unreadable):
+                    check_caching(final, reply, self.source, log)
+        if document.is_index and parent:
+            self.complete = False
+            self._nested(parent)
+        elif document.is_index:
+            self.visit_children(url, document.entries)
+
+    def visit_children(self, index: str, entries: list[Entry]) -> None:
+        for done, entry in enumerate(entries):
+            self.advance("Reading sitemaps", done, len(entries))
+            if entry.url == index:
+                self._nested(entry)
+            elif self.source.holds(entry.url):
+                self.visit(entry.url, entry)
+            else:
+                self.complete = False
+
+    def read(self, body: IO[bytes], scope: str | None, log: Log) -> Document:
+        """Takes in one sitemap. `scope` is the address of its folder, where that is known."""
+        document = read_document(body, log)
+        self.sitemaps += 1
+        self.complete &= document.whole
+        self.findings.checked.add("found")
+        if document.entries:
+            self.findings.checked |= {"limits", "urls", "values"}
+            staging = "if this is a copy of that site, pass its address as --base-url"
+            check_scope(document.entries, scope or commonest_root(document.entries), log, staging if scope else "")
+            add_once(document.entries, self.children if document.is_index else self.pages, log)
+        return document
+
+    def check_pages(self, sample: int | None) -> None:
+        entries = [entry for entry in self.pages.values() if self.source.holds(entry.url) and self._is_open(entry)]
+        if sample and len(entries) > sample:
+            self.findings.notes.append(f"Fetched a sample of {sample} of {len(entries):,} pages; --all fetches all.")
+            # Seeded, so that a second run checks the same pages. The first is usually the home page.
+            entries = [entries[0], *random.Random(0).sample(entries[1:], sample - 1)]
+        for problems in self._fetch(entries):
+            if problems is None:
+                continue
+            self.pages_checked += 1
+            for problem in problems:
+                self.findings.keep(problem)
+        if self.pages_checked:
+            self.findings.checked |= {"status", "noindex", "canonical"}
+        if isinstance(self.source, Server) and self.pages_checked < len(entries):
+            message = f"{counted(len(entries) - self.pages_checked, 'page')} went unchecked: {self.source.reason}"
+            self.findings.add("error", "unchecked", self.source.asked, 0, message, "try again later")
+
+    def report(self, *, whole_site: bool) -> Report:
+        check_listing(self.pages, self.findings, complete=whole_site and self.complete)
+        if self.pages:
+            self.findings.checked.add("hreflang")
+        return self.findings.report(self.sitemaps, len(self.pages), self.pages_checked)
+
+    def _fetch(self, entries: list[Entry]) -> Iterator[list[Problem] | None]:
+        check = partial(check_page, source=self.source)
+        pool = ThreadPoolExecutor(CONNECTIONS)
+        run = pool.map if isinstance(self.source, Server) else map
+        try:
+            for start in range(0, len(entries), BATCH):
+                if isinstance(self.source, Server) or start % (25 * BATCH) == 0:
+                    self.advance("Checking pages", start, len(entries))
+                yield from run(check, entries[start : start + BATCH])
+        finally:
+            # Ctrl-C must not wait for a Retry-After to pass.
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _is_open(self, entry: Entry) -> bool:
+        closed = self.robots.closed_to(entry.url)
+        if closed:
+            everyone = "*" in closed
+            message = f"robots.txt closes {entry.url} to {'crawlers' if everyone else ', '.join(closed)}"
+            hint = "allow it, or take it out of the sitemap"
+            self.findings.add("error" if everyone else "warning", "blocked", entry.file, entry.line, message, hint)
+        return "*" not in closed
+
+    def _nested(self, entry: Entry) -> None:
+        message = f"{entry.url} is an index, and an index cannot list another"
+        self.findings.add("error", "nested-index", entry.file, entry.line, message, "list its sitemaps here instead")

@@ -1,0 +1,103 @@
+"""Gathers an audit's problems and turns them into a checklist with a verdict."""
+
+from collections import Counter
+from typing import Literal
+
+from msgspec import Struct
+
+from ..problems import Problem, Severity
+from ..protocol import MAX_URLS
+
+# Each check's title, and the kinds of problem that count against it.
+CHECKS = {
+    "found": ("Sitemaps can be fetched", "no-sitemap unreachable not-fetched http"),
+    "format": ("Well-formed UTF-8 XML or text", "not-a-sitemap encoding gzip malformed doctype namespace stylesheet"),
+    "limits": ("Within the limits", "too-big too-many long-url empty nested-index"),
+    "urls": (
+        "Absolute URLs on one host and scheme, in scope, each once",
+        "bad-url other-host out-of-scope duplicate not-content",
+    ),
+    "values": ("Valid elements and values", "element order lastmod same-lastmod changefreq priority image video news"),
+    "hreflang": ("Valid, reciprocal hreflang", "hreflang hreflang-unlisted hreflang-head"),
+    "robots": ("A sound robots.txt with a Sitemap: line", "robots sitemap-line"),
+    "status": ("Pages answer 200, without a redirect", "status redirect no-pages unchecked"),
+    "noindex": ("Pages are not noindex", "noindex"),
+    "canonical": ("Pages are their own canonical", "canonical"),
+    "open": ("Pages are open to robots", "blocked"),
+}
+CHECK_OF_KIND = {kind: name for name, (_, kinds) in CHECKS.items() for kind in kinds.split()}
+KEPT_OF_A_KIND = MAX_URLS
+QUOTED_LENGTH = 160
+
+
+class Check(Struct, frozen=True):
+    name: str
+    title: str
+    status: Literal["pass", "fail", "skipped"]
+    errors: int
+    warnings: int
+
+
+class Counts(Struct, frozen=True):
+    sitemaps: int
+    urls: int
+    pages_checked: int
+    errors: int
+    warnings: int
+
+
+class Report(Struct, frozen=True):
+    passed: bool
+    problems: list[Problem]
+    checklist: list[Check]
+    counts: Counts
+    notes: list[str]  # what was left unchecked, and why
+
+
+class Findings:
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self.notes: list[str] = []
+        self.checked: set[str] = set()
+        self.tally: Counter[tuple[Severity, str]] = Counter()
+        self.total = 0
+
+    def add(self, severity: Severity, kind: str, file: str, line: int, message: str, hint: str = "") -> None:
+        self.keep(Problem(severity, kind, file, line, message, hint))
+
+    def keep(self, problem: Problem) -> None:
+        self.total += 1
+        self.tally[problem.severity, problem.kind] += 1
+        if self.tally[problem.severity, problem.kind] <= KEPT_OF_A_KIND:
+            self.problems.append(problem)
+
+    def report(self, sitemaps: int, urls: int, pages_checked: int) -> Report:
+        counts = Counter[tuple[Severity, str]]()
+        for (severity, kind), number in self.tally.items():
+            counts[severity, CHECK_OF_KIND[kind]] += number
+        checklist = []
+        for name, (title, _) in CHECKS.items():
+            errors, warnings = counts["error", name], counts["warning", name]
+            status: Literal["pass", "skipped"] = "pass" if name in self.checked else "skipped"
+            checklist.append(Check(name, title, "fail" if errors else status, errors, warnings))
+        errors = sum(check.errors for check in checklist)
+        problems = sorted(self.problems, key=lambda problem: (problem.file, problem.line))
+        totals = Counts(sitemaps, urls, pages_checked, errors, self.total - errors)
+        return Report(not errors, problems, checklist, totals, self.notes)
+
+
+class Log(Struct, frozen=True):
+    """The findings, as seen from one file."""
+
+    findings: Findings
+    file: str
+
+    def error(self, kind: str, line: int | None, message: str, hint: str = "") -> None:
+        self.findings.add("error", kind, self.file, line or 0, message, hint)
+
+    def warning(self, kind: str, line: int | None, message: str, hint: str = "") -> None:
+        self.findings.add("warning", kind, self.file, line or 0, message, hint)
+
+
+def quoted(text: str) -> str:
+    return f'"{text[:QUOTED_LENGTH]}…"' if len(text) > QUOTED_LENGTH else f'"{text}"'
