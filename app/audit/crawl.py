@@ -19,11 +19,15 @@ from .pages import REDIRECTS, check_page
 from .robots import Robots, read_robots
 from .server import CONNECTIONS, Server
 from .sources import Reply, Source, Unreadable
-from .urls import folder, resolved
+from .urls import folder, origin, resolved
 
 SAMPLE = 100
 BATCH = 20
 MOST_REDIRECTS = 5
+
+
+class Elsewhere(Unreadable):
+    """A redirect leads out of the source."""
 
 
 class Crawl:
@@ -31,6 +35,7 @@ class Crawl:
         self.source, self.advance = source, advance
         self.findings = Findings()
         self.robots = Robots()
+        self.knows_robots = False  # whether the host's robots.txt was read, or found not to exist
         self.pages: dict[str, Entry] = {}
         self.children: dict[str, Entry] = {}
         self.visited: set[str] = set()
@@ -50,7 +55,7 @@ class Crawl:
                     return
             url = resolved(url, reply.headers.get("location", ""))
             if not self.source.holds(url):
-                raise Unreadable(f"it redirects to {quoted(url)}, on another host or scheme, which was not fetched")
+                raise Elsewhere(f"it redirects to {quoted(url)}, on another host or scheme, which was not fetched")
         raise Unreadable(f"it redirects more than {MOST_REDIRECTS} times")
 
     def exists(self, url: str) -> bool:
@@ -60,17 +65,22 @@ class Crawl:
         except Unreadable:
             return False
 
-    def read_robots(self, url: str) -> bool:
-        """Takes the host's rules from `url`. Says whether it answered at all."""
+    def read_robots(self, target: str) -> bool:
+        """Takes the rules from the root of the target's host. Says whether there is any point in going on."""
+        url = origin(target) + "/robots.txt"
         log = self.log(url)
         try:
             with self.follow(url, MAX_ROBOTS_BYTES) as (_, reply):
+                self.knows_robots = reply.status < 500
                 if reply.status == 200:
                     self.robots = read_robots(reply.body, log)
                 elif reply.status >= 500:
                     message = f"robots.txt answers {reply.status}, which closes the whole site to crawlers"
                     log.error("robots", 0, message, "answer 200, or 404 if there are no rules")
         except Unreadable as failure:
+            if isinstance(failure, Elsewhere) and self.exists(target):
+                log.warning("not-fetched", 0, str(failure))
+                return True
             log.error("unreachable", 0, str(failure), "check the address, and give the one at which the site answers")
             return False
         return True
@@ -144,6 +154,8 @@ class Crawl:
                 self.findings.keep(problem)
         if self.pages_checked:
             self.findings.checked |= {"status", "noindex", "canonical"}
+        if entries and self.knows_robots:
+            self.findings.checked.add("open")
         if isinstance(self.source, Server) and self.pages_checked < len(entries):
             message = f"{counted(len(entries) - self.pages_checked, 'page')} went unchecked: {self.source.reason}"
             self.findings.add("error", "unchecked", self.source.asked, 0, message, "try again later")

@@ -63,7 +63,7 @@ def _read(file: IO[bytes], document: Document, log: Log) -> None:
     document.is_xml = bool(re.search(rb"\A(?:\xef\xbb\xbf)?\s*+(?:<|\Z)|<\?xml|<urlset|<sitemapindex", head))
     if document.is_xml:
         entries = _xml_entries(_well_formed(file, log), document, log)
-    elif re.search(rb"(?i)https?:|www\.|/", b"".join(head.split(maxsplit=1)[:1])) and b"\0" not in head:
+    elif re.search(rb"(?im)\A[^\s\w]*+\s*+https?:|^(?:https?:|www\.|/)", head) and b"\0" not in head:
         entries = _text_entries(file, document, log)
     else:
         log.error("not-a-sitemap", 1, "this is neither XML nor a list of URLs, one to a line")
@@ -161,14 +161,15 @@ def _xml_entries(file: IO[bytes], document: Document, log: Log) -> Iterator[tupl
     reader = EntryReader(prefix, document.is_index, log)
     empty = True
     for child in children:
-        empty = False
         line = child.sourceline or 0
-        if child.tag == prefix + name:
-            yield line, reader.read(child)
+        is_entry = child.tag == prefix + name
+        if is_entry:
+            empty = False
         elif local_name(child) == name or tag_prefix(child) == prefix:
+            empty = False
             message = f"<{local_name(child)}> does not belong in <{local_name(root)}>"
             log.error("element", line, message, f"each entry is a <{name}>, in the sitemap namespace, with a <loc>")
-            yield line, None
+        yield line, reader.read(child) if is_entry else None
         if child.tail and child.tail.strip():
             log.error("element", line, f"stray text follows this entry: {quoted(child.tail.strip())}", "remove it")
     if empty and document.whole:

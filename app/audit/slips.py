@@ -20,6 +20,7 @@ BAD_CHARACTER = re.compile(
 )
 CONTAINER = re.compile(r"(?:.*:)?(?:urlset|sitemapindex|url|sitemap|image|video|news|publication)")
 MOST_SLIPS = 1000
+MOST_TAGS = 1_000_000  # a few seconds of work; the parser alone judges what follows
 DEEPEST = 32
 
 
@@ -33,7 +34,10 @@ class Mender:
     def pieces(self) -> Iterator[str]:
         done = 0
         in_value = False  # whether the last tag opened an element that cannot hold others
-        for token in TOKEN.finditer(self.text):
+        for number, token in enumerate(TOKEN.finditer(self.text)):
+            if number > MOST_TAGS:
+                yield self.text[done:]
+                return
             between = self.text[done : token.start()]
             yield self._characters(between)
             if token["name"]:
@@ -135,7 +139,7 @@ def mended(data: bytes, log: Log) -> bytes:
     result = bytearray()
     for piece in Mender(data.decode("utf-8-sig", "surrogateescape"), log).pieces():
         result += piece.encode(errors="replace")
-    # The parser starts at the first tag or not at all. Text before it has been reported, or will be by the caller.
+    # The parser starts at the first tag or not at all. What came before is reported apart.
     start = max(result.find(b"<"), 0)
     result[:start] = b"\n" * result.count(b"\n", 0, start)
     return bytes(result)

@@ -24,9 +24,7 @@ def audit_url(url: str, base: str | None, every_page: bool, advance: Advance) ->
     with closing(Server(origin(url), origin(base or url))) as server:
         url = server.public + url.removeprefix(server.asked)
         crawl = Crawl(server, advance)
-        if not crawl.read_robots(server.public + "/robots.txt"):
-            if _is_named_like_sitemap(url):
-                crawl.visit(url)
+        if not crawl.read_robots(url):
             return crawl.report(whole_site=False)
         site = _site_at(url, crawl)
         if site:
@@ -35,8 +33,6 @@ def audit_url(url: str, base: str | None, every_page: bool, advance: Advance) ->
             _visit_sitemap(url, crawl)
         if site or every_page:
             crawl.check_pages(None if every_page else SAMPLE)
-            if crawl.pages_checked:
-                crawl.findings.checked.add("open")
         else:
             crawl.findings.notes.append("Pages were not fetched: give the site's address, or --all.")
         return crawl.report(whole_site=bool(site))
@@ -46,18 +42,15 @@ def audit_folder(root: Path, base: str | None, advance: Advance) -> Report:
     base = base or likeliest_base(root, _urls_named_in(root)) or NOWHERE
     source = Folder(root, base)
     crawl = Crawl(source, advance)
-    at_root = base == origin(base) + "/"
     if base != NOWHERE:
         crawl.findings.notes.append(f"The folder was read as {base}.")
-    if at_root:
-        crawl.read_robots(base + "robots.txt")
+    if base == origin(base) + "/":
+        crawl.read_robots(base)
     else:
         crawl.findings.notes.append(f"Only {origin(base)}/robots.txt counts, and it lies outside this folder.")
     _visit_site(base, crawl)
     if _has_pages(source, crawl):
         crawl.check_pages(None)
-        if at_root and crawl.pages_checked:
-            crawl.findings.checked.add("open")
     return crawl.report(whole_site=True)
 
 
@@ -104,7 +97,7 @@ def _visit_sitemap(url: str, crawl: Crawl) -> None:
         crawl.findings.checked.add("robots")
     elif crawl.robots.sitemaps:
         crawl.findings.notes.append("robots.txt names other sitemaps, which may list this one: audit the site to see.")
-    elif crawl.sitemaps:
+    elif crawl.sitemaps and crawl.knows_robots:
         _ask_for_sitemap_line(url, folder(url), crawl)
 
 
@@ -134,7 +127,7 @@ def _visit_site(base: str, crawl: Crawl) -> None:
         crawl.log(base).error("no-sitemap", 0, message, "if there is one elsewhere, audit it by its own address")
     elif urls[0] in named:
         crawl.findings.checked.add("robots")
-    elif crawl.source.holds(root) and not (base == root and crawl.robots.sitemaps):
+    elif crawl.knows_robots and not (base == root and crawl.robots.sitemaps):
         _ask_for_sitemap_line(urls[0], base, crawl)
 
 

@@ -105,7 +105,8 @@ def test_another_kind_of_file_is_one_problem(audit_file, content):
 
 
 def test_a_sitemap_with_no_entries_fails(audit_file, xml):
-    assert [audit_file(content).kinds for content in ("", xml.urlset(), xml.index())] == [["empty"]] * 3
+    for content in ("", xml.urlset(), xml.index(), xml.urlset("<image:image/>")):
+        assert audit_file(content).kinds == ["empty"]
 
 
 def test_entities_are_never_resolved(audit_file, xml, tmp_path):

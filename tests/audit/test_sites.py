@@ -144,6 +144,17 @@ def test_a_staging_copy_is_checked_in_place_of_the_site_that_base_url_names(audi
     assert (outcome.problems, outcome.counts["pages_checked"], other_server.asked) == ([], 2, [])
 
 
+def test_a_site_that_has_moved_is_one_problem_naming_its_new_address(audit, server, other_server):
+    server.publish({"/": PAGE})
+    server.routes["/robots.txt"] = (301, {"Location": f"{other_server.url}/robots.txt"}, "")
+    outcome = audit(server.url)
+    assert (outcome.status, outcome.kinds, outcome.checks["open"]) == (0, ["not-fetched"], "skipped")
+    server.routes["/"] = (301, {"Location": other_server.url}, "")
+    outcome = audit(server.url)
+    assert (outcome.status, outcome.kinds, other_server.asked) == (1, ["unreachable"], [])
+    assert other_server.url in outcome.text
+
+
 def test_a_redirect_loop_ends(audit, server):
     server.publish({})
     server.routes["/sitemap.xml"] = (302, {"Location": "/sitemap.xml"}, "")
