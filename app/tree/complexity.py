@@ -7,16 +7,24 @@ from ..problems import Failure, error
 MOST_MARKS = 600_000
 MOST_TAGS = 250_000
 MOST_NESTING = 200
+MOST_ATTRIBUTES = 500
 # Below this many tags, no arrangement of them is slow or too deep.
 _FEW_TAGS = 1_000
 
 _MARKS = "\n*_[]<>`|$~{&\\"
 _TAG = re.compile(r"<(/?)([a-z][a-z0-9]*+)")
-_NO_END_NEEDED = frozenset(
-    ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr", "p", "li", "dt", "dd", "tr", "td", "th", "option", "path", "rect", "circle", "ellipse", "line", "polygon", "polyline", "stop", "use"]
+_CROWDED_TAG = re.compile(
+    rf"""<[A-Za-z][^\s<>/]*+(?:[\s/]*+[^\s<>/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+){{{MOST_ATTRIBUTES}}}"""
 )
+_NO_END_NEEDED = frozenset({
+    "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr", "p",
+    "li", "dt", "dd", "tr", "td", "th", "option", "path", "rect", "circle", "ellipse", "line", "polygon", "polyline",
+    "stop", "use",
+})  # fmt: skip
 # Left open, these are copied into every block that follows.
-_FORMATTING = frozenset(["a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"])
+_FORMATTING = frozenset({
+    "a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u",
+})  # fmt: skip
 
 
 def too_deep(limit: int) -> Failure:
@@ -38,13 +46,22 @@ def check_source(text: str) -> None:
 
 
 def check_html(html: str) -> None:
+    if len(html) > 20_000 and _CROWDED_TAG.search(html):
+        raise too_much("attributes on one HTML tag", MOST_ATTRIBUTES)
     if len(html) < _FEW_TAGS * 3 or (tags := html.count("<")) < _FEW_TAGS:
         return
     if tags > MOST_TAGS:
         raise too_much("HTML tags once it is rendered", MOST_TAGS)
     stack: list[str] = []
     abandoned = copied = 0
+    between_cells = False
     for closes, name in _TAG.findall(html.lower()):
+        if name == "table":
+            between_cells = not closes
+        elif name in ("td", "th", "caption"):
+            between_cells = bool(closes)
+        elif between_cells and name not in ("tr", "thead", "tbody", "tfoot"):
+            abandoned += 1  # the parser moves it out of the table, slowly
         if name in _NO_END_NEEDED and name != "p":
             continue
         if not closes:

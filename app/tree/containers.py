@@ -4,8 +4,8 @@ import re
 
 from msgspec import Struct
 
-from .complexity import too_deep
-from .masking import indent_of, mask_blocks
+from .complexity import too_deep, too_much
+from .masking import holds, indent_of, mask_blocks
 
 _INDENTED = re.compile(r"""(?:(!!!|\?\?\?\+?) ?([\w-]+)[\w -]*+|===[+!]* +(?="))(?:"(.*)")?\s*$""")
 _FENCED = re.compile(r"(/{3,}+|:{3,}+) *+\{?\.?([A-Za-z][\w-]*+)\}?(?: *\| *(.*)|\[(.*)\]| +(.*))?\s*$")
@@ -13,6 +13,7 @@ _OPTION = re.compile(r" {4}(type|open|attrs|select|new|name|markdown): *(.*)")
 _FOLDS = {"???": "-", "???+": "+"}
 _UNTITLED = ("html", "caption", "figure-caption", "table-caption", "define")
 _MOST = 32
+_MOST_LINES = 200_000  # a line counts once for each block round it
 
 
 class _Open(Struct, frozen=True):
@@ -22,19 +23,19 @@ class _Open(Struct, frozen=True):
 
 
 def may_have_containers(text: str) -> bool:
-    return "!!!" in text or "///" in text or ":::" in text or ("?" in text and "???" in text) or _may_have_tabs(text)
-
-
-def _may_have_tabs(text: str) -> bool:
-    return "=" in text and '"' in text and "===" in text
+    return holds(text, "!!!") or holds(text, "///") or holds(text, ":::") or holds(text, "???") or holds(text, "===")
 
 
 def quote_containers(text: str) -> str:
     out: list[str] = []
     stack: list[_Open] = []
     in_options = False
+    enclosed = 0
     for line, masked in zip(text.split("\n"), mask_blocks(text).split("\n"), strict=True):
         prefix = ""
+        enclosed += len(stack)
+        if enclosed > _MOST_LINES:
+            raise too_much("lines inside callouts and tabs", _MOST_LINES)
         for depth, block in enumerate(stack):
             margin = block.indent + (0 if block.closer else 4)
             is_closer = bool(block.closer) and masked.strip() == block.closer

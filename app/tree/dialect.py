@@ -8,7 +8,7 @@ from pyromark import Markdown, Options
 
 from .complexity import check_html, check_source
 from .containers import may_have_containers, quote_containers
-from .masking import mask, mask_blocks, rewrite
+from .masking import holds, mask, mask_blocks, rewrite
 from .shortcodes import expand_shortcodes, may_have_shortcodes
 
 # Heading attributes are read later, since the parser would also swallow the end of "GET /users/{id}".
@@ -29,6 +29,7 @@ _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp)$", re.IGNORECASE)
 _TEX = re.compile(r"\\\(((?:[^\\\n\0]|\\[^()\n])++)\\\)|\\\[((?:[^\\\0]|\\\\|\\[^\[\]])++)\\\]")
 _LOOKS_LIKE_TEX = re.compile(r"\\[A-Za-z]|[\^=]|_[{\d]|^ *[A-Za-z] *$")
 _DISPLAY_FORMULA = re.compile(r"^( *+)\$\$ *\n((?:(?! *\$\$) *+[^\n\0]++\n)++) *\$\$ *$", re.MULTILINE)
+_COMMENT_START = re.compile(r"^ {0,3}<!--", re.MULTILINE)
 _RAW_TEXT = re.compile(
     r"<(/?)(script|style|textarea|title|xmp|iframe|noembed|noframes|noscript|template|plaintext)(?=[\s/>])", re.I
 )
@@ -37,16 +38,25 @@ _RAW_TEXT = re.compile(
 def prepare(text: str, *, marks: bool = False) -> tuple[str, list[tuple[int, str]]]:
     """The source as either parser should get it, and the offset and name of each unknown shortcode."""
     check_source(text)
+    text = text[: unclosed_comment(text)]
     unknown: list[tuple[int, str]] = []
-    if may_have_shortcodes(text) or "::: " in text:
+    if may_have_shortcodes(text) or holds(text, "::: "):
         text, unknown = expand_shortcodes(text, marks=marks)
     if "\\" in text and _TEX.search(text):
         text = rewrite(_TEX, _dollars, text, mask(text))
-    if "[[" in text:
+    if holds(text, "[["):
         text = rewrite(_WIKI_LINK, _wiki_link, text, mask(text))
     if "$" in text and "$$\n" in text:  # fenced, so that a line that starts with "-" or "=" stays in its formula
         text = rewrite(_DISPLAY_FORMULA, _math_fence, text, mask_blocks(text))
     return text, unknown
+
+
+def unclosed_comment(text: str) -> int | None:
+    """Where a comment starts that hides the rest of the page."""
+    if "<" not in text or text.rfind("<!--") <= (closed := text.rfind("-->")):
+        return None
+    found = _COMMENT_START.search(mask(text), max(0, closed))
+    return found.start() if found else None
 
 
 def commonmark(source: str) -> str:

@@ -1,6 +1,6 @@
 """Blanks out the code in Markdown source, so that rewriting the source never touches an example.
 
-Neither parser can say where code lies in the other's dialect, or before shortcodes are gone, so this reads lines itself.
+Neither parser can say where code lies in the other's dialect, or before shortcodes are gone, so lines are read here.
 """
 
 import re
@@ -16,12 +16,18 @@ _RAW_BLOCK = re.compile(r"<(div|p|table|figure|center|picture|video|details|sect
 _INLINE = re.compile(
     r"""\\[\\`$]
     | `(?<!``)(`{0,3}+)(?!`) (?: [^`\n]++ | \n(?![ \t]*\n) | (?!`\1(?!`))`++ )*+ `\1(?!`)
-    | <!--.*?(?:-->|\Z)
+    | <!-- (?: [^<-]++ | -(?!->) | <(?!!--) )*+ -->
     | <(pre|code|script|style)\b (?: [^<]++ | <(?!/?\2\b) )*+ </\2>
     | \$\$[^$]++\$\$
     | \$(?![\s\d])[^$\n`]++(?<!\s)\$(?!\d)""",
     re.VERBOSE | re.DOTALL,
 )
+
+
+def holds(text: str, marker: str) -> bool:
+    """`marker in text`, several times as fast where its first character is rare: one character is found by memchr."""
+    first = text.find(marker[0])
+    return first >= 0 and text.find(marker, first, text.rfind(marker[0]) + len(marker)) >= 0
 
 
 def mask(text: str) -> str:
@@ -81,7 +87,7 @@ def indent_of(line: str) -> int:
 
 def rewrite(pattern: re.Pattern[str], replace: Callable[[re.Match[str], str], str], text: str, masked: str) -> str:
     """Replaces what `pattern` finds in `masked`. `replace` gets the match, and the same stretch of `text`."""
-    parts = []
+    parts: list[str] = []
     done = 0
     for found in pattern.finditer(masked):
         start, end = found.span()

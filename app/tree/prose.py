@@ -19,10 +19,15 @@ _UNSEEN = re.compile(
 )
 _FORMULA = re.compile(r'<span class="math math-\w+">([^<]*)</span>(\d?)')
 _CODE = re.compile(r"<code>([^<]*)</code>")
-_HEADING = re.compile(r"<h([1-6])\b[^<>]*+>(.*?)(?:</h\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _LINK = re.compile(r"<a\b[^<>]*+>(?:[^<]++|<(?!/?a\b))*+</a>")
+_OPENING_HEADING = re.compile(
+    rf"""(?: [\W\d_](?<![<&]) | &\#?\w++; | <!--.*?--> | <script\b.*?</script> | <style\b.*?</style> | <svg\b.*?</svg>
+    | {_LINK.pattern} | <(?!h[1-6]|script|style)/?[a-z]{_ATTRIBUTES}> | \[toc\] )*+
+    <h([1-6])\b[^<>]*+>(.*?)(?:</h\1>|\Z)""",
+    re.DOTALL | re.IGNORECASE | re.VERBOSE,
+)
 _BLOCK = re.compile(
-    rf"<p(?: [^<>]*+)?>(?P<text>.*?)(?:</p>|\Z)|(?P<enter>{ASIDE_START})|(?P<leave>{ASIDE_END})|<!--.*?(?:-->|\Z)"
+    rf"<p(?: [^<>]*+)?>(?P<text>(?:[^<]++|<(?!/p>))*+)(?:</p>)?|(?P<enter>{ASIDE_START})|(?P<leave>{ASIDE_END})|<!--.*?(?:-->|\Z)"
     r"|<(?P<skip>pre|script|style|table|h[1-6])\b.*?(?:</(?P=skip)>|\Z)"
     r"|<(?P<slash>/?)(?P<box>blockquote|[oud]l|details|figure|aside|nav|div)\b(?P<attributes>[^<>]*+)>",
     re.DOTALL,
@@ -35,14 +40,15 @@ _VARIABLE = re.compile(r"\{\{[^{}]*\}\}")
 # Syntax that no parser took up, and lines of data.
 _NOT_PROSE = re.compile(
     r"\[!|\[+_?toc_?\]|[#|$%<{]\S|[#|]|///|:::|!!!|\?\?\?|---|\+\+\+|\*\[|export (?:const|default)|[\w.-]+ ?= ?[\"'\[]"
-    r"|\w+:: |(?:last )?(?:updated|modified|author|date|tags|status|source|posted|published)(?: on| by)?:",
+    r"|(?-i:by [A-Z])|\w+:: |(?:last )?(?:updated|modified|author|date|tags|status|source|posted|published)(?: on| by)?:",
     re.IGNORECASE,
 )
 _RESIDUE = re.compile(r"\]\(|\*\*|\$\$|\\[a-z]+\{|\| *:?--|\{\{|\{%|```")
 _BANNER = re.compile(
     r"th(?:is|e) (?:page|document|article|translation|content)\b.{0,40}\b(?:translated|out of date|outdated)"
     r"|this translation|(?:read this|also available) in\b|translated (?:by|from|with)\b|🌐"
-    r"|(?:этот|данный) перевод|эта страница.{0,30}перевед|この翻訳|本翻译|本文.{0,12}翻译|diese übersetzung|esta traducción",
+    r"|(?:этот|данный) перевод|эта страница.{0,30}перевед"
+    r"|この翻訳|本翻译|本文.{0,12}翻译|diese übersetzung|esta traducción",
     re.IGNORECASE,
 )
 _URL = re.compile(r"https?://\S+")
@@ -55,11 +61,8 @@ _LONGEST = 4_000  # of one paragraph's or heading's HTML
 
 def opening_heading(html: str) -> str:
     """The first heading, if nothing to read comes before it but links, as badges and language bars are."""
-    html = html[:_SEARCHED]
-    if "<!--" in html or "<s" in html:
-        html = _UNSEEN.sub("", html)
-    found = _HEADING.search(html)
-    if not found or (found.start() and _WORD.search(_text(_LINK.sub("", html[: found.start()])))):
+    found = _OPENING_HEADING.match(html, 0, _SEARCHED)
+    if not found:
         return ""
     heading = HEADING_ATTRIBUTES.sub("", found[2][:_LONGEST].replace("&quot;", '"'))
     return plain(_text(heading).replace(HOLE, ""))
@@ -78,13 +81,15 @@ def first_prose(html: str, title: str) -> str:
             continue
         if not text:
             continue
-        if text.endswith((":", "：")):
+        is_lead_in = text.endswith((":", "："))
+        if is_lead_in:
             text = _finish_lead_in(text, html, end)
         elif not text.endswith(_STOPS) and _weight(text) < _ENOUGH and not SENTENCE_END.search(text):
             spare = spare or (text if _weight(text) > 12 else "")  # a label or a byline, if better follows
             continue
         found = f"{found}{'' if not found or found.endswith(('。', '！', '？')) else ' '}{text}"
-        if _weight(found) >= _ENOUGH or html.startswith("\n<h", end):
+        # What follows a heading or an example would not make sense without it.
+        if found and (_weight(found) >= _ENOUGH or is_lead_in or html.startswith(("\n<h", "\n<pre"), end)):
             break
     return shorten(found or spare)
 
@@ -122,7 +127,8 @@ def _prose(inner: str, title: str) -> str:
         return ""
     if "<a " in inner or inner.startswith("<code") or "://" in text:
         own = _URL.sub("", _text(_CODE.sub("", _LINK.sub("", inner))))
-        if len(_WORD.findall(own[:200])) < (2 if own.endswith(_STOPS) else 12):
+        letters = _weight("".join(_WORD.findall(own[:200])))
+        if letters < (5 if own.endswith(_STOPS) else 12) or (letters < _ENOUGH and "://" in text):
             return ""
     if "{{" in bare:
         text = _VARIABLE.sub(HOLE, text)
@@ -170,7 +176,7 @@ def _weight(text: str) -> int:
 
 def _text(html: str) -> str:
     """Inline HTML as plain text, with a HOLE for each formula that cannot be spelled."""
-    if "<s" in html or "<!" in html:
+    if "<s" in html or "<!" in html or "<rt" in html:
         html = _FORMULA.sub(_formula, _UNSEEN.sub("", html))
     if "{" in html or ":" in html or "^" in html or "==" in html:
         parts = _CODE.split(html.replace("&quot;", '"'))

@@ -4,7 +4,6 @@ import re
 from html import unescape
 from urllib.parse import unquote
 
-from .containers import may_have_containers, quote_containers
 from .dialect import parse
 from .masking import BLANK, mask
 
@@ -27,14 +26,15 @@ EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 SRCSET_URL = re.compile(r"([^\s,]\S*?)(?=,?\s|,?$)([^,]*)")
 
 _TAG = re.compile(
-    rf"""<(?:!--.*?(?:-->|\Z)|({"|".join(TARGETS)})\s((?:[^<>"']++|"[^"]*+"|'[^']*+')*+)>"""
-    r"|(?:style|textarea)\b.*?(?:</(?:style|textarea)|\Z))",
-    re.DOTALL | re.IGNORECASE | re.ASCII,
+    rf"""<(?![/p]) (?: !--.*?(?:-->|\Z)
+    | ((script)|{"|".join(TARGETS)}) (?=[\s>]) ((?:[^<>"']++|"[^"]*+"|'[^']*+')*+)> (?(2).*?(?:</script|\Z))
+    | (?:style|textarea)[\s>].*?(?:</(?:style|textarea)|\Z) )""",
+    re.DOTALL | re.IGNORECASE | re.ASCII | re.VERBOSE,
 )
-_SCRIPT_TEXT = re.compile(r"(<script\b[^<>]*+>).*?(?:</script|\Z)", re.DOTALL | re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""([^\s=]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _SPACED_TARGET = re.compile(r"""\]\( *+((?:[^()<>"'\n]|\([^()\n]*+\)|(?<! )')++)(["'][^\n)]*+)?\)""")
+_QUOTE_MARKS = re.compile(r"^(?:> ?)++", re.MULTILINE)
 _DEFINITION = re.compile(r"\[[^\]]++\]:")
 
 
@@ -47,9 +47,7 @@ def find_references(html: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Image sources, and the other targets that may be local files."""
     images: dict[str, None] = {}
     links: dict[str, None] = {}
-    if "</script" in html:
-        html = _SCRIPT_TEXT.sub(r"\1", html)
-    for tag, attributes in _TAG.findall(html):
+    for tag, _, attributes in _TAG.findall(html):
         tag = tag.lower()
         for name, double, single, bare in _ATTRIBUTE.findall(attributes):
             name = name.lower()
@@ -59,7 +57,7 @@ def find_references(html: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
             if "&" in value:
                 value = _ENTITY.sub(lambda entity: unescape(entity[0]), value)
             if name == "srcset":
-                links.update((url, None) for url, _ in SRCSET_URL.findall(value) if _may_be_file(url))
+                links.update((url, None) for url, _size in SRCSET_URL.findall(value) if _may_be_file(url))
             elif tag != "img":
                 if _may_be_file(value := wiki_target(value)):
                     links[value] = None
@@ -86,10 +84,8 @@ def as_python_markdown(source: str) -> str:
 
     It reads Markdown between and inside HTML tags, allows spaces in a target, and takes a definition on any line.
     """
-    if may_have_containers(source):
-        source = quote_containers(source)
     lines = []
-    for line in mask(source).split("\n"):
+    for line in mask(_QUOTE_MARKS.sub("", source)).split("\n"):
         line = line.lstrip(" \t>").replace(BLANK, "")
         if line.startswith("<"):
             line = "x " + line  # no longer the start of an HTML block

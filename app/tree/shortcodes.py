@@ -14,8 +14,8 @@ _SHORTCODE = re.compile(
     r"""\{\{[<%]\ *comment\ *[>%]\}\} .*? (?:\{\{[<%]\ */comment\ *[>%]\}\}|\Z)
     | \{%-?\ *comment\ *-?%\} .*? (?:\{%-?\ *endcomment\ *-?%\}|\Z)
     | \{%-?\ *raw\ *-?%\} (?P<raw>.*?) (?:\{%-?\ *endraw\ *-?%\}|\Z)
-    | \{\{[<%](?!/\*) \s*+ (?P<hugo>(?:/\ *)?\w[\w./-]*+) (?:[^{]|\{(?!\{[<%]))*? [>%]\}\}
-    | \{%[-+]? \s*+ (?P<liquid>\w++) (?:[^{]|\{(?!%))*? %\}
+    | \{\{[<%](?!/\*) \s*+ (?P<hugo>(?:/\ *)?\w[\w./-]*+) (?:[^{>%]++|[>%](?!\}\})|\{(?!\{[<%]))*+ [>%]\}\}
+    | \{%[-+]? \s*+ (?P<liquid>\w++) (?:[^{%]++|%(?!\})|\{(?!%))*+ %\}
     | \{\{\ *(?P<mdbook>\#\w++)[^{}\n]*+\}\}
     | \{(?P<include>\*\ [^{}\n]+\*|![^{}\n]+!)\}
     | ^[ \t]*+(?P<snippet>-+8<-+)(?:[ \t]+[^\n]*|\n(?:[^\n<]*+\n)*?[ \t]*-+8<-+$)
@@ -25,8 +25,8 @@ _SHORTCODE = re.compile(
 )
 _CLOSER = re.compile(r"\{\{[<%] */ *([\w./-]+)|\{%[-+]? *end(\w+)")
 _CONTAINER_END = re.compile(r"^:::+ *$", re.MULTILINE)
-_ESCAPED = re.compile(r"(\{\{[<%])/\*((?:[^{]|\{(?!\{[<%]/\*))*?)\*/([>%]\}\})")
-_ARGUMENT = re.compile(r"""(?:([\w-]++)\s*=\s*)?(?:"((?:[^"\\]|\\.)*+)"|`([^`]*+)`|'([^']*+)'|([^\s"]++))""")
+_ESCAPED = re.compile(r"(\{\{[<%])/\*((?:[^{*]++|\*(?!/[>%]\}\})|\{(?!\{[<%]/\*))*+)\*/([>%]\}\})")
+_ARGUMENT = re.compile(r"""(?:([\w-]{1,40}+)\s*=\s*)?(?:"((?:[^"\\]|\\.)*+)"|`([^`]*+)`|'([^']*+)'|([^\s"]++))""")
 _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 
 
@@ -86,7 +86,7 @@ def _standard(name: str, arguments: str, alone: bool, margin: str) -> str | None
         return _figure(named) + (f"\n{margin}" if alone else "") if "src" in named else ""
     if name == "link":  # Jekyll's, which starts from the root; a Hugo theme's has named arguments
         return "/" + first.lstrip("/") if first.endswith(".md") and len(values) == 1 else None
-    return quote(named.get("path", first), safe="/#%")
+    return quote(named.get("path") or first, safe="/#%")
 
 
 def _figure(arguments: dict[str, str]) -> str:

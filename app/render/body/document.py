@@ -6,7 +6,8 @@ import threading
 import nh3
 from lxml import etree
 
-from ...tree.complexity import MOST_NESTING, too_deep
+from ...tree.complexity import MOST_NESTING, check_html, too_deep
+from ...tree.dialect import show_unclosed_tags
 from ...tree.plaintext import FORBIDDEN
 
 Element = etree._Element
@@ -35,6 +36,7 @@ _CLEANER = nh3.Cleaner(
 _CELL_STYLE = re.compile(r'<(t[hd]) style="text-align: (\w+);?"')
 _PAGE_TAG = re.compile(r"</?(?:html|head|body)\b[^<>]*>", re.IGNORECASE)
 _NUMBERED = re.compile(r"&#(?:[xX]0*+([0-9a-fA-F]{1,4}+)(?![0-9a-fA-F])|0*+([0-9]{1,5}+)(?![0-9]));?")
+_ENTITIES = re.compile(r"(?:&[^&<]*+){1,1000}+")
 _local = threading.local()
 
 
@@ -42,9 +44,8 @@ def parse_html(html: str, trust: bool) -> Element:
     """The <body> that holds the HTML."""
     if "<table" in html:
         html = _CELL_STYLE.sub(r'<\1 class="align-\2"', html)
-    html = _NUMBERED.sub(_allowed_entity, _PAGE_TAG.sub("", html)) if trust else _CLEANER.clean(html)
-    if not html.replace("\n", "").isprintable():  # several times as fast as the search itself
-        html = FORBIDDEN.sub("", html)
+    html = _without_controls(html)  # first, since dropping one from a sanitized address could complete "javascript:"
+    html = _PAGE_TAG.sub("", html) if trust else _sanitize(html)
     if not hasattr(_local, "parser"):
         _local.parser = etree.HTMLParser(huge_tree=True, remove_comments=True, collect_ids=False, encoding="utf-8")
     parser: etree.HTMLParser = _local.parser
@@ -54,9 +55,24 @@ def parse_html(html: str, trust: bool) -> Element:
     return root[0]
 
 
+def _sanitize(html: str) -> str:
+    # nh3 copies a run of text at each entity in it. Comments, which it then drops, keep the runs short.
+    if len(html) > 50_000:
+        html = _ENTITIES.sub(lambda run: run[0] + "<!---->" * html.startswith("&", run.end()), html)
+    return _CLEANER.clean(html)
+
+
+def _without_controls(html: str) -> str:
+    if not html.replace("\n", "").isprintable() and FORBIDDEN.search(html):  # the first test is much the faster
+        html = show_unclosed_tags(FORBIDDEN.sub("", html))
+        check_html(html)
+    return _NUMBERED.sub(_allowed_entity, html) if "&" in html else html
+
+
 def _allowed_entity(found: re.Match[str]) -> str:
     number = int(found[1], 16) if found[1] else int(found[2])
-    return "" if FORBIDDEN.match(chr(number)) else found[0]
+    is_windows_letter = 0x80 <= number <= 0x9F  # as HTML reads them
+    return "\ufffd" if FORBIDDEN.match(chr(number)) and not is_windows_letter else found[0]
 
 
 def to_html(body: Element) -> str:

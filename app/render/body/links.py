@@ -13,12 +13,14 @@ from .records import Reference
 Resolve = Callable[[str], str | None]
 
 _BARE_URL = re.compile(
-    r"\b(https?://[\w\[](?:[^\s<>\"()\u3000-\u303f\uff00-\uffef«»“”]|\([^\s<>()]*+\))*(?<![.,;:!?'*\]]))"
+    r"\b(https?://[\w\[]"
+    r"(?:[^\s<>\"()\u3000-\u303f\uff00-\uffef«»“”]|\([^\s<>()]*+\)){0,4000}(?<![.,;:!?'*\]]))"
 )
 _TEXT_WITH_URL = (
     ".//text()[contains(., '://')]"
     "[not(ancestor::*[self::a or self::code or self::pre or self::math or self::script or self::style or self::textarea])]"
 )
+_MOST_BARE_URLS = 20_000  # any more stay as text
 _SEARCH_BUDGET = 20_000_000  # characters read in search of line numbers, for one page
 
 
@@ -50,7 +52,7 @@ def resolve_links(body: Element, resolve: Resolve) -> dict[str, bool]:
             address = place(target, tag == "img")
             if address is None:
                 _unlink(element, target)
-            elif address != written:
+            elif address != target:
                 element.set(name, address)
     return dead
 
@@ -70,9 +72,13 @@ def _unlink(element: Element, target: str) -> None:
 
 
 def link_bare_urls(body: Element) -> None:
+    budget = _MOST_BARE_URLS
     for text in body.xpath(_TEXT_WITH_URL):
+        if budget <= 0:
+            return
         owner = text.getparent()
-        first, *rest = _BARE_URL.split(text)
+        first, *rest = _BARE_URL.split(text, maxsplit=budget)
+        budget -= len(rest) // 2
         links = []
         for url, tail in zip(rest[::2], rest[1::2], strict=True):
             links.append(link := new("a", text=url))

@@ -14,9 +14,12 @@ if TYPE_CHECKING:
     from xml.etree.ElementTree import Element as Converted
 
 # The converter passes on links and styles from \href and \style, and runs after the sanitizer.
-_ATTRIBUTES = frozenset(
-    ["accent", "accentunder", "columnalign", "columnlines", "columnspacing", "depth", "displaystyle", "fence", "form", "height", "largeop", "linebreak", "linethickness", "lspace", "mathcolor", "mathsize", "mathvariant", "maxsize", "minsize", "movablelimits", "notation", "rowlines", "rowspacing", "rspace", "scriptlevel", "separator", "stretchy", "voffset", "width"]
-)
+_ATTRIBUTES = frozenset({
+    "accent", "accentunder", "columnalign", "columnlines", "columnspacing", "depth", "displaystyle", "fence", "form",
+    "height", "largeop", "linebreak", "linethickness", "lspace", "mathcolor", "mathsize", "mathvariant", "maxsize",
+    "minsize", "movablelimits", "notation", "rowlines", "rowspacing", "rspace", "scriptlevel", "separator", "stretchy",
+    "voffset", "width",
+})  # fmt: skip
 _ALIGNED = re.compile(r"\\(begin|end)\{(?:aligned|gathered|eqnarray\*?)\}")
 _MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def)(?![a-z])")  # a few can expand without bound
 _LONGEST = 4_000
@@ -34,7 +37,7 @@ def shape_formulas(body: Element) -> list[str]:
         if not is_block and (element.tail or "")[:1].isdigit():  # prices, as in "$5-$10"
             remove(element, f"${tex}$")
             continue
-        budget -= len(tex) + 5
+        budget -= len(tex) + 15
         math = _convert(tex, is_block) if budget > 0 else None
         if math is None:
             failed.append(tex.strip())

@@ -6,7 +6,8 @@ from lxml import etree
 
 from ...problems import Problem, warning
 from ...tree.complexity import check_html
-from ...tree.dialect import commonmark, prepare, show_unclosed_tags
+from ...tree.dialect import commonmark, prepare, show_unclosed_tags, unclosed_comment
+from ...tree.masking import holds
 from .blocks import drop_contents_markers, shape_tasks, wrap_tables
 from .callouts import shape_callouts
 from .document import parse_html, to_html
@@ -33,6 +34,9 @@ def render_body(
     """Raises Failure, with no file named, for a body past the limits on markup."""
     source, unknown = prepare(text)
     problems = _unknown_shortcodes(text, unknown)
+    if (offset := unclosed_comment(text)) is not None:
+        message, line = "this comment never ends, so the rest of the page is hidden", text.count("\n", 0, offset) + 1
+        problems.append(warning("unclosed-comment", "", message, "end it with -->", line))
     is_mkdocs = dialect == "python-markdown"
     html = _python_markdown(source, extensions, problems) if is_mkdocs else commonmark(source)
     body = parse_html(html, trust)
@@ -49,15 +53,13 @@ def render_body(
         wrap_tables(body)
     if "input" in tags:
         shape_tasks(body, trust, translate)
-    if "[" in html:
+    if holds(html, "[TOC]") or holds(html, "[toc]"):
         drop_contents_markers(body)
     if html.count("://") > html.count('="https://'):
         link_bare_urls(body)
-    ids = (
-        set(body.xpath(".//@id | .//a/@name", smart_strings=False))
-        if "<" in source or is_mkdocs or "div" in tags
-        else set()
-    )
+    ids: set[str] = set()
+    if is_mkdocs or "<" in source or "div" in tags:  # CommonMark itself gives ids only to footnotes
+        ids.update(body.xpath(".//@id | .//a/@name", smart_strings=False))
     title_id, headings = shape_headings(body, title, ids, is_mkdocs)
     dead = resolve_links(body, resolve)
     etree.strip_tags(body, "unwrapped")

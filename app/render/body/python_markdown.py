@@ -8,7 +8,7 @@ from typing import Any
 from markdown import Markdown
 
 from ...tree.complexity import count_marks
-from ...tree.masking import BLANK, mask_blocks
+from ...tree.masking import BLANK, mask, mask_blocks
 from .callouts import KINDS
 
 _Settings = dict[str, dict[str, Any]]
@@ -48,10 +48,16 @@ _ALWAYS: _Settings = {
     "pymdownx.tilde": {"subscript": False},
 }
 # These change what ordinary text means, so a site has to ask for them. None of them reads a file.
-_ON_REQUEST = frozenset(
-    ["nl2br", "sane_lists", "smarty", "pymdownx.betterem", "pymdownx.blocks.caption", "pymdownx.blocks.definition", "pymdownx.caret", "pymdownx.critic", "pymdownx.emoji", "pymdownx.escapeall", "pymdownx.fancylists", "pymdownx.inlinehilite", "pymdownx.keys", "pymdownx.mark", "pymdownx.saneheaders", "pymdownx.smartsymbols", "pymdownx.tilde"]
-)
+_ON_REQUEST = frozenset({
+    "nl2br", "sane_lists", "smarty", "pymdownx.betterem", "pymdownx.blocks.caption", "pymdownx.blocks.definition",
+    "pymdownx.caret", "pymdownx.critic", "pymdownx.emoji", "pymdownx.escapeall", "pymdownx.fancylists",
+    "pymdownx.inlinehilite", "pymdownx.keys", "pymdownx.mark", "pymdownx.saneheaders", "pymdownx.smartsymbols",
+    "pymdownx.tilde",
+})  # fmt: skip
 _DEEP = re.compile(r"^(?:[ \t]*+(?:>|[-+*:][ \t]|\d++\.[ \t])){16}|^[ \t]{100}", re.MULTILINE)
+_FENCE_FLAGS = re.compile(r"(```\w++),[\w,]++$", re.MULTILINE)  # "rust,ignore" would not be taken for a fence
+_MARKDOWN_TAG = re.compile(r"<(div|section|article|aside|details|figure|blockquote)\s[^<>]*?\bmarkdown\b")
+_DEFINITION = re.compile(r"\]:.*\n?.*")
 _local = threading.local()
 
 
@@ -64,7 +70,11 @@ def is_affordable(source: str) -> bool:
         return False
     blocks = masked.replace(BLANK, "").split("\n\n")
     cost = len(blocks) * len(source) // 500 + (source.count("```") + source.count("~~~")) * len(blocks) // 10
+    cost += max(map(len, _DEFINITION.findall(source)), default=0) * source.count("[")
     for block in blocks:
+        cost += (
+            block.lstrip().partition("\n")[0].count("|") * block.count("\n") * 100
+        )  # short table rows are filled out
         cost += 300 + (count_marks(block) + block.count("^") + block.count("=")) * (100 + len(block) // 4)
     return cost < 8_000_000
 
@@ -74,13 +84,20 @@ def python_markdown(source: str, extensions: tuple[str, ...]) -> str:
     # Making a converter costs more than most pages. It is put back only after a clean run.
     idle: dict[frozenset[str], Markdown] = _local.__dict__.setdefault("idle", {})
     converter = idle.pop(wanted, None) or _converter(wanted)
-    html = converter.convert(source)
+    html = converter.convert(_FENCE_FLAGS.sub(r"\1", source) + _missing_end_tags(source))
     idle[wanted] = converter.reset()
     return html
 
 
+def _missing_end_tags(source: str) -> str:
+    """Python-Markdown drops the text of nested <div markdown> blocks that are left open."""
+    names = dict.fromkeys(_MARKDOWN_TAG.findall(source))
+    masked = mask(source) if names else ""
+    return "".join(f"\n</{name}>" * (masked.count(f"<{name}") - masked.count(f"</{name}")) for name in names)
+
+
 def _converter(wanted: frozenset[str]) -> Markdown:
-    settings = _ALWAYS | {name: {} for name in sorted(wanted)}
+    settings: _Settings = _ALWAYS | {name: {} for name in sorted(wanted)}
     if "pymdownx.emoji" in wanted:
         from pymdownx.emoji import to_alt  # type: ignore[import-untyped]
 
