@@ -30,8 +30,11 @@ _TEX = re.compile(r"\\\(((?:[^\\\n\0]|\\[^()\n])++)\\\)|\\\[((?:[^\\\0]|\\\\|\\[
 _LOOKS_LIKE_TEX = re.compile(r"\\[A-Za-z]|[\^=]|_[{\d]|^ *[A-Za-z] *$")
 _DISPLAY_FORMULA = re.compile(r"^( *+)\$\$ *\n((?:(?! *\$\$) *+[^\n\0]++\n)++) *\$\$ *$", re.MULTILINE)
 _COMMENT_START = re.compile(r"^ {0,3}<!--", re.MULTILINE)
-_RAW_TEXT = re.compile(
-    r"<(/?)(script|style|textarea|title|xmp|iframe|noembed|noframes|noscript|template|plaintext)(?=[\s/>])", re.I
+_UNCLOSED_HEADING = re.compile(r"<(h[1-6])\b(?=(?:[^<]++|<(?!/?h[1-6]))*+(?!</h))[^\n]*+", re.IGNORECASE)
+_SWALLOWING = re.compile(
+    r"<(/?)(script|style|textarea|title|xmp|iframe|noembed|noframes|noscript|template|plaintext|svg|math|select)"
+    r"(?=[\s/>])",
+    re.IGNORECASE,
 )
 
 
@@ -68,17 +71,18 @@ def commonmark(source: str) -> str:
         source = rewrite(_BLOCK_ATTRIBUTES, lambda _, line: line.partition("{")[0], source, mask(source))
     html = parse(source)
     check_html(html)
-    return show_unclosed_tags(html) if "<" in source else html
+    return mend_unclosed_tags(html) if "<" in source else html
 
 
 def parse(source: str) -> str:
     return _PARSER.html(source)
 
 
-def show_unclosed_tags(html: str) -> str:
-    """Escapes a tag such as the one in "add a <script> tag", which would swallow the rest of the page."""
-    last_end = {found[2].lower(): found.start() for found in _RAW_TEXT.finditer(html) if found[1]}
-    return _RAW_TEXT.sub(
+def mend_unclosed_tags(html: str) -> str:
+    """Keeps an open tag from swallowing the page: a heading ends with its line, and "add a <script> tag" is text."""
+    html = _UNCLOSED_HEADING.sub(r"\g<0></\1>", html)
+    last_end = {found[2].lower(): found.start() for found in _SWALLOWING.finditer(html) if found[1]}
+    return _SWALLOWING.sub(
         lambda found: found[0] if found.start() <= last_end.get(found[2].lower(), -1) else "&lt;" + found[0][1:], html
     )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from html import unescape
+from itertools import takewhile
 
 from .dialect import ATTRIBUTE_LIST, HEADING_ATTRIBUTES
 from .formulas import spell
@@ -27,7 +28,8 @@ _OPENING_HEADING = re.compile(
     re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
 _BLOCK = re.compile(
-    rf"<p(?: [^<>]*+)?>(?P<text>(?:[^<]++|<(?!/p>))*+)(?:</p>)?|(?P<enter>{ASIDE_START})|(?P<leave>{ASIDE_END})|<!--.*?(?:-->|\Z)"
+    rf"<p(?: [^<>]*+)?>(?P<text>(?:[^<]++|<(?!/p>))*+)(?:</p>)?"
+    rf"|(?P<enter>{ASIDE_START})|(?P<leave>{ASIDE_END})|<!--.*?(?:-->|\Z)"
     r"|<(?P<skip>pre|script|style|table|h[1-6])\b.*?(?:</(?P=skip)>|\Z)"
     r"|<(?P<slash>/?)(?P<box>blockquote|[oud]l|details|figure|aside|nav|div)\b(?P<attributes>[^<>]*+)>",
     re.DOTALL,
@@ -40,7 +42,8 @@ _VARIABLE = re.compile(r"\{\{[^{}]*\}\}")
 # Syntax that no parser took up, and lines of data.
 _NOT_PROSE = re.compile(
     r"\[!|\[+_?toc_?\]|[#|$%<{]\S|[#|]|///|:::|!!!|\?\?\?|---|\+\+\+|\*\[|export (?:const|default)|[\w.-]+ ?= ?[\"'\[]"
-    r"|(?-i:by [A-Z])|\w+:: |(?:last )?(?:updated|modified|author|date|tags|status|source|posted|published)(?: on| by)?:",
+    r"|(?-i:by [A-Z])|\w+:: "
+    r"|(?:last )?(?:updated|modified|author|date|tags|status|source|posted|published)(?: on| by)?:",
     re.IGNORECASE,
 )
 _RESIDUE = re.compile(r"\]\(|\*\*|\$\$|\\[a-z]+\{|\| *:?--|\{\{|\{%|```")
@@ -156,12 +159,13 @@ def _finish_lead_in(text: str, html: str, end: int) -> str:
     whole = max((found.end() for found in SENTENCE_END.finditer(stem)), default=0)
     if whole and _weight(stem[:whole]) >= _ENOUGH:
         return stem[:whole]
-    unspaced = bool(_UNSPACED_RUN.search(stem[-3:]))
+    unspaced = text[-1] == "：" or bool(_UNSPACED_RUN.search(stem[-3:]))
     stop = "。" if unspaced else "."
     if found := _LIST.match(html, end):
         items = [_text(re.split("<[ou]l|<pre|</p>", item)[0]) for item in found[2][:_LONGEST].split("<li>")[1:]]
-        items = [item.rstrip(".,;:。、：") for item in items if item]
-        if items and not any(HOLE in item or _RESIDUE.search(item) for item in items):
+        whole_items = list(takewhile(lambda item: HOLE not in item and not _RESIDUE.search(item), items))
+        stop = stop if whole_items == items else "…"
+        if items := [item.rstrip(".,;:。、：") for item in whole_items if item]:
             comma = "、" if unspaced else "; " if any("," in item for item in items) else ", "
             return f"{text}{'' if text[-1] == '：' else ' '}{comma.join(items)}{stop}"
     if whole:

@@ -76,7 +76,9 @@ def _may_be_file(target: str) -> bool:
 
 def may_hide_references(html: str) -> bool:
     """Whether CommonMark left something as text that Python-Markdown may take for a link."""
-    return ("]" in html and ("](" in html or "]:" in html or "][" in html)) or ("&" in html and "  &lt;" in html)
+    if "]" in html and ("](" in html or "]:" in html or "][" in html):
+        return True
+    return "&" in html and "<pre><code>" in html and "&lt;" in html  # indented HTML, taken for code
 
 
 def as_python_markdown(source: str) -> str:

@@ -69,6 +69,7 @@ def test_a_description_starts_at_the_first_real_prose(opener):
         ("It bends **light**[^1] to\nits [focus](b.md).\n\n[^1]: Note.", "It bends light to its focus."),
         ("Welcome!\n\nThis course is about light.", "Welcome! This course is about light."),
         ("You will need:\n\n- a lens\n- a candle", "You will need: a lens, a candle."),
+        ("You must install:\n\n1. Git\n1. Go {{< version >}}", "You must install: Git…"),
         ("The simplest program looks like this:\n\n    x\n\nCopy it.", "The simplest program looks like this."),
         ("光是一种\n电磁波。\n\n它沿直线传播。", "光是一种电磁波。它沿直线传播。"),
         ("The area is $\\pi r^2$, for $5-$10 a metre.", "The area is π r², for $5-$10 a metre."),

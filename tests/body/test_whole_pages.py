@@ -60,6 +60,13 @@ def test_an_unclosed_comment_hides_the_rest_and_says_so(dialect):
     assert [(problem.kind, problem.line) for problem in body.problems] == [("unclosed-comment", 3)]
 
 
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_an_unclosed_heading_ends_with_its_line(dialect):
+    page = "<h1>Title\n\nText."
+    assert skim(page, heading=True, description=False).heading == "Title"
+    assert "Text." in render(page, dialect).html
+
+
 def indented(text):
     return "    " + text.replace("\n", "\n    ")
 
@@ -93,7 +100,7 @@ def random_page(chance):
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_scanning_finds_every_file_that_the_page_uses(dialect):
     chance = random.Random(1)
-    for _ in range(400):
+    for _ in range(1000):
         page = random_page(chance)
         used = []
         render(page, dialect, resolve=used.append)

@@ -7,7 +7,7 @@ import nh3
 from lxml import etree
 
 from ...tree.complexity import MOST_NESTING, check_html, too_deep
-from ...tree.dialect import show_unclosed_tags
+from ...tree.dialect import mend_unclosed_tags
 from ...tree.plaintext import FORBIDDEN
 
 Element = etree._Element
@@ -64,7 +64,7 @@ def _sanitize(html: str) -> str:
 
 def _without_controls(html: str) -> str:
     if not html.replace("\n", "").isprintable() and FORBIDDEN.search(html):  # the first test is much the faster
-        html = show_unclosed_tags(FORBIDDEN.sub("", html))
+        html = mend_unclosed_tags(FORBIDDEN.sub("", html))
         check_html(html)
     return _NUMBERED.sub(_allowed_entity, html) if "&" in html else html
 

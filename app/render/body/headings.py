@@ -69,6 +69,8 @@ def _same(text: str, title: str) -> bool:
 
 def _opens(heading: Element, body: Element) -> bool:
     """Whether nothing to read comes first but links, as badges and language bars are."""
+    if len(heading) and heading.xpath(".//p | .//div"):  # broken HTML has put the rest of the page inside it
+        return False
     if heading is body[0] and not body.text:
         return True
     before = heading.xpath("preceding::text()[not(ancestor::a or ancestor::script or ancestor::style)]")

@@ -18,7 +18,8 @@ _BARE_URL = re.compile(
 )
 _TEXT_WITH_URL = (
     ".//text()[contains(., '://')]"
-    "[not(ancestor::*[self::a or self::code or self::pre or self::math or self::script or self::style or self::textarea])]"
+    "[not(ancestor::*[self::a or self::code or self::pre or self::math"
+    " or self::script or self::style or self::textarea])]"
 )
 _MOST_BARE_URLS = 20_000  # any more stay as text
 _SEARCH_BUDGET = 20_000_000  # characters read in search of line numbers, for one page

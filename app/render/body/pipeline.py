@@ -6,7 +6,7 @@ from lxml import etree
 
 from ...problems import Problem, warning
 from ...tree.complexity import check_html
-from ...tree.dialect import commonmark, prepare, show_unclosed_tags, unclosed_comment
+from ...tree.dialect import commonmark, mend_unclosed_tags, prepare, unclosed_comment
 from ...tree.masking import holds
 from .blocks import drop_contents_markers, shape_tasks, wrap_tables
 from .callouts import shape_callouts
@@ -75,7 +75,7 @@ def _python_markdown(source: str, extensions: tuple[str, ...], problems: list[Pr
             warning("too-complex", "", message, "split it, or put markdown: commonmark in its front matter")
         )
         return commonmark(source)
-    html = show_unclosed_tags(python_markdown(source, extensions))
+    html = mend_unclosed_tags(python_markdown(source, extensions))
     check_html(html)
     return html
 
