@@ -51,7 +51,7 @@ def _call_id(number: int, mention: int) -> str:
 def _take_notes(body: Element) -> dict[str, Element]:
     notes: dict[str, Element] = {}
     for box in list(body.iter("div")):
-        if "footnote-definition" in classes(box) and len(box):
+        if "footnote-definition" in classes(box) and len(box) and box[0].tag == "sup":
             name = unquote(box.get("id", "")).casefold()
             if notes.setdefault(name, box) is box:
                 remove(box[0])  # its number
