@@ -1,6 +1,7 @@
 """Audits each kind of target: a site, a sitemap's URL, a built folder or a local file."""
 
 from contextlib import closing, suppress
+from itertools import accumulate
 from pathlib import Path
 
 from ..protocol import MAX_ROBOTS_BYTES
@@ -168,7 +169,7 @@ def _has_pages(source: Folder, crawl: Crawl) -> bool:
     maps = 0
     for url in urls:
         if source.find(url):
-            if not _is_map_page(url.removeprefix(source.base)):
+            if not _is_map_page(url, source):
                 return True
             maps += 1
     if maps == len(urls):
@@ -184,5 +185,7 @@ def _has_pages(source: Folder, crawl: Crawl) -> bool:
     return False
 
 
-def _is_map_page(path: str) -> bool:
-    return "map" in path.partition("/")[0]
+def _is_map_page(url: str, source: Folder) -> bool:
+    """The map's path is a setting, so its folder is known by the stylesheet that lies in it."""
+    steps = folder(url).removeprefix(source.base).split("/")[:-1]
+    return any(source.find(f"{source.base}{above}twinmap.css") for above in accumulate(f"{step}/" for step in steps))

@@ -1,6 +1,9 @@
 """What the audit finds in a built folder."""
 
 import pytest
+from click.testing import CliRunner
+
+from twinmap.cli import main
 
 PAGE = "<!doctype html><title>A page</title>"
 SITE = "https://example.org"
@@ -61,8 +64,8 @@ def test_a_url_never_reaches_a_file_outside_the_folder(audit, built, tmp_path):
 
 
 def test_a_folder_of_maps_alone_gets_one_warning(audit, built):
-    paths = ["/", "/map/", "/map/ru/", *(f"/{number}/" for number in range(50))]
-    outcome = audit(built(paths, {"map/index.html": PAGE, "map/ru/index.html": PAGE}))
+    paths = ["/", "/guide/", "/guide/ru/", *(f"/{number}/" for number in range(50))]
+    outcome = audit(built(paths, {"guide/index.html": PAGE, "guide/ru/index.html": PAGE, "guide/twinmap.css": ""}))
     assert (outcome.status, outcome.kinds, outcome.checks["status"]) == (0, ["no-pages"], "skipped")
 
 
@@ -89,3 +92,13 @@ def test_a_local_index_has_the_sitemaps_beside_it_read(audit, folder, xml):
 
 def test_a_folder_without_a_sitemap_fails(audit, folder):
     assert audit(folder({"index.html": PAGE})).kinds == ["no-sitemap"]
+
+
+@pytest.mark.parametrize("base", [SITE, SITE + "/learn"])
+@pytest.mark.parametrize(("options", "kinds"), [([], []), (["--maps-only"], ["no-pages"])])
+def test_twinmaps_own_output_passes(audit, folder, tmp_path, base, options, kinds):
+    pages = {f"content/{name}.md": "# Title\n\nSome words." for name in ("index", "a", "a.ru", "it's a/оптика")}
+    site = folder({"twinmap.toml": f'base_url = "{base}"\nlanguages = ["en", "ru"]', **pages})
+    assert CliRunner().invoke(main, ["build", str(site), "-o", str(tmp_path / "built"), *options]).exit_code == 0
+    outcome = audit(tmp_path / "built")
+    assert (outcome.status, outcome.kinds) == (0, kinds)
