@@ -1,0 +1,101 @@
+"""What can be set, and its defaults."""
+
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from msgspec import Meta, Struct
+
+from .problems import Problem
+from .protocol import MAX_URLS
+
+Dialect = Literal["commonmark", "python-markdown"]
+
+
+class MapSettings(Struct, frozen=True):
+    links_per_page: Annotated[int, Meta(ge=10)] = 100
+    path: str = "/map/"
+
+
+class SitemapSettings(Struct, frozen=True):
+    split: Literal["kind", "section", "language", "none"] = "kind"
+    urls_per_file: Annotated[int, Meta(ge=1, le=MAX_URLS)] = 10_000
+    gzip: bool = False
+    extra: tuple[str, ...] = ()
+
+
+class IndexNowSettings(Struct, frozen=True):
+    key: str = ""
+    endpoint: str = "https://api.indexnow.org/indexnow"
+
+
+class LanguageSettings(Struct, frozen=True):
+    """Where one language differs from the site."""
+
+    title: str = ""
+    description: str = ""
+    content: str = ""
+    code: str = ""  # for hreflang and the interface, where the code in addresses is not the standard one
+
+
+class Origin(Struct, frozen=True):
+    """What is known of a site besides the values in its settings file."""
+
+    root: str = "."
+    file: str = "twinmap.toml"
+    output: str = ""
+    unsupported: tuple[Problem, ...] = ()  # another generator's address rules that we cannot follow
+
+
+class Settings(Struct, frozen=True):
+    base_url: str = ""
+    title: str = ""
+    description: str = ""
+    content: str = ""
+    languages: tuple[str, ...] = ("en",)
+    timezone: str = "UTC"
+    exclude: tuple[str, ...] = ()
+    index_names: tuple[str, ...] = ("_index.md", "index.md", "README.md")
+    outline: str = ""
+    markdown: Dialect = "commonmark"
+    markdown_extensions: tuple[str, ...] = ()
+    raw_html: Literal["sanitize", "trust"] = "sanitize"
+    slugs: Literal["keep", "lower", "ascii"] = "keep"
+    url_style: Literal["directory", "html"] = "directory"
+    templates: str = ""
+    static: str = ""
+    stylesheet: str = ""
+    llms_txt: bool = False
+
+    # Other generators' habits, in neutral words. Their importers fill these in.
+    import_from: str = ""
+    kind: Literal["section", "textbook"] = "section"
+    outline_only: bool = False
+    url_keys: bool = True
+    index_urls: Literal["folder", "file"] = "folder"
+    bundles: bool = False
+    language_from: tuple[Literal["folder", "suffix"], ...] = ("folder", "suffix")
+    first_language_at_root: bool = True
+    redirects: dict[str, str] = {}
+
+    language: dict[str, LanguageSettings] = {}
+    map: MapSettings = MapSettings()
+    sitemap: SitemapSettings = SitemapSettings()
+    indexnow: IndexNowSettings = IndexNowSettings()
+    origin: Origin = Origin()
+
+    @property
+    def base_path(self) -> str:
+        """The encoded folder of `base_url`, with no closing slash."""
+        return urlsplit(self.base_url).path
+
+    def of_language(self, language: str) -> LanguageSettings:
+        return self.language.get(language, LanguageSettings())
+
+    def content_folders(self) -> dict[str, str]:
+        """Each content folder ("" or ending in "/"), with the language that it holds, or "" for any."""
+        folders: dict[str, str] = {}
+        for language in self.languages:
+            own = self.of_language(language).content
+            folder = (own or self.content).replace("{language}", language)
+            folders.setdefault("" if folder == "." else f"{folder}/", language if folder != self.content else "")
+        return folders

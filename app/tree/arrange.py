@@ -1,0 +1,129 @@
+"""Rearranges a language's tree to follow an outline, and numbers the chapters of textbooks."""
+
+from collections.abc import Container, Iterable, Iterator
+from itertools import count
+
+from msgspec.structs import replace
+
+from ..problems import Problem, warning
+from .names import Names, is_page
+from .outline import Entry, Outline
+from .plaintext import plain
+from .records import NO_RECORD
+from .site import Page, descend
+from .visibility import Visibility
+
+UNNUMBERED = "-"
+"""A page's number from the outline until the numbering."""
+
+
+def name_in_outline(entry: Entry, names: Names) -> str:
+    return names.page(entry.path if is_page(entry.path) else f"{entry.path}.md")[1].lower()
+
+
+def all_entries(entries: Iterable[Entry]) -> Iterator[Entry]:
+    for entry in entries:
+        yield entry
+        yield from all_entries(entry.entries)
+
+
+def missing_from(outline: Outline, names: Names, known: Container[str]) -> Iterator[Problem]:
+    for entry in all_entries(outline.entries):
+        if is_page(entry.path) and name_in_outline(entry, names) not in known:
+            message = f"the outline lists {entry.path}, which is not a page of the site"
+            yield warning("outline", outline.file, message, "correct the link, or remove it", entry.line)
+
+
+def with_children(page: Page, children: Iterable[Page]) -> Page:
+    below = tuple(children)
+    kind = "section" if below and page.kind == "article" else page.kind
+    return replace(page, kind=kind, children=below, size=bool(page.url) + sum(child.size for child in below))
+
+
+def follow_outline(home: Page, outline: Outline, names: Names) -> Page:
+    """Outlined pages take the outline's order and nesting. The others follow them, in their own folders."""
+    tree = list(descend(home.children))
+    by_name = {names.page(page.record.path)[1].lower(): page for page in tree if not page.is_generated}
+    parents = {child: page for page in tree for child in page.children}
+    placed: dict[int, Page] = {}
+    for entry in all_entries(outline.entries):
+        name = name_in_outline(entry, names) if entry.path else ""
+        if page := by_name.pop(name, None) or by_name.pop(f"{name}/", None):
+            placed[id(entry)] = page
+    taken = set(placed.values())
+    headings = count(1)
+
+    def section_for(entry: Entry) -> Page | None:
+        """The page that a heading stands for: the index file listed first under it, or its pages' generated listing."""
+        first = entry.entries[0]
+        if id(first) in placed and entry.numbered and names.is_index(first.path.rpartition("/")[2]):
+            return placed.pop(id(first))
+        folders = {parents.get(placed[id(inner)]) for inner in entry.entries if id(inner) in placed}
+        folder = folders.pop() if len(folders) == 1 else None
+        if folder and folder.is_generated and folder not in taken:
+            taken.add(folder)
+            return folder
+        return None
+
+    for entry in all_entries(outline.entries):
+        if not entry.path and entry.entries and (section := section_for(entry)):
+            placed[id(entry)] = section
+
+    def rest(pages: Iterable[Page]) -> Iterator[Page]:
+        for page in pages:
+            if page not in taken:
+                kept = with_children(page, rest(page.children))
+                if kept.children or not page.is_generated:
+                    yield kept
+
+    def arranged(entries: list[Entry]) -> Iterator[Page]:
+        for entry in entries:
+            page, below = placed.get(id(entry)), list(arranged(entry.entries))
+            title = plain(entry.title)
+            if page:
+                is_ours = title and not page.record.title
+                page = replace(page, title=title if is_ours else page.title, number=UNNUMBERED * (not entry.numbered))
+                yield with_children(page, [*below, *rest(page.children)])
+            elif below and title and not entry.path:
+                key, number = f"/{next(headings)}-{title.replace('/', ' ')[:40]}/", UNNUMBERED * (not entry.numbered)
+                heading = Page(
+                    "",
+                    "",
+                    key,
+                    title,
+                    "",
+                    "section",
+                    home.language,
+                    "",
+                    Visibility.NO_ADDRESS,
+                    NO_RECORD,
+                    home.inherited,
+                    number=number,
+                )
+                yield with_children(heading, below)
+            else:  # a draft's title must not show, so what lies below it moves up
+                yield from below
+
+    return with_children(home, [*arranged(outline.entries), *rest(home.children)])
+
+
+def number_textbooks(page: Page) -> Page:
+    if page.kind == "textbook":
+        return replace(page, number="", children=chapters(page.children, "", count(1)))
+    if not page.children and not page.number:
+        return page
+    children = tuple(number_textbooks(c) if c.children or c.number else c for c in page.children)
+    return replace(page, number="", children=children)
+
+
+def chapters(pages: tuple[Page, ...], prefix: str, counter: Iterator[int] | None) -> tuple[Page, ...]:
+    numbered = []
+    for page in pages:
+        number = f"{prefix}{next(counter)}" if counter and page.number != UNNUMBERED else ""
+        below = page.children
+        if below and number:
+            below = chapters(below, f"{number}.", count(1))
+        elif below:  # numbers run on through the parts of a book
+            below = chapters(below, prefix, None if page.url else counter)
+        numbered.append(replace(page, kind="chapter", number=number, children=below))
+    return tuple(numbered)

@@ -1,0 +1,135 @@
+"""Puts records together into a Site."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace as replace_fields
+from itertools import chain
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..problems import Problem, error
+from ..settings import Settings
+from .arrange import all_entries, follow_outline, missing_from, name_in_outline, number_textbooks
+from .claims import Claims
+from .files import Attachments
+from .folders import Folder, sort_into_folders
+from .grow import Grower
+from .lastmod import Changes
+from .names import Names, readable
+from .outline import Outline
+from .records import PLAIN
+from .redirects import find_redirects
+from .rules import closing_test, joined
+from .scan import Scan
+from .site import Options, Page, Site, descend
+from .translations import pair, without_hreflang
+from .urls import encode, map_root
+from .visibility import Inherited, Judge, Visibility
+
+
+class Inputs(Struct, frozen=True):
+    """All that was read from disk."""
+
+    settings: Settings
+    scan: Scan
+    changes: Changes
+    outlines: Mapping[str, Outline]
+    robots_rules: str
+
+
+def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | None = None) -> Site:
+    """Always gives a whole Site: a page with an error is left out of it, and the error is among its problems."""
+    settings, records = inputs.settings, inputs.scan.records
+    names = Names(settings)
+    is_closed = closing_test(joined([options.foreign_rules, inputs.robots_rules]), settings.base_url)
+    judge = Judge(settings, options.now, options.preview, is_closed)
+    problems = [*inputs.scan.listing.problems, *inputs.changes.problems, *without_hreflang(settings)]
+    problems += (
+        problem for record in records.values() if record.traits is not PLAIN for problem in record.traits.problems
+    )
+
+    tops = sort_into_folders(records.values(), names, settings.languages)
+    denied = outline_verdicts(inputs, names, problems)
+    while True:  # a second time only after a clash, to leave out the pages that lost
+        growers = {code: Grower(settings, options, judge, inputs.changes.dates, denied, code) for code in tops}
+        homes = {code: home for code, grower in growers.items() if (home := grow_home(grower, tops, inputs, names))}
+        off_map = [page for grower in growers.values() for page in grower.off_map]
+        served = chain(descend(homes.values()), (page for page in off_map if page.visibility.served))
+        claims = Claims(settings, served, incumbents or {})
+        if claims.denied.keys() <= denied.keys():
+            break
+        problems += claims.problems
+        denied |= claims.denied
+    del tops
+    problems += (problem for grower in growers.values() for problem in grower.problems)
+    if not claims.pages and not options.hosted and not any(problem.severity == "error" for problem in problems):
+        problems.append(nothing_to_publish(settings, off_map))
+
+    attachments = Attachments(settings, inputs.scan.listing, growers, is_closed)
+    attachments.gather(claims.pages.values())
+    static, files = attachments.static, {url: path for path, url in attachments.urls.items()}
+    if not options.maps_only:  # else another tool publishes the files, and settles their clashes
+        static = dict(claims.admit(static.items(), {}))
+        files = dict(claims.admit(((url, path) for path, url in attachments.urls.items()), static))
+    maps = (map_root(settings, language) for language in homes)
+    site = Site(
+        settings=settings,
+        options=options,
+        homes=homes,
+        pages=claims.pages,
+        unserved={page.record.path: page for page in off_map if not page.visibility.served},
+        redirects={},
+        translations=pair(settings, claims.pages.values(), problems),
+        files=files,
+        static=static,
+        images=attachments.images,
+        videos=attachments.videos,
+        robots_rules=inputs.robots_rules,
+        closed=frozenset(url for url in maps if is_closed and is_closed(encode(url))),
+        problems=(),
+        next_change=judge.next_change,
+    )
+    redirects = {} if options.maps_only else find_redirects(site, claims, problems)
+    problems += (*claims.problems, *attachments.problems)
+    return replace_fields(site, redirects=redirects, problems=tuple(dict.fromkeys(problems)))
+
+
+def grow_home(grower: Grower, tops: Mapping[str, Folder], inputs: Inputs, names: Names) -> Page | None:
+    settings, language = inputs.settings, grower.language
+    home = grower.branch(tops[language], None if language == names.first else tops[names.first], "/", Inherited())
+    if home is None:
+        return None
+    own = settings.of_language(language)
+    title = home.title or own.title or settings.title or readable(os.path.basename(settings.origin.root) or "Site")
+    home = replace(home, title=title, description=home.description or own.description or settings.description)
+    if outline := inputs.outlines.get(language):
+        home = follow_outline(home, outline, names)
+    return number_textbooks(home)
+
+
+def outline_verdicts(inputs: Inputs, names: Names, problems: list[Problem]) -> dict[str, Visibility]:
+    """Report the outlines' dead links, and give the pages that `outline_only` leaves out."""
+    if not inputs.outlines:
+        return {}
+    places = {path: names.page(path) for path in inputs.scan.records}
+    known = {name.lower() for _, name in places.values()}
+    listed = {}
+    for language, outline in inputs.outlines.items():
+        problems += missing_from(outline, names, known)
+        listed[language] = {name_in_outline(entry, names) for entry in all_entries(outline.entries) if entry.path}
+    if not inputs.settings.outline_only:
+        return {}
+    left_out = (path for path, (language, name) in places.items() if name.lower() not in listed[language])
+    return dict.fromkeys(left_out, Visibility.NOT_IN_OUTLINE)
+
+
+def nothing_to_publish(settings: Settings, hidden: Iterable[Page]) -> Problem:
+    folder = next(iter(settings.content_folders()))
+    if page := next(iter(hidden), None):
+        hint = f"{page.record.path} is left out because {page.visibility.value}"
+        return error("no-pages", folder or ".", "no page in the content folder is published", hint)
+    if not os.path.isdir(os.path.join(settings.origin.root, folder)):
+        return error("no-pages", folder, "the content folder is not there", "check `content` in the settings")
+    hint = "add a .md file, or run twinmap init for a starter site"
+    return error("no-pages", folder or ".", "the content folder has no pages", hint)

@@ -1,0 +1,98 @@
+"""Finds the source file that a link means, as an editor would read the link."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from unicodedata import normalize
+from urllib.parse import unquote
+
+from ..settings import Settings
+from .names import Names, is_page
+from .site import Page
+
+
+def link_path(written: str) -> str:
+    """The decoded path of a link, without its query and fragment."""
+    return normalize("NFC", unquote(written.partition("#")[0].partition("?")[0].strip())).replace("\\", "/")
+
+
+def urls_meant(settings: Settings, page: Page, target: str) -> Iterator[str]:
+    """The addresses that a link may mean: as a browser reads it, and as one who forgot the site's sub-folder does."""
+    path, base = link_path(target), link_path(settings.base_path)
+    if base and f"{path}/".startswith(f"{base}/"):
+        yield path[len(base) :] or "/"
+    if not path.startswith("/"):
+        path = page.url[: page.url.rfind("/") + 1] + path
+    yield posixpath.normpath(path).rstrip("/") + "/" * path.endswith(("/", "/.", "/.."))
+
+
+def wiki_key(name: str) -> str:
+    return " ".join(name.casefold().replace("-", " ").replace("_", " ").split())
+
+
+class Finder:
+    """Looks among `paths`: where the link points on disk, then at the same place in another language."""
+
+    def __init__(self, settings: Settings, paths: Iterable[str]) -> None:
+        self.settings, self.names, self.base_path = settings, Names(settings), unquote(settings.base_path)
+        self.on_disk = {normalize("NFC", path): path for path in paths}
+
+    def place(self, path: str) -> tuple[str, str]:
+        """The language and the name within it. An index file is named as its folder."""
+        if is_page(path):
+            language, name = self.names.page(path)
+            return language, name.rstrip("/")
+        folder, slash, name = path.rpartition("/")
+        language, place = self.names.folder(folder + slash)
+        return language or self.names.first, place + name
+
+    @cached_property
+    def in_language(self) -> dict[tuple[str, str], str]:
+        places = ((self.place(name), path) for name, path in reversed(self.on_disk.items()))
+        return {(language, name.casefold()): path for (language, name), path in places}
+
+    @cached_property
+    def by_last_name(self) -> dict[str, list[tuple[str, str]]]:
+        found: dict[str, list[tuple[str, str]]] = {}
+        for language, name in sorted(self.in_language, key=lambda place: (place[1].count("/"), place)):
+            found.setdefault(wiki_key(name.rpartition("/")[2]), []).append((language, name))
+        return found
+
+    def find(self, source: Page, written: str) -> str | None:
+        is_wiki = written.startswith("[[")
+        path = link_path(written.strip("[]") if is_wiki else written)
+        languages = source.language, self.names.first
+        for candidate in self.candidates(source, path):
+            language, name = self.place(candidate)
+            # From a translation, a link to "b.md" means "b.ru.md" if that is there.
+            if source.language != language == self.names.first and posixpath.basename(path).count(".") < 2:
+                found = self.in_language.get((source.language, name.casefold()))
+                if found and (is_page(found) or candidate not in self.on_disk):
+                    return found
+            if found := self.on_disk.get(candidate):
+                return found
+            for code in (language, *languages):
+                found = self.in_language.get((code, name.casefold()))
+                if found and any(candidate.startswith(root) for root, _ in self.names.roots):
+                    return found
+        if is_wiki:
+            wanted = f"/{wiki_key(path[: path.rfind('.')] if is_page(path) else path)}"
+            places = self.by_last_name.get(wanted.rpartition("/")[2], ())
+            for code in languages:
+                for language, name in places:
+                    if language == code and f"/{wiki_key(name)}".endswith(wanted):
+                        return self.in_language[language, name]
+        return None
+
+    def candidates(self, source: Page, path: str) -> Iterator[str]:
+        folder = normalize("NFC", posixpath.dirname(source.record.path))
+        root = next((root for root, _ in self.names.roots if source.record.path.startswith(root)), "")
+        if path.startswith("/"):
+            for inner in dict.fromkeys((path, path.removeprefix(self.base_path))):
+                if inner.startswith("/"):
+                    yield posixpath.normpath(root + inner[1:])
+            yield posixpath.normpath(path[1:])
+        else:
+            yield posixpath.normpath(posixpath.join(folder, path))
+            # As a browser would read it, from the page's address.
+            yield posixpath.normpath(posixpath.join(root + source.key[1 : source.key.rfind("/") + 1], path))

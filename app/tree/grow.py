@@ -1,0 +1,175 @@
+"""Grows the tree of pages for one language from its folders: titles, addresses, visibility and order."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from ..problems import Problem, error, warning
+from ..settings import Settings
+from .folders import Folder
+from .lastmod import Source
+from .names import natural, readable
+from .records import NO_RECORD, PLAIN, Record
+from .site import Kind, Options, Page
+from .urls import BadAddress, encode, language_root, page_url, slug
+from .visibility import Inherited, Judge, Visibility, cascaded
+
+
+class Grower:
+    """Holds what is the same for every page of a language, and gathers the pages that stay off its map."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        options: Options,
+        judge: Judge,
+        dates: Mapping[str, tuple[str, Source]],
+        denied: Mapping[str, Visibility],
+        language: str,
+    ) -> None:
+        self.settings, self.options, self.judge, self.dates = settings, options, judge, dates
+        self.denied, self.language = denied, language
+        self.root = language_root(settings, language)
+        self.off_map: list[Page] = []
+        self.hidden_places: set[str] = set()
+        self.bundle_urls: dict[str, str] = {}
+        self.problems: list[Problem] = []
+
+    def branch(
+        self, folder: Folder, original: Folder | None, parent: str, above: Inherited, namesake: Record | None = None
+    ) -> Page | None:
+        """`original` is the same folder in the first language, and `namesake` a file beside it with its name."""
+        index_name, index = folder.indexes[0] if folder.indexes else ("", namesake or NO_RECORD)
+        model = original.indexes[0][1] if original and original.indexes else NO_RECORD
+        is_bundle = index_name == "index" and bool(folder.place)
+        # A translation without an index file of its own must not slip out from under a draft section.
+        below = self.judge.passed_down(model if index is NO_RECORD else index, above, is_bundle)
+        if index is not NO_RECORD and index.traits.cascades:
+            above = replace(above, cascades=below.cascades)
+        is_book = (
+            index.traits.textbook or model.traits.textbook or (not folder.place and self.settings.kind == "textbook")
+        )
+        if is_book:
+            below = replace(below, in_textbook=True)
+        if is_bundle and self.settings.bundles and not below.hidden:
+            below = replace(below, hidden=Visibility.BUNDLED, hidden_from=index.path)
+        for _, spare in folder.indexes[1:]:
+            message = f"the folder is described by {index.path}, so this file is left out"
+            self.problems.append(warning("spare-index", spare.path, message, "merge the two, or rename this one"))
+            self.off_map.append(
+                self.page(
+                    spare, "", parent, "", Inherited(hidden=Visibility.SPARE_INDEX, hidden_from=index.path), "page"
+                )
+            )
+
+        url = f"{parent}{slug(folder.name, self.settings.slugs)}/" if folder.place else self.root
+        off_map_start = len(self.off_map)
+        children = self.children(folder, original, url, below)
+        role = "home" if not folder.place else "page" if is_bundle or namesake else "section"
+        if index is not NO_RECORD:
+            page = self.page(index, folder.name, parent, folder.place, above, role, is_index=not namesake)
+        else:
+            page = self.listing(folder, parent, below, role, children)
+        if index is not NO_RECORD and not page.visibility.on_map:
+            self.off_map.append(page)
+        if self.settings.bundles and page.url:
+            self.bundle_urls[folder.place] = page.url.rpartition("/")[0] + "/"
+        is_withheld = index is not NO_RECORD or below.hidden not in (None, Visibility.BUNDLED)
+        if is_withheld and not children and not any(p.visibility.served for p in (page, *self.off_map[off_map_start:])):
+            self.hidden_places.add(folder.place)
+
+        if not page.visibility.on_map:
+            if not children:
+                return None
+            # Only a heading. It takes nothing from an index file that is not itself on the map.
+            title = readable(folder.name) if folder.place else ""
+            page = Page("", "", "", title, "", "section", self.language, "", Visibility.NO_ADDRESS, NO_RECORD, below)
+        kind: Kind = (
+            "textbook"
+            if is_book
+            else "section"
+            if children or index_name == "_index" or not folder.place
+            else "article"
+        )
+        size = bool(page.url) + sum(child.size for child in children)
+        return replace(page, key=url[len(self.root) - 1 :], kind=kind, children=children, size=size)
+
+    def children(self, folder: Folder, original: Folder | None, url: str, below: Inherited) -> tuple[Page, ...]:
+        named: list[tuple[str, float | None, Page]] = []
+        namesakes: dict[str, Record] = {}
+        orders = {name: record.order for name, record in original.pages} if original else {}
+        for name, record in folder.pages:
+            if name in folder.folders and not folder.folders[name].indexes and name not in namesakes:
+                namesakes[name] = record
+                continue
+            page = self.page(record, name, url, folder.place + name, below, "page")
+            if page.visibility.on_map:
+                named.append((name, orders.get(name) if record.order is None else record.order, page))
+            else:
+                self.off_map.append(page)
+        for name, inner in folder.folders.items():
+            model = original.folders.get(name) if original else None
+            if branch := self.branch(inner, model, url, below, namesakes.get(name)):
+                order = (inner.indexes[0][1] if inner.indexes else branch.record).order
+                if order is None and model and model.indexes:
+                    order = model.indexes[0][1].order
+                named.append((name, order, branch))
+        return self.in_order(named, by_date=not below.in_textbook)
+
+    def in_order(self, named: list[tuple[str, float | None, Page]], by_date: bool) -> tuple[Page, ...]:
+        named.sort(key=lambda entry: natural(entry[0]))
+        ordered = sorted((entry for entry in named if entry[1] is not None), key=lambda entry: entry[1] or 0)
+        rest = [page for _, order, page in named if order is None]
+        if by_date and all(page.record.date for page in rest):
+            instants = self.judge.instants
+            rest.sort(key=lambda page: -instants[page.record.date])
+        return (*(page for _, _, page in ordered), *rest)
+
+    def page(
+        self, record: Record, name: str, parent: str, place: str, above: Inherited, role: str, is_index: bool = False
+    ) -> Page:
+        judge, traits = self.judge, record.traits
+        denied = self.denied.get(record.path)
+        try:
+            url = record.hosted_at or page_url(self.settings, self.root, parent, name, is_index, traits)
+            key = url if traits is PLAIN else page_url(self.settings, self.root, parent, name, is_index, PLAIN)
+        except BadAddress as fault:
+            self.problems.append(error("address", record.path, *fault.args))
+            url, key, denied = "", "", Visibility.BROKEN
+        href = encode(url)
+        switches = traits.switches
+        if above.cascades:
+            switches = cascaded(switches, above.cascades, f"/{place.rstrip('/')}", role, self.language)
+        visibility = judge.visibility(record, url, href, above, switches)
+        if denied and visibility.served:
+            visibility = denied
+        elif place == "404" and visibility.served:
+            visibility = Visibility.NOT_FOUND_PAGE
+        lastmod = record.lastmod
+        if not lastmod or judge.is_future(lastmod):
+            lastmod = self.dates[record.path][0] if record.path in self.dates else ""
+            if not lastmod or judge.is_future(lastmod):
+                lastmod = record.date if record.date and not judge.is_future(record.date) else ""
+        return Page(
+            url,
+            href,
+            key[len(self.root) - 1 :],
+            record.title or (readable(name) if name else ""),
+            record.description,
+            "article",
+            self.language,
+            lastmod,
+            visibility,
+            record,
+            above,
+        )
+
+    def listing(self, folder: Folder, parent: str, below: Inherited, role: str, children: tuple[Page, ...]) -> Page:
+        """The page that is generated for a folder without an index file."""
+        stand_in = Record(folder.path or "./")
+        page = self.page(stand_in, folder.name, parent, folder.place, below, role, is_index=True)
+        is_ours = not self.options.maps_only
+        if self.options.hosted:
+            is_ours = is_ours and bool(folder.place) and any(c.url and not c.record.hosted_at for c in children)
+        visibility = page.visibility if children and is_ours else Visibility.NO_ADDRESS
+        return replace(page, visibility=visibility)

@@ -1,0 +1,212 @@
+"""Gives the keys of the front matter their meaning."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from ..problems import Problem, closest, error, warning
+from ..protocol import MAX_VIDEO_SECONDS
+from ..sources import line_of_key
+from . import values
+from .records import Cascade, Switches, Video
+from .values import Unreadable, flag, is_absent, moment, text
+
+if TYPE_CHECKING:
+    from .front_matter import FrontMatter
+
+Fields = dict[str, Any]
+Reader = Callable[[Any, str], Fields]
+"""From a key's value and the site's time zone to the fields that it sets."""
+
+HIDING_KEYS = ("draft", "noindex", "headless")
+CUT_BY_COMMENT = re.compile(r"""^(title|description) *: +(?!["'|>])((?:.*? )?#.*)""", re.I | re.M)
+
+
+@lru_cache(maxsize=1024)
+def key_name(key: Any) -> str:
+    return re.sub(r"[-_\s]", "", str(key).lower())
+
+
+def table(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise Unreadable("must hold keys of its own", "put them on the lines below it, indented")
+    return {key_name(key): item for key, item in value.items() if not is_absent(item)}
+
+
+def sets(field: str, read: Callable[[Any], Any]) -> Reader:
+    return lambda value, zone: {field: read(value)}
+
+
+def dated(field: str) -> Reader:
+    return lambda value, zone: {field: moment(value, zone)}
+
+
+def read_url(value: Any) -> str:
+    return "" if text(value).lower() == "false" else text(value)
+
+
+def read_robots(value: Any, zone: str) -> Fields:
+    if isinstance(value, dict):
+        rules = table(value)
+        return {"noindex": flag(rules.get("noindex", False)) or not flag(rules.get("index", True))}
+    words = re.findall(r"no[-_ ]?index|\w+", " ".join(values.texts(value)).lower())
+    return {"noindex": any(key_name(word) in ("noindex", "none", "false") for word in words)}
+
+
+def read_sitemap(value: Any, zone: str) -> Fields:
+    if not isinstance(value, dict):
+        return {"sitemap": flag(value)}
+    rules, fields = table(value), Fields()
+    if off := [flag(rules[key]) for key in ("disable", "exclude", "ignore") if key in rules]:
+        fields["sitemap"] = not any(off)
+    if values.number(rules.get("priority", -1)) != -1:  # Hugo's word for none
+        fields["priority"] = values.priority(rules["priority"])
+    if "changefreq" in rules:
+        fields["changefreq"] = values.changefreq(rules["changefreq"])
+    return fields
+
+
+def read_build(value: Any, zone: str) -> Fields:
+    render = table(value).get("render") if isinstance(value, dict) else None  # others use "build" for a version
+    if render is None:
+        return {}
+    return {"render": values.choice(render, ("always", "never", "link", "true", "false")) in ("always", "true")}
+
+
+def read_cascades(value: Any, zone: str) -> tuple[Cascade, ...]:
+    cascades = []
+    for rules in map(table, value if isinstance(value, list) else [value]):
+        fields: Fields = {}
+        for key in (
+            rules.keys()
+            & KEYS.keys()
+            & {"draft", "published", "build", "sitemap", "robots", "noindex", "publishdate", "expirydate"}
+        ):
+            fields |= KEYS[key](rules[key], zone)
+        if flag(rules.get("headless", False)):
+            fields["render"] = False
+        target = table(rules.get("target", {}))
+        switches = Switches(**{key: fields[key] for key in Switches.__struct_fields__ if key in fields})
+        if switches != Switches() and text(target.get("environment", "production")).count("production"):
+            cascades.append(Cascade(switches, *(text(target.get(key, "")) for key in ("path", "kind", "lang"))))
+    return tuple(cascades)
+
+
+def read_video(value: Any, zone: str) -> Fields:
+    given = table(value) if isinstance(value, dict) else {}
+
+    def first(*keys: str) -> str:
+        return next((text(given[key]) for key in keys if key in given), "")
+
+    content = first("contentloc", "content", "contenturl", "file", "src", "url")
+    player = first("playerloc", "player", "playerurl", "embed", "embedurl")
+    if content and not player and not re.search(r"\.\w{2,4}(\?|$)", content.rpartition("/")[2]):
+        content, player = "", content  # a page that plays the video, not the video's file
+    thumbnail = first("thumbnailloc", "thumbnail", "thumbnailurl", "poster", "image")
+    if not thumbnail or not (content or player):
+        hint = "under video:, give thumbnail, and either file or player"
+        return {"note": ("video", "the video is left out of the sitemap, which needs its picture and address", hint)}
+    duration = values.seconds(given["duration"]) if "duration" in given else 0
+    if "duration" in given and not 1 <= duration <= MAX_VIDEO_SECONDS:
+        raise Unreadable("has a duration outside 1 second to 8 hours", "correct it, or leave it out")
+    return {"video": Video(thumbnail, content, player, first("title"), first("description"), duration)}
+
+
+def read_kind(value: Any, zone: str) -> Fields:
+    kind = str(value).strip().lower()
+    if kind != "textbook" and closest(kind, ["textbook"], 0.8):
+        return {"note": ("near-miss-key", f'"{kind}" is not a kind of page', 'did you mean "textbook"?')}
+    return {"textbook": kind == "textbook"}
+
+
+# Where two keys set one field, the earlier in this table wins.
+KEYS: dict[str, Reader] = {
+    "title": sets("title", text),
+    **dict.fromkeys(("description", "summary", "excerpt"), sets("description", text)),
+    "date": dated("date"),
+    **dict.fromkeys(("lastmod", "updated", "modified", "lastmodifiedat"), dated("lastmod")),
+    **dict.fromkeys(("weight", "order", "sidebarposition", "navorder"), sets("order", values.number)),
+    **dict.fromkeys(("url", "permalink"), sets("url", read_url)),
+    "slug": sets("slug", text),
+    "draft": sets("draft", flag),
+    **dict.fromkeys(("published", "publish"), sets("draft", lambda value: not flag(value))),
+    **dict.fromkeys(("publishdate", "pubdate"), dated("publish")),
+    **dict.fromkeys(("expirydate", "unpublishdate"), dated("expiry")),
+    "headless": sets("headless", flag),
+    "build": read_build,
+    "cascade": lambda value, zone: {"cascades": read_cascades(value, zone)},
+    "noindex": sets("noindex", flag),
+    "robots": read_robots,
+    "redirectto": sets("redirect_to", lambda value: next(iter(values.texts(value)), "")),
+    **dict.fromkeys(("aliases", "redirectfrom"), sets("aliases", values.texts)),
+    **dict.fromkeys(("canonical", "canonicalurl"), sets("canonical", read_url)),
+    "translationkey": sets("translation_key", text),
+    "priority": sets("priority", values.priority),
+    "changefreq": sets("changefreq", values.changefreq),
+    "sitemap": read_sitemap,
+    "markdown": sets("markdown", lambda value: values.choice(value, ("commonmark", "python-markdown"))),
+    "kind": read_kind,
+    "video": read_video,
+}
+RANK = {key: rank for rank, key in enumerate(KEYS)}
+# Keys of other tools that happen to look like ours.
+FOREIGN = frozenset(
+    ("linktitle", "subtitle", "alias", "publisher", "videos", "urls", "border", "height", "data", "update")
+)
+
+
+@lru_cache(maxsize=256)
+def reading_plan(keys: tuple[Any, ...]) -> tuple[list[tuple[Any, str, Reader]], list[tuple[Any, str]]]:
+    """The known keys in order of precedence, and the near misses. Most pages of a site share one plan."""
+    named = [(key, key_name(key)) for key in keys]
+    known = sorted(((key, name, KEYS[name]) for key, name in named if name in KEYS), key=lambda row: RANK[row[1]])
+    others = [(key, name) for key, name in named if name not in KEYS and name not in FOREIGN]
+    return known, [(key, meant) for key, name in others if (meant := near_miss(name))]
+
+
+@lru_cache(maxsize=1024)
+def near_miss(name: str) -> str | None:
+    """The key that is one slip away: two letters swapped, or one added, dropped or wrong."""
+    shorter = {name, *(name[:at] + name[at + 1 :] for at in range(len(name)))} if 4 <= len(name) <= 20 else set()
+    for key in KEYS:
+        if len(key) > 4 and shorter & {key, *(key[:at] + key[at + 1 :] for at in range(len(key)))}:
+            return key
+        if sorted(key) == sorted(name):
+            return key
+    return None
+
+
+def read_header(header: "FrontMatter", path: str, zone: str) -> tuple[Fields, list[Problem]]:
+    fields: Fields = {}
+    problems: list[Problem] = []
+    known, near_misses = reading_plan(tuple(header.values))
+    previous = None, ""
+    for key, name, read in known:
+        value = header.values[key]
+        if is_absent(value) and not (name == "title" and value):
+            continue
+        try:
+            if name == previous[1] and value != header.values[previous[0]]:
+                raise Unreadable(f'is also set as "{previous[0]}"', "keep one of them")
+            previous = key, name
+            for field, found in read(value, zone).items():
+                if field == "note":
+                    kind, message, hint = found
+                    problems.append(warning(kind, path, message, hint, line_of_key(header.text, name)))
+                elif field not in fields or fields[field] == "" or (field in HIDING_KEYS and found):
+                    fields[field] = found
+                elif field == "aliases":
+                    fields[field] += found
+        except Unreadable as fault:
+            message, hint = fault.args
+            problems.append(error("value", path, f"{key} {message}", hint, line_of_key(header.text, name)))
+    for key, meant in near_misses:
+        line = line_of_key(header.text, str(key))
+        problems.append(warning("near-miss-key", path, f'the key "{key}" is ignored', f'did you mean "{meant}"?', line))
+    if " #" in header.text:
+        for cut in CUT_BY_COMMENT.finditer(header.text):
+            message = f'the {cut[1].lower()} is cut short at " #", which starts a comment in YAML'
+            hint = f'put it in quotes: {cut[1]}: "{cut[2].strip()}"'
+            problems.append(warning("cut-short", path, message, hint, line_of_key(header.text, cut[1])))
+    return fields, problems

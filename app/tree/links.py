@@ -1,0 +1,84 @@
+"""Resolves the links in a page's text to addresses."""
+
+from functools import cached_property
+from itertools import chain
+
+from msgspec import Struct
+
+from .finder import Finder, link_path, urls_meant, wiki_key
+from .names import is_page
+from .site import Page, Site
+from .urls import encode, map_root
+
+
+class Target(Struct, frozen=True):
+    url: str
+    page: Page | None = None  # which may be one that is not served
+
+    @property
+    def is_live(self) -> bool:
+        return self.page is None or self.page.visibility.served
+
+
+class Links:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.base_path = site.settings.base_path
+        self.generated = {"/sitemap.xml", "/robots.txt", *(map_root(site.settings, code) for code in site.homes)}
+        if site.settings.llms_txt:
+            self.generated.add("/llms.txt")
+
+    @cached_property
+    def by_source(self) -> dict[str, Page]:
+        pages = chain(self.site.pages.values(), self.site.unserved.values())
+        return {page.record.path: page for page in pages if not page.is_generated}
+
+    @cached_property
+    def by_title(self) -> dict[tuple[str, str], Page]:
+        return {(page.language, wiki_key(page.title)): page for page in reversed(list(self.site.pages.values()))}
+
+    @cached_property
+    def page_finder(self) -> Finder:
+        return Finder(self.site.settings, self.by_source)
+
+    @cached_property
+    def file_urls(self) -> dict[str, str]:
+        return {path: url for url, path in self.site.files.items()}
+
+    @cached_property
+    def file_finder(self) -> Finder:
+        return Finder(self.site.settings, self.file_urls)
+
+    def target(self, source: Page, written: str) -> Target | None:
+        is_wiki = written.startswith("[[")
+        path = link_path(written.strip("[]") if is_wiki else written)
+        if not path:
+            return Target(source.url, source)
+        if not is_page(path):
+            if self.site.files and (file := self.file_finder.find(source, written)):
+                return Target(self.file_urls[file])
+            if not is_wiki and (target := self.at_address(source, written)):
+                return target
+            if not is_wiki and path.endswith(".html"):
+                written = encode(path.removesuffix(".html") + ".md")
+        if found := self.page_finder.find(source, written):
+            return Target(self.by_source[found].url, self.by_source[found])
+        if is_wiki:
+            titled = (self.by_title.get((code, wiki_key(path))) for code in (source.language, *self.site.homes))
+            return next((Target(page.url, page) for page in titled if page), None)
+        return self.at_address(source, written)
+
+    def at_address(self, source: Page, written: str) -> Target | None:
+        site = self.site
+        for url in urls_meant(site.settings, source, written):
+            for spelling in (url, f"{url}/", url.removesuffix("index.html")):
+                if page := site.pages.get(spelling):
+                    return Target(spelling, page)
+                if any(spelling in table for table in (site.static, site.files, site.redirects, self.generated)):
+                    return Target(spelling)
+        return None
+
+    def href(self, target: Target, written: str) -> str:
+        """The address from the host's root, with the link's query. The caller adds the fragment."""
+        query = "" if written.startswith("[[") else "".join(written.partition("#")[0].partition("?")[1:])
+        return self.base_path + encode(target.url) + query

@@ -1,0 +1,40 @@
+"""Reads a site from disk in one go."""
+
+import time
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from ..settings import Settings
+from .assemble import Inputs, assemble
+from .dates import format_timestamp
+from .lastmod import find_changes
+from .outline import read_outlines
+from .rules import read_rules
+from .scan import Scan, cache_records, cached_records, scan
+from .site import Options, Site
+
+DAY = 24 * 3600
+
+
+def read_inputs(settings: Settings, found: Scan, now: float) -> Inputs:
+    """Raises Failure if the outline or the robots rules cannot be read."""
+    changes = find_changes(settings, found, today=format_timestamp(now - DAY)[:10])
+    return Inputs(settings, found, changes, read_outlines(settings), read_rules(settings))
+
+
+def load_inputs(settings: Settings, now: float, advance: Callable[[str, int, int], None] | None = None) -> Inputs:
+    found = scan(settings, cached_records(settings), advance=advance)
+    if found.changed and found.records:
+        cache_records(settings, found.records)
+    return read_inputs(settings, found, now)
+
+
+def load_site(
+    settings: Settings, options: Options | None = None, advance: Callable[[str, int, int], None] | None = None
+) -> Site:
+    """Options with no `now` mean the present."""
+    options = options or Options()
+    inputs = load_inputs(settings, options.now or time.time(), advance)
+    # The clock is read after the files, so that a file saved meanwhile does not seem to lie in the future.
+    return assemble(inputs, replace(options, now=options.now or time.time()))

@@ -1,0 +1,132 @@
+"""Reads an outline: a nested list of links such as SUMMARY.md, or the nav of mkdocs.yml."""
+
+import os
+import posixpath
+from typing import Any
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from ..problems import Failure, error
+from ..settings import Settings
+from ..sources import line_of_key, parse_yaml_settings, read_text
+from .plaintext import plain
+from .urls import EXTERNAL
+
+MAX_DEPTH = 64
+MAX_ENTRIES = 1_000_000
+
+
+class Entry(Struct):
+    title: str = ""
+    path: str = ""  # from the site's folder; "" for a heading
+    line: int = 0
+    numbered: bool = True
+    entries: list["Entry"] = []
+
+
+class Outline(Struct, frozen=True):
+    file: str
+    entries: list[Entry]
+
+
+def read_outlines(settings: Settings) -> dict[str, Outline]:
+    """Each language's outline. One without a file of its own follows the first language's."""
+    if not settings.outline:
+        return {}
+    root, folders = settings.origin.root, settings.content_folders()
+    outlines: dict[str, Outline] = {}
+    for language in settings.languages:
+        content = next((folder for folder, holds in folders.items() if holds == language), next(iter(folders)))
+        name = settings.outline.replace("{language}", language)
+        places = (f"{content}{language}/{name}", content + name, name)
+        file = next((place for place in places if os.path.isfile(os.path.join(root, place))), "")
+        first = outlines.get(settings.languages[0])
+        if first and file in ("", first.file):
+            outlines[language] = first
+        elif not file:
+            hint = "give its path from the site's folder or from the content folder"
+            raise Failure(error("outline", settings.origin.file, f'the outline "{name}" is not there', hint))
+        elif file.lower().endswith((".yml", ".yaml")):
+            outlines[language] = Outline(file, from_nav(read_text(root, file), file, content))
+        else:
+            folder = posixpath.dirname(file) if file.startswith(content) else content
+            outlines[language] = Outline(file, from_links(read_text(root, file), file, folder, content))
+    return outlines
+
+
+def path_of(target: str, folder: str, content: str) -> str:
+    target = unquote(target.strip().partition("#")[0]).replace("\\", "/")
+    if not target or EXTERNAL(target):
+        return ""
+    return posixpath.normpath(content + target[1:] if target[0] == "/" else posixpath.join(folder, target))
+
+
+def too_large(file: str, line: int) -> Failure:
+    message = f"the outline is over the limit of {MAX_DEPTH} levels or {MAX_ENTRIES:,} entries"
+    return Failure(error("too-deep", file, message, "flatten it", line))
+
+
+def from_nav(text: str, file: str, content: str) -> list[Entry]:
+    met: set[int] = set()
+
+    def entries(value: Any, title: str, depth: int) -> list[Entry]:
+        if isinstance(value, str):
+            return [Entry(title, path)] if (path := path_of(value, content, content)) else []
+        if depth > 2 * MAX_DEPTH:
+            raise too_large(file, line_of_key(text, "nav"))
+        if id(value) in met:  # an alias: a page has only one place
+            return []
+        met.add(id(value))
+        pairs = value.items() if isinstance(value, dict) else (("", item) for item in value)
+        found = []
+        for name, item in pairs:
+            inner = entries(item, plain(name), depth + 1)
+            found += (
+                [Entry(plain(name), entries=inner)] if isinstance(value, dict) and not isinstance(item, str) else inner
+            )
+        return found
+
+    return entries(parse_yaml_settings(text, file).get("nav") or [], "", 0)
+
+
+def from_links(text: str, file: str, folder: str, content: str) -> list[Entry]:
+    """List items nest. A heading starts a part, and a link outside any list is a chapter without a number."""
+    import pyromark
+
+    options = pyromark.Options.ENABLE_WIKILINKS | pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
+    top = part = Entry()
+    items: list[Entry] = []
+    naming: Entry | None = None  # the entry that text now belongs to
+    source, line, offset, blocks = text.encode(), 1, 0, 0
+    event: Any
+    for count, (event, span) in enumerate(pyromark.events_with_range(text, options=options)):
+        if span["start"] > offset:
+            line, offset = line + source.count(b"\n", offset, span["start"]), span["start"]
+        action, value = next(iter(event.items())) if isinstance(event, dict) else (event, "")
+        tag, data = next(iter(value.items())) if isinstance(value, dict) else (value, {})
+        if len(items) > MAX_DEPTH or count > 5 * MAX_ENTRIES:
+            raise too_large(file, line)
+        if action in ("Text", "Code") and naming:
+            naming.title += value
+        elif action == "End":
+            naming = None if tag in ("Link", "Heading", "Item") else naming
+            if tag == "Item":
+                items.pop()
+        elif action == "Start" and tag == "Item":
+            naming = Entry(line=line)
+            (items[-1] if items else part).entries.append(naming)
+            items.append(naming)
+        elif action == "Start" and tag == "Heading" and not items:
+            blocks += 1
+            if top.entries or blocks > 1 or data["level"] != "H1":  # the first is only the outline's own title
+                part = naming = Entry(line=line, numbered=False)
+                top.entries.append(part)
+        elif action == "Start" and tag == "Link":
+            path = path_of(data["dest_url"], folder, content)
+            if naming and not naming.path:
+                naming.title, naming.path = "", path
+            else:
+                naming = Entry("", path, line, numbered=bool(items))
+                (items[-2] if items[1:] else part if items else top).entries.append(naming)
+    return top.entries

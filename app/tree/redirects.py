@@ -1,0 +1,110 @@
+"""Works out where `redirect_to` pages and old addresses lead."""
+
+import posixpath
+from collections.abc import Iterator
+
+from ..problems import Problem, error, warning
+from .claims import Claims
+from .links import Links
+from .records import NO_RECORD, PLAIN
+from .site import Page, Site
+from .urls import EXTERNAL, BadAddress, encode, encode_external, language_root, own_url, site_path, tidy_url
+from .visibility import Inherited, Visibility
+
+
+def find_redirects(site: Site, claims: Claims, problems: list[Problem]) -> dict[str, str]:
+    settings, links = site.settings, Links(site)
+    redirects: dict[str, str] = {}
+    special = [page for page in site.pages.values() if page.record.traits is not PLAIN]
+    for page in special:
+        if typed := page.record.traits.redirect_to:
+            try:
+                redirects[page.url] = destination(links, page, typed)
+            except BadAddress as fault:
+                problems.append(error("redirect", page.record.path, *fault.args))
+    for file, old, new in old_addresses(site, links, special, problems):
+        if new == settings.base_url + encode(old) or redirects.get(old) == new:
+            continue
+        holder = claims.holder_of(old) or site.files.get(old) or site.static.get(old)
+        if holder or old in redirects:
+            message = f"the alias {old} is dropped, as {holder or 'another alias'} is already there"
+            problems.append(warning("alias", file, message, "remove the alias"))
+        else:
+            redirects[old] = new
+    return without_chains(site, redirects, problems)
+
+
+def destination(links: Links, page: Page, typed: str) -> str:
+    settings = links.site.settings
+    if EXTERNAL(typed):
+        if not typed.lower().startswith(("http://", "https://")):
+            raise BadAddress(f'"{typed}" is not a web address to redirect to', "start it with https:// or /")
+        return encode_external(typed)
+    fragment = encode_external("".join(typed.partition("#")[1:]))
+    target = links.target(page, typed)
+    if target and target.is_live:
+        return (
+            settings.base_url.removesuffix(settings.base_path) + encode_external(links.href(target, typed)) + fragment
+        )
+    if target or not typed.startswith("/") or typed.lower().endswith(".md"):
+        raise BadAddress(f'the redirect leads to "{typed}", which is not published', "give a page's file or address")
+    return settings.base_url + encode_external(typed)  # may be a page that another tool makes
+
+
+def old_addresses(
+    site: Site, links: Links, pages: list[Page], problems: list[Problem]
+) -> Iterator[tuple[str, str, str]]:
+    """The file that asks for each, its url, and the full address that it leads to."""
+    settings = site.settings
+    for page in pages:
+        for alias in page.record.traits.aliases:
+            # As in Hugo, one without a leading slash lies beside the page.
+            typed = (
+                alias
+                if alias.startswith("/") or EXTERNAL(alias)
+                else posixpath.join(page.url.rstrip("/").rpartition("/")[0] + "/", alias)
+            )
+            try:
+                yield (
+                    page.record.path,
+                    own_url(settings, language_root(settings, page.language), typed),
+                    settings.base_url + page.href,
+                )
+            except BadAddress as fault:
+                report = warning if EXTERNAL(alias) or ".." not in alias else error
+                problems.append(report("alias", page.record.path, *fault.args))
+    for old, new in settings.redirects.items():
+        try:
+            url = tidy_url(site_path(settings, old.partition("#")[0]) or "..")
+            source = Page(
+                url, url, url, "", "", "article", settings.languages[0], "", Visibility.REDIRECT, NO_RECORD, Inherited()
+            )
+            yield (
+                settings.origin.file,
+                url,
+                destination(
+                    links,
+                    source,
+                    new
+                    if EXTERNAL(new)
+                    else posixpath.normpath(posixpath.join(posixpath.dirname(url), new)) + "/" * new.endswith("/"),
+                ),
+            )
+        except BadAddress as fault:
+            problems.append(warning("alias", settings.origin.file, *fault.args))
+
+
+def without_chains(site: Site, redirects: dict[str, str], problems: list[Problem]) -> dict[str, str]:
+    """Each redirect leads straight to the end of its chain."""
+    onward = {site.settings.base_url + encode(url): to for url, to in redirects.items()}
+    straight = {}
+    for url, to in redirects.items():
+        for _ in range(20):
+            if to.partition("#")[0] not in onward:
+                straight[url] = to
+                break
+            to = onward[to.partition("#")[0]]
+        else:
+            file = site.pages[url].record.path if url in site.pages else site.settings.origin.file
+            problems.append(error("redirect", file, f"the redirect from {url} leads in a circle", "point it at a page"))
+    return straight

@@ -1,0 +1,99 @@
+"""Reads a site's Markdown files into records, on all cores, skipping the files that have not changed."""
+
+import os
+import time
+from collections.abc import Callable, Container, Mapping, Sequence
+
+from msgspec import Struct, msgpack
+
+from ..problems import Failure
+from ..settings import Settings
+from ..sources import read_bytes, unreadable
+from ..state import load_cache, save_cache
+from ..workers import batches, spread
+from .records import Record
+from .walk import Listing, walk
+
+BATCH = 400
+RECORDS = msgpack.Decoder(list[Record])
+
+
+class Scan(Struct, frozen=True):
+    records: dict[str, Record]
+    listing: Listing
+    changed: bool  # since the records that the scan started from
+
+
+def stamp_of(stat: os.stat_result) -> int:
+    return hash((stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+
+
+def settled_stamp(stat: os.stat_result) -> int:
+    """0 for a file so fresh that a second save, within one tick of the file system's clock, would not show."""
+    tick = 50_000_000 if stat.st_mtime_ns % 10**9 or stat.st_ctime_ns % 10**7 else 2 * 10**9
+    return 0 if abs(time.time_ns() - max(stat.st_ctime_ns, stat.st_mtime_ns)) < tick else stamp_of(stat)
+
+
+def cached_records(settings: Settings) -> dict[str, Record]:
+    parts = load_cache(settings.origin.root, "scan", settings.timezone, list[Record])
+    return {record.path: record for part in parts for record in part}
+
+
+def cache_records(settings: Settings, records: Mapping[str, Record]) -> None:
+    save_cache(settings.origin.root, "scan", settings.timezone, batches(list(records.values()), 2000))
+
+
+def scan(
+    settings: Settings,
+    known: Mapping[str, Record],
+    suspects: Container[str] | None = None,
+    advance: Callable[[str, int, int], None] | None = None,
+) -> Scan:
+    """Bring `known` records up to date. A watcher may name the only `suspects` among them that can have changed."""
+    listing = walk(settings)
+    root = os.path.join(settings.origin.root, "")
+    records = {path: known.get(path) for path in listing.pages}
+    stale = [
+        path
+        for path, record in records.items()
+        if record is None
+        or not record.stamp
+        or ((suspects is None or path in suspects or path in listing.links) and has_changed(root + path, record))
+    ]
+    if stale:
+        from . import read  # noqa: F401  # before the workers fork, so that each need not import it
+
+    jobs = batches(stale, BATCH)
+    for done, batch in enumerate(spread(read_batch, (root, settings.timezone), jobs), 1):
+        for path, record in zip(jobs[done - 1], RECORDS.decode(batch), strict=True):
+            records[path] = record
+        if advance:
+            advance("Reading", done, len(jobs))
+    # Keyed by the records' own strings, so that the listing's copies can go.
+    found = {record.path: record for record in records.values() if record}
+    listing.pages = []
+    return Scan(found, listing, bool(stale) or len(found) != len(known))
+
+
+def has_changed(file: str, record: Record) -> bool:
+    try:
+        return stamp_of(os.stat(file)) != record.stamp
+    except OSError:
+        return True
+
+
+def read_batch(shared: tuple[str, str], paths: Sequence[str]) -> bytes:
+    from .read import broken_record, read_record
+
+    root, zone = shared
+    records = []
+    for path in paths:
+        try:
+            try:
+                stamp = settled_stamp(os.stat(root + path))  # first, so that a save during the read shows next time
+            except OSError as fault:
+                raise unreadable(path, fault) from None
+            records.append(read_record(read_bytes(root, path), path, stamp, zone))
+        except Failure as failure:
+            records.append(broken_record(path, 0, list(failure.problems), may_hide=True))
+    return msgpack.encode(records)

@@ -1,0 +1,123 @@
+"""Makes addresses. A page's `url` is its path within the site, in NFC and not encoded; `encode` makes it an href."""
+
+import posixpath
+import re
+from functools import lru_cache
+from unicodedata import category, normalize
+from urllib.parse import quote, unquote
+
+from ..settings import Settings
+from .records import Traits
+
+SAFE = re.compile(r"[A-Za-z0-9/._~-]*").fullmatch
+UNSAFE = re.compile(r"[^A-Za-z0-9/._~-]+")
+EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//").match
+
+
+class BadAddress(ValueError):
+    """What is wrong with an address, and a hint."""
+
+
+def encode(url: str) -> str:
+    return url if SAFE(url) else UNSAFE.sub(lambda run: encode_run(run[0]), url)
+
+
+@lru_cache(maxsize=2048)
+def encode_run(text: str) -> str:
+    return quote(normalize("NFC", text), safe="@+,=")
+
+
+def encode_external(url: str) -> str:
+    """Someone else's address as typed, with only what cannot stand in one encoded."""
+    return quote(re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", url), safe="%/:?#[]@!$&()*+,;=")
+
+
+def file_of(url: str) -> str:
+    """The file that holds this address in a built folder."""
+    return f"{url[1:]}index.html" if url.endswith("/") else url[1:]
+
+
+def slug(name: str, style: str) -> str:
+    if style == "keep":
+        return name
+    if style == "ascii":
+        from anyascii import anyascii
+
+        name = re.sub(r"[^\w.]+", "-", re.sub("['`]", "", anyascii(name).lower())).strip("-")
+    else:  # as Hugo does
+        kept = (
+            char for char in name if char.isalnum() or char.isspace() or char in "._-#+~@" or category(char)[0] == "M"
+        )
+        name = re.sub(r"(?<!-)\s+(?!-)", "-", "".join(kept).strip().lower()).replace(" ", "")
+    return name
+
+
+def language_root(settings: Settings, language: str) -> str:
+    return "/" if language == settings.languages[0] and settings.first_language_at_root else f"/{language}/"
+
+
+def map_root(settings: Settings, language: str) -> str:
+    return settings.map.path if language == settings.languages[0] else f"{settings.map.path}{language}/"
+
+
+def page_url(settings: Settings, root: str, folder: str, name: str, is_index: bool, traits: Traits) -> str:
+    """The address of a page called `name` in `folder`, or of the folder `name` that it is the index of.
+
+    `root` is the language's address and `folder` the address of the parent, both ending in a slash.
+    """
+    last = name if settings.slugs == "keep" else slug(name, settings.slugs)
+    if (traits.url or traits.slug) and settings.url_keys:
+        if traits.url:
+            return own_url(settings, root, traits.url)
+        if name or traits.slug.startswith("/"):
+            parts = segments(posixpath.join(folder[len(root) - 1 :], unquote(traits.slug)))
+            kept = 0 if traits.slug.startswith("/") else folder.count("/", len(root))
+            folder, last = root, "/".join(parts[:kept] + [slug(part, settings.slugs) for part in parts[kept:]])
+            name = last
+    if not name:
+        return root + "index.html" * (settings.index_urls == "file")
+    if not last.strip("./ "):
+        raise BadAddress(f'"{name}" leaves nothing to make an address from', "rename it, or give it a slug")
+    if is_index:
+        return f"{folder}{last}/index.html" if settings.index_urls == "file" else f"{folder}{last}/"
+    return f"{folder}{last}/" if settings.url_style == "directory" else f"{folder}{last}.html"
+
+
+def own_url(settings: Settings, root: str, typed: str) -> str:
+    """An address that was typed in the front matter. It lies within the page's language."""
+    path = site_path(settings, typed)
+    if path is None:
+        raise BadAddress(f'the address "{typed}" leaves the site', "give a path such as /about/, or use redirect_to")
+    url = tidy_url(path)
+    return url if url.startswith(root) else root + url[1:]
+
+
+def site_path(settings: Settings, typed: str) -> str | None:
+    """The decoded path of a typed address, or None if it is another site's."""
+    if settings.base_url and f"{encode(unquote(typed))}/".replace("%3A", ":").startswith(f"{settings.base_url}/"):
+        return "/" + "/".join(unquote(typed).split("/")[settings.base_url.count("/") + 1 :])
+    return None if EXTERNAL(typed) else unquote(typed)
+
+
+def tidy_url(path: str) -> str:
+    """ "/a/b/", or "/a/b.html" where the path names such a file."""
+    parts = segments(path)
+    if parts and parts[-1] == "index.html":
+        parts.pop()
+    elif parts and parts[-1].lower().endswith((".html", ".htm")) and not path.endswith("/"):
+        return "/" + "/".join(parts)
+    return "/" + "".join(f"{part}/" for part in parts)
+
+
+def segments(path: str) -> list[str]:
+    parts: list[str] = []
+    for part in re.split(r"[/\\]", normalize("NFC", path)):
+        if part == ".." and parts:
+            parts.pop()
+        elif part == ".." or not part.replace("\u200c", "").isprintable() or re.fullmatch("[A-Za-z]:", part):
+            raise BadAddress(f'the address "{path}" leaves the site', "give a path within it, such as /about/")
+        elif part.lower().startswith((".git", ".twinmap")):
+            raise BadAddress(f'the address "{path}" leads into a private folder', "choose another name")
+        elif part not in ("", "."):
+            parts.append(part)
+    return parts
