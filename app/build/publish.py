@@ -1,0 +1,101 @@
+"""Moves staged files into the output folder, and removes the stale ones that are ours."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from ..problems import Failure, error
+from ..tree.walk import BUILD_FOLDER
+from .record import load_record, mark, name_hash, save_record
+from .stage import digest_of_file
+
+LAST = ("robots.txt", "sitemap.xml")  # so that neither ever names a file that is not there yet
+
+
+def publish(out: Path, staged: Path, files: Mapping[str, tuple[str, str]], force: bool) -> int:
+    """`files` gives each name's digest, and that of the file there now. Returns how many files were removed."""
+    before = load_record(out)
+    after = {mark(name, digest) for name, (digest, _) in files.items()}
+    stale = stale_files(out, before, after)
+    changed = {name: published for name, (digest, published) in files.items() if digest != published}
+    # By its bytes alone: on a disk that ignores letter case, our own file may answer to another name.
+    ours = {entry[17:] for entry in before} if any(changed.values()) else set()
+    foreign = [name for name, published in changed.items() if published and published not in ours]
+    blocked = list(in_the_way(staged, out, "", stale))
+    if (foreign and not force) or blocked:
+        message = "Twinmap did not write this file, and would overwrite it"
+        hint = "pass --force to replace it (rules in robots.txt are kept), or build into another folder"
+        raise Failure(
+            *(error("foreign-file", str(out / name), message, hint) for name in ([] if force else foreign[:20])),
+            *(
+                error("foreign-file", str(out / name), "this is in the way of the site's own", "move it")
+                for name in blocked
+            ),
+        )
+    if after != before and before:
+        save_record(out, before | after)  # whenever this build is killed, the next knows every file as ours
+    elif after != before:
+        save_record(out, after)
+    move(str(staged), str(out), is_top=True)
+    for name in stale:
+        remove(out, name, stale[name])
+    if not before <= after:
+        save_record(out, after)
+    return len(stale)
+
+
+def stale_files(out: Path, before: set[str], after: set[str]) -> dict[str, str]:
+    """Our files that the site no longer has, with their digests. One that someone has since replaced is theirs."""
+    gone = {entry[:16] for entry in before - after}
+    if gone:
+        gone -= {entry[:16] for entry in after}
+    stale = {}
+    for folder, folders, names in os.walk(out) if gone else ():
+        folders[:] = [name for name in folders if name not in (BUILD_FOLDER, ".git")]
+        prefix = "".join(f"{part}/" for part in Path(folder).relative_to(out).parts)
+        for name in (prefix + name for name in names):
+            if name_hash(name) in gone and mark(name, digest := digest_of_file(f"{out}/{name}")) in before:
+                stale[name] = digest
+    return stale
+
+
+def in_the_way(staged: Path, out: Path, prefix: str, stale: Mapping[str, str]) -> Iterator[str]:
+    """Another's file where we need a folder, or the reverse."""
+    for entry in os.scandir(staged / prefix):
+        name = prefix + entry.name
+        if not os.path.lexists(target := out / name):
+            continue
+        if entry.is_dir() and target.is_dir():
+            yield from in_the_way(staged, out, f"{name}/", stale)
+        elif entry.is_dir() and name not in stale:
+            yield name
+        elif target.is_dir():
+            inside = (file.relative_to(out).as_posix() for file in target.rglob("*") if not file.is_dir())
+            yield from [name] if any(file not in stale for file in inside) else []
+
+
+def move(source: str, target: str, is_top: bool = False) -> None:
+    """Every rename is atomic, and a folder that is wholly new moves in one."""
+    with os.scandir(source) as found:
+        entries = sorted(found, key=lambda entry: (is_top and entry.name in LAST, entry.name == LAST[-1]))
+    for entry in entries:
+        path = os.path.join(target, entry.name)
+        if entry.is_dir() and os.path.isdir(path):
+            move(entry.path, path)
+            continue
+        if os.path.isdir(path):  # holds only stale files of ours
+            from shutil import rmtree
+
+            rmtree(path)
+        elif entry.is_dir() and os.path.lexists(path):
+            os.remove(path)
+        os.replace(entry.path, path)
+
+
+def remove(out: Path, name: str, digest: str) -> None:
+    if digest_of_file(f"{out}/{name}") == digest:
+        (out / name).unlink()
+    with suppress(OSError):  # stops at the first folder that holds anything
+        for folder in list(Path(name).parents)[:-1]:
+            (out / folder).rmdir()

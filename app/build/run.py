@@ -1,0 +1,131 @@
+"""Builds a site into a folder: all of it, or on any error none of it."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec import Struct
+
+from ..configure import missing_base_url
+from ..outputs import Outputs
+from ..problems import Failure, Problem, error, has_errors
+from ..render.robots import foreign_rules, robots_notes
+from ..settings import Settings
+from ..state import locked
+from ..tree.load import load_site
+from ..tree.site import Options
+from ..tree.urls import file_of
+from ..tree.walk import BUILD_FOLDER, is_within
+from ..workers import batches, spread
+from .memory import Memory
+from .publish import publish
+from .stage import Staging, stage
+
+Advance = Callable[[str, int, int], None]
+PAGES_A_JOB = 200
+MAP_FILES_A_JOB = 40
+
+
+class Built(Struct, frozen=True):
+    outputs: Outputs
+    written: int
+    unchanged: int
+    removed: int
+    problems: list[Problem]
+
+
+def build(
+    settings: Settings, *, maps_only: bool = False, now: float = 0, force: bool = False, advance: Advance | None = None
+) -> Built:
+    """Build into `settings.origin.output`. Raises Failure."""
+    out = Path(settings.origin.output)
+    if faults := list(refusals(settings, maps_only)):
+        raise Failure(*faults)
+    try:
+        site = load_site(settings, Options(now, maps_only, foreign_rules=rules_in(out)), advance)
+        problems = [*site.problems, *robots_notes(settings)]
+        if has_errors(problems):
+            raise Failure(*problems)
+        outputs = Outputs(site)
+        with staging_folder(out) as folder:
+            memory = Memory(outputs, out)
+            files = render_all(
+                Staging(outputs, str(out), str(folder), os.listdir(out) == [BUILD_FOLDER]), memory, problems, advance
+            )
+            if has_errors(problems):
+                raise Failure(*problems)
+            removed = publish(out, folder, files, force)
+            memory.save(files)
+    except OSError as fault:
+        name = os.fsdecode(fault.filename or out).replace(f"{BUILD_FOLDER}/staging/", "")
+        hint = "every published file is whole; mend the cause and build again"
+        raise Failure(error("write", name, f"cannot be written: {fault.strerror}", hint)) from None
+    written = sum(digest != published for digest, published in files.values())
+    return Built(outputs, written, len(files) - written, removed, problems)
+
+
+def refusals(settings: Settings, maps_only: bool) -> Iterator[Problem]:
+    origin = settings.origin
+    if not settings.base_url:
+        yield missing_base_url(settings)
+    if maps_only:
+        yield from origin.unsupported
+    sources = ("", *settings.content_folders(), settings.static, settings.templates)
+    if any(is_within(os.path.realpath(os.path.join(origin.root, folder)), origin.output) for folder in sources):
+        yield error(
+            "output",
+            origin.output,
+            "the output folder holds the site's own sources",
+            "build into a folder of its own, such as -o public",
+        )
+    elif os.path.exists(origin.output) and not os.path.isdir(origin.output):
+        yield error("output", origin.output, "the output is a file, not a folder", "give -o a folder")
+
+
+def rules_in(out: Path) -> str:
+    try:
+        return foreign_rules((out / "robots.txt").read_text("utf-8-sig", errors="replace"))
+    except FileNotFoundError:
+        return ""
+
+
+@contextmanager
+def staging_folder(out: Path) -> Iterator[Path]:
+    """Inside the output folder, so that files move from it by rename. One build has it at a time."""
+    own = out / BUILD_FOLDER
+    folder = own / "staging"
+    own.mkdir(parents=True, exist_ok=True)
+    with locked(own / "lock"):
+        shutil.rmtree(folder, ignore_errors=True)  # what a killed build left
+        for leftover in own.glob("*.tmp"):
+            leftover.unlink()
+        folder.mkdir()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def render_all(
+    staging: Staging, memory: Memory, problems: list[Problem], advance: Advance | None
+) -> dict[str, tuple[str, str]]:
+    outputs = staging.outputs
+    files: dict[str, tuple[str, str]] = {}
+    maps = []
+    for url in outputs.map_urls():
+        if digest := memory.published_digest(url):
+            files[file_of(url)] = digest, digest
+        else:
+            maps.append(url)
+    pages = [] if outputs.site.options.maps_only else list(outputs.page_urls())
+    # Every few map files in one job, so that the heavy sitemaps at the end are shared out too.
+    shares = -(-len(maps) // MAP_FILES_A_JOB)
+    jobs = [*batches(pages, PAGES_A_JOB), *(maps[start::shares] for start in range(shares))]
+    for done, (staged, found) in enumerate(spread(stage, staging, jobs), 1):
+        files.update((name, (digest, published)) for name, digest, published in staged)
+        problems += found
+        if advance:
+            advance("Writing", done, len(jobs))
+    return files

@@ -1,0 +1,222 @@
+"""The one lazy table from address to bytes, which serving, building and checking all read."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from .problems import Problem
+from .render import map_pages
+from .render.frame import Frame
+from .render.layout import Layout
+from .render.robots import robots_txt
+from .render.sitemap_xml import urlset_xml
+from .render.sitemaps import INDEX, Sitemaps
+from .render.theme import Theme
+from .sources import read_bytes
+from .tree.site import Page, Site
+from .tree.urls import map_root
+from .tree.visibility import Visibility
+
+if TYPE_CHECKING:
+    from .render.text import ReadSource, Text
+    from .tree.links import Links
+
+HTML = "text/html; charset=utf-8"
+TEXT = "text/plain; charset=utf-8"
+NOT_FOUND = "/404.html"
+ASSET_TYPES = {"css": "text/css; charset=utf-8", "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml"}
+
+
+class Rendered(Struct, frozen=True):
+    data: bytes
+    problems: Sequence[Problem] = ()
+
+
+class Output(Struct, frozen=True):
+    media_type: str
+    render: Callable[[], Rendered]  # raises Failure
+    inputs: Callable[[], object] | None = None  # all that the bytes depend on, where that is far cheaper than they are
+    redirect: str = ""  # a server answers with a redirect to this address instead
+
+
+class File(Struct, frozen=True):
+    """Published as it is, and perhaps too large to hold in memory."""
+
+    path: str  # from the site's folder
+
+
+def made(media_type: str, make: Callable[[], bytes], inputs: Callable[[], object] | None = None) -> Output:
+    return Output(media_type, lambda: Rendered(make()), inputs)
+
+
+class Outputs:
+    def __init__(self, site: Site, theme: Theme | None = None, read_source: "ReadSource | None" = None) -> None:
+        self.site = site
+        self.theme = theme or Theme(site.settings)
+        self.read_source = read_source
+        self.sitemaps = Sitemaps(site)
+        self._frames: dict[str, Frame] = {}
+        self._layouts: dict[str, Layout] = {}
+
+    def __reduce__(self) -> tuple[type["Outputs"], tuple[Site, Theme]]:
+        return Outputs, (self.site, self.theme)
+
+    def map_urls(self) -> Iterator[str]:
+        """The addresses of both maps and of what they need, with the sitemap index last."""
+        settings = self.site.settings
+        yield from (settings.map.path + name for name in self.theme.assets)
+        for language in self.site.homes:
+            yield from self.layout(language).pages
+            yield map_root(settings, language) + map_pages.SEARCH_INDEX
+        yield from (url for url in self.sitemaps.files if url != INDEX)
+        yield from self.text_files
+        if self.sitemaps.files:
+            yield INDEX
+
+    def page_urls(self) -> Iterator[str]:
+        site = self.site
+        yield from (url for url, page in site.pages.items() if self.is_rendered(page))
+        yield from site.redirects
+        yield from site.files
+        yield from site.static
+        if NOT_FOUND not in site.pages and NOT_FOUND not in site.static:
+            yield NOT_FOUND
+
+    def get(self, url: str) -> Output | File | None:
+        return self.map_output(url) or (None if self.site.options.maps_only else self.page_output(url))
+
+    def map_output(self, url: str) -> Output | None:
+        settings = self.site.settings
+        if make := self.text_files.get(url):
+            return made(TEXT, make)
+        if url.startswith("/sitemap"):
+            return self.sitemap_output(url)
+        if not url.startswith(settings.map.path):
+            return None
+        name = url[len(settings.map.path) :]
+        if name in self.theme.assets:
+            return made(ASSET_TYPES[name.rpartition(".")[2]], lambda: self.theme.assets[name])
+        top = name.partition("/")[0]
+        language = top if top in settings.languages[1:] else settings.languages[0]
+        if language not in self.site.homes:
+            return None
+        layout = self.layout(language)
+        if url == layout.root + map_pages.SEARCH_INDEX:
+            return made(
+                "application/json", partial(map_pages.search_index, self.site.homes[language], settings.base_path)
+            )
+        if page := layout.pages.get(url):
+            alternates = () if page.parent else self.sitemaps.map_alternates(language)
+            return made(
+                HTML,
+                lambda: map_pages.map_page(self.site, self.frame(language), layout, page, alternates),
+                lambda: (map_pages.map_inputs(layout, page), alternates, list(self.site.homes)),
+            )
+        return None
+
+    def sitemap_output(self, url: str) -> Output | None:
+        base = self.site.settings.base_url
+        entries = self.sitemaps.files.get(url)
+        if entries is None:
+            return made("application/xml", self.sitemaps.index) if url == INDEX and self.sitemaps.files else None
+        if url.endswith(".gz"):
+            return made("application/gzip", lambda: compressed(urlset_xml(base, entries)), lambda: entries)
+        return made("application/xml", lambda: urlset_xml(base, entries), lambda: entries)
+
+    @property
+    def text_files(self) -> dict[str, Callable[[], bytes]]:
+        site, key = self.site, self.site.settings.indexnow.key
+        makers: dict[str, Callable[[], bytes]] = {"/robots.txt": lambda: robots_txt(site, bool(self.sitemaps.files))}
+        if site.settings.llms_txt:
+            from .render.llms import llms_txt
+
+            makers["/llms.txt"] = partial(llms_txt, site)
+        if key:
+            makers[f"/{key}.txt"] = key.encode
+        return makers
+
+    def page_output(self, url: str) -> Output | File | None:
+        from .render import pages
+
+        site = self.site
+        if address := site.redirects.get(url):
+            frame = self.frame(site.settings.languages[0])
+            return Output(HTML, lambda: Rendered(pages.redirect_page(frame, address)), redirect=address)
+        if path := site.static.get(url):
+            return File(path)
+        if url == NOT_FOUND:
+            return Output(HTML, self.render_not_found)
+        if (page := site.pages.get(url)) and self.is_rendered(page):
+            return Output(HTML, partial(self.render_page, page))
+        if path := site.files.get(url):
+            from .render.inert import ENDINGS, inert
+
+            if path.lower().endswith(ENDINGS):
+                media_type = ASSET_TYPES["svg"] if path.lower().endswith(".svg") else "application/xml"
+                return made(media_type, lambda: inert(read_bytes(site.settings.origin.root, path), path))
+            return File(path)
+        return None
+
+    @staticmethod
+    def is_rendered(page: Page) -> bool:
+        return not page.record.hosted_at and page.visibility is not Visibility.REDIRECT
+
+    def text(self, page: Page, *, thorough: bool = False) -> "Text | None":
+        from .render.text import read_source, render_text
+
+        if page.is_generated:
+            return None
+        record = page.record
+        data = self.read_source(record) if self.read_source else read_source(self.site.settings.origin.root, record)
+        return render_text(self.links, page, data, self.frame(page.language).language.gettext, thorough=thorough)
+
+    def render_page(self, page: Page) -> Rendered:
+        from .render.pages import content_page
+
+        text, layout = self.text(page), self.layout(page.language) if page.children else None
+        data = content_page(
+            self.site,
+            self.frame(page.language),
+            layout,
+            page,
+            text.body if text else None,
+            self.sitemaps.alternates(page),
+        )
+        return Rendered(data, text.problems if text else ())
+
+    def render_not_found(self) -> Rendered:
+        from .render.pages import not_found_page
+
+        own = (self.site.pages.get(url) for url in ("/404/", NOT_FOUND))
+        page = next((page for page in own if page and page.visibility is Visibility.NOT_FOUND_PAGE), None)
+        text = self.text(page) if page else None
+        return Rendered(not_found_page(self.frame(self.site.settings.languages[0]), page, text.body if text else None))
+
+    @cached_property
+    def links(self) -> "Links":
+        from .tree.links import Links
+
+        return Links(self.site)
+
+    def frame(self, language: str) -> Frame:
+        if language not in self._frames:
+            self._frames[language] = Frame(self.site, self.theme, language)
+        return self._frames[language]
+
+    def layout(self, language: str) -> Layout:
+        if language not in self._layouts:
+            settings = self.site.settings
+            taken = {map_root(settings, code).lower() for code in settings.languages}
+            home, url = self.site.homes[language], map_root(settings, language)
+            self._layouts[language] = Layout(home, url, settings.map.links_per_page, taken)
+        return self._layouts[language]
+
+
+def compressed(data: bytes) -> bytes:
+    """gzip with no time and no operating system in its header, so that any machine gives the same bytes."""
+    import zlib
+
+    packed = zlib.compress(data, 6, wbits=31)
+    return packed[:9] + b"\xff" + packed[10:]

@@ -1,0 +1,130 @@
+"""Plans the sitemap files, so that an edit changes as few as can be, and writes them."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from xxhash import xxh3_64_intdigest
+
+from ..problems import Failure, error
+from ..protocol import MAX_BYTES, MAX_URLS, MAX_VIDEO_DESCRIPTION, MAX_VIDEO_TITLE
+from ..tree.dates import Instants
+from ..tree.plaintext import shorten
+from ..tree.records import PLAIN, Video
+from ..tree.site import Page, Site, descend
+from ..tree.translations import hreflangs
+from ..tree.urls import encode, map_root, slug
+from .sitemap_xml import Entry, index_xml, most_bytes, urlset_xml
+
+INDEX = "/sitemap.xml"
+GROUPS = {"section": "sections", "textbook": "textbooks", "chapter": "textbooks", "article": "articles"}
+Alternates = tuple[tuple[str, str], ...]
+
+
+class Sitemaps:
+    def __init__(self, site: Site, max_bytes: int = MAX_BYTES) -> None:
+        self.site, self.max_bytes = site, max_bytes
+        self.base = site.settings.base_url
+        self.codes = hreflangs(site.settings) if site.translations or len(site.homes) > 1 else {}
+        self._alternates: dict[str, Alternates] = {}
+
+    @cached_property
+    def files(self) -> dict[str, list[Entry]]:
+        """The urlsets by address. Under split = "none", one that fits is the only file, and takes the index's place."""
+        options = self.site.settings.sitemap
+        files: dict[str, list[Entry]] = {}
+        for group, entries in sorted(self.groups().items()):
+            for bits, part in self.halved(entries, ""):
+                files[f"/sitemap-{group}{bits and '-'}{bits}.xml{'.gz' * options.gzip}"] = part
+        if len(files) > MAX_URLS:
+            message = f"the sitemap index would list more than {MAX_URLS:,} files"
+            raise Failure(error("settings", self.site.settings.origin.file, message, "raise urls_per_file"))
+        return {INDEX: files.popitem()[1]} if options.split == "none" and len(files) == 1 else files
+
+    def groups(self) -> dict[str, list[Entry]]:
+        site, split = self.site, self.site.settings.sitemap.split
+        groups: dict[str, list[Entry]] = {}
+        for language, home in site.homes.items():
+            rest = {"kind": "sections", "language": group_name(language)}.get(split, "pages")
+            if (url := map_root(site.settings, language)) not in site.closed:
+                groups.setdefault(rest, []).append(Entry(encode(url), alternates=self.map_alternates(language)))
+            for top in (home, *home.children):
+                own = group_name(top.key) if split == "section" and top.children and top is not home else rest
+                lists = {kind: groups.setdefault(GROUPS[kind] if split == "kind" else own, []) for kind in GROUPS}
+                for page in (home,) if top is home else descend([top]):
+                    if page.visibility.in_sitemap:
+                        lists[page.kind].append(self.entry(page))
+        return {group: entries for group, entries in groups.items() if entries}
+
+    def entry(self, page: Page) -> Entry:
+        site, traits, above = self.site, page.record.traits, page.inherited
+        return Entry(
+            page.href,
+            page.lastmod,
+            traits.changefreq or above.changefreq,
+            traits.priority or above.priority,
+            self.alternates(page) if self.codes else (),
+            site.images.get(page.url, ()),
+            None if traits is PLAIN else described(site.videos.get(page.url), page),
+        )
+
+    def halved(self, entries: list[Entry], bits: str) -> Iterator[tuple[str, list[Entry]]]:
+        """A file that is too large parts by the next bit of each address's hash, so no other file moves."""
+        if self.fits(entries) or len(bits) == 64:
+            if entries:
+                # By address, so that reordering pages changes no file.
+                yield bits, sorted(entries, key=lambda entry: entry.href)
+            return
+        halves: tuple[list[Entry], list[Entry]] = [], []
+        shift = 63 - len(bits)
+        for entry in entries:
+            halves[xxh3_64_intdigest(entry.href.encode()) >> shift & 1].append(entry)
+        yield from self.halved(halves[0], f"{bits}0")
+        yield from self.halved(halves[1], f"{bits}1")
+
+    def fits(self, entries: list[Entry]) -> bool:
+        if len(entries) > self.site.settings.sitemap.urls_per_file:
+            return False
+        if len(entries) < 2 or most_bytes(self.base, entries) <= self.max_bytes:
+            return True
+        return len(urlset_xml(self.base, entries)) <= self.max_bytes
+
+    def alternates(self, page: Page) -> Alternates:
+        """hreflang codes and full addresses, the same for the sitemap and for the page's head."""
+        versions = self.site.translations.get(page.url)
+        if not versions or not page.visibility.in_sitemap or page.language not in self.codes:
+            return ()
+        if versions[0].url not in self._alternates:
+            listed = {version.language: version.href for version in versions if version.visibility.in_sitemap}
+            self._alternates[versions[0].url] = self.linked(listed)
+        return self._alternates[versions[0].url]
+
+    def map_alternates(self, language: str) -> Alternates:
+        urls = {code: map_root(self.site.settings, code) for code in self.site.homes}
+        listed = {code: encode(url) for code, url in urls.items() if url not in self.site.closed}
+        return self.linked(listed) if language in listed and language in self.codes else ()
+
+    def linked(self, hrefs: dict[str, str]) -> Alternates:
+        links = [(self.codes[language], self.base + href) for language, href in hrefs.items() if language in self.codes]
+        return (*links, ("x-default", links[0][1])) if len(links) > 1 else ()
+
+    def index(self) -> bytes:
+        instants = Instants(self.site.settings.timezone)
+        newest = (
+            max({entry.lastmod for entry in entries} - {""}, key=lambda date: (instants[date], date), default="")
+            for entries in self.files.values()
+        )
+        return index_xml(self.base, zip(self.files, newest, strict=True))
+
+
+def group_name(key: str) -> str:
+    """Never ending in what could be taken for the bits of a split."""
+    return re.sub(r"-(?=[01]+$)", "_", slug(key, "ascii").replace(".", "-")[:80]) or "pages"
+
+
+def described(video: Video | None, page: Page) -> Video | None:
+    if video is None:
+        return None
+    title = shorten(video.title or page.title, MAX_VIDEO_TITLE - 1)[:MAX_VIDEO_TITLE]
+    description = (video.description or page.description or title)[:MAX_VIDEO_DESCRIPTION]
+    return Video(video.thumbnail, video.content, video.player, title, description, video.seconds)

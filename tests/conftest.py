@@ -1,0 +1,15 @@
+import pytest
+from sites import Folder
+
+
+@pytest.fixture
+def site(tmp_path):
+    """Makes a site from a dict of files: `site({"a.md": "# A"}, 'slugs = "lower"')`."""
+
+    def make(files, settings="", base_url="https://example.org"):
+        folder = Folder(tmp_path / "site", tmp_path / "out", base_url)
+        (folder.root / "content").mkdir(parents=True, exist_ok=True)
+        folder.write({**files, "../twinmap.toml": f'base_url = "{base_url}"\n{settings}\n'})
+        return folder
+
+    return make
