@@ -1,10 +1,23 @@
-"""Reads other generators' settings as our own."""
+"""Finds another generator's settings file, and reads it as our own settings."""
 
+import os
+from importlib import import_module
 from typing import Any
 
 from msgspec import Struct
 
-from ..problems import Problem
+from ..problems import Failure, Problem, error
+
+ENDINGS = (".toml", ".yaml", ".yml", ".json")
+# In the order in which they are tried. A module answers None where a file of that name is not its generator's.
+FILES = {
+    **{f"hugo{ending}": "hugo" for ending in ENDINGS},
+    "mkdocs.yml": "mkdocs",
+    "mkdocs.yaml": "mkdocs",
+    "book.toml": "mdbook",
+    **{f"config{ending}": "hugo" for ending in ENDINGS},
+    "config/_default": "hugo",
+}
 
 
 class Imported(Struct, frozen=True):
@@ -15,4 +28,20 @@ class Imported(Struct, frozen=True):
 
 def import_settings(root: str, file: str = "") -> Imported | None:
     """The settings in `file`, or in the first generator's file that is found."""
-    return None
+    if file:
+        return read_with(generator_of(file), root, file, True)
+    present = (name for name in FILES if os.path.exists(os.path.join(root, name)))
+    return next(filter(None, (read_with(FILES[name], root, name, False) for name in present)), None)
+
+
+def generator_of(file: str) -> str:
+    name = file if file in FILES else file.rpartition("/")[2].lower()
+    if module := FILES.get(name) or next((m for m in ("hugo", "mkdocs") if name.startswith(m)), ""):
+        return module
+    hint = "name hugo.toml, config/_default, mkdocs.yml or book.toml"
+    raise Failure(error("settings", file, "import_from names no Hugo, MkDocs or mdBook settings", hint))
+
+
+def read_with(module: str, root: str, file: str, is_named: bool) -> Imported | None:
+    imported: Imported | None = import_module(f".{module}", __package__).read(root, file, is_named)
+    return imported

@@ -1,0 +1,44 @@
+"""Reads loosely typed values from another generator's settings, and words what cannot be honoured."""
+
+import posixpath
+from typing import Any
+
+from ..problems import Problem, error
+from ..sources import line_of_key
+
+
+def table(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def items(value: Any) -> list[Any]:
+    """One value counts as a list of one."""
+    return value if isinstance(value, list) else [] if value in (None, "", "null", "~") else [value]
+
+
+def words(value: Any) -> str:
+    return "" if isinstance(value, dict | list) or value in (None, "null", "~") else str(value).strip()
+
+
+def is_on(value: Any) -> bool:
+    return words(value).lower() in ("true", "yes", "on", "1")
+
+
+def is_off(value: Any) -> bool:
+    return words(value).lower() in ("false", "no", "off", "0")
+
+
+def web_address(value: Any) -> str:
+    """Generators accept "/" or a bare folder as the site's address, which is of no use in a sitemap."""
+    return words(value) if words(value).lower().startswith(("http://", "https://")) else ""
+
+
+def beside(file: str, path: str) -> str:
+    """A path that `file` gives from its own folder, from the site's folder."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(file), path.replace("\\", "/")))
+
+
+def cannot_honour(file: str, text: str, key: str, effect: str) -> Problem:
+    message = f"{key} {effect}, which Twinmap cannot follow, so the maps could list wrong addresses"
+    hint = "keep the generator's own sitemap, or build without --maps-only, so that Twinmap makes the pages too"
+    return error("unsupported", file, message, hint, line_of_key(text, key.rpartition(".")[2]))
