@@ -45,7 +45,7 @@ def parse_toml(text: str, path: str, first_line: int = 1) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=str)  # so that 1.10 stays as typed
     except RecursionError:
         raise Failure(error("syntax", path, "the TOML nests too deeply", "flatten it", first_line)) from None
     except ValueError as fault:

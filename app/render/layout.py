@@ -129,7 +129,7 @@ class Layout:
         for _, row in folded_rows(rows, ()):
             branch = row.pages[0]
             if not row.link:
-                row.link = branch.href or f"{encode(self.places[branch.key].url)}#{anchor_of(branch)}"
+                row.link = branch.href or link_to(self.places[branch.key], branch)
         return rows
 
     def ranges_on_map(self, section: Page) -> list[Row]:
@@ -145,9 +145,14 @@ class Layout:
         rows = range_rows(children, list(pairwise(edges)), measure_of(children))
         for row, (page, _) in zip(rows, runs, strict=True):
             if row.range:
-                is_there = self.places[row.pages[0].key] is page
-                row.link = encode(page.url) + (f"#{anchor_of(row.pages[0])}" if is_there else "")
+                first = row.pages[0]
+                row.link = link_to(page, first) if self.places[first.key] is page else encode(page.url)
         return rows
+
+
+def link_to(page: MapPage, branch: Page) -> str:
+    is_subject = any(above.key == branch.key for above in page.trail)
+    return encode(page.url) + ("" if is_subject else f"#{anchor_of(branch)}")
 
 
 def with_own(section: Page) -> tuple[Page, ...]:
