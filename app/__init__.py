@@ -1,1 +1,19 @@
 """Twinmap: one tree of Markdown, a map for people and sitemaps for crawlers."""
+
+TYPE_CHECKING = False  # importing typing would cost more than all the rest of this file
+if TYPE_CHECKING:
+    from .problems import Failure
+    from .web.application import create_app
+
+__all__ = ["Failure", "create_app"]
+
+_HOMES = {"Failure": ".problems", "create_app": ".web.application"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name], __name__), name)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 COMMANDS = {
+    "serve": ".web.command",
     "build": ".build.command",
     "audit": ".audit.command",
 }

@@ -1,0 +1,118 @@
+"""Turns bytes into HTTP responses: validators, compression, ranges and security headers."""
+
+import re
+from functools import cached_property, lru_cache
+from typing import BinaryIO
+from wsgiref.types import WSGIEnvironment
+
+from flask import Response
+from werkzeug.http import http_date, parse_accept_header, parse_date, parse_etags
+from werkzeug.wsgi import FileWrapper
+from xxhash import xxh3_64_hexdigest
+
+from ..outputs import compressed
+
+Headers = list[tuple[str, str]]
+COMPRESSIBLE = re.compile(r"text/|.*[/+](?:xml|json|javascript)\b").match
+STRICT = (
+    "default-src 'self'; style-src 'self' https:; font-src 'self' https: data:; img-src 'self' https: data:; "
+    "media-src 'self' https:; frame-src 'self' https:; object-src 'none'; base-uri 'self'; form-action 'self'; "
+    "frame-ancestors 'self'"
+)
+RELAXED = "frame-ancestors 'self'"
+NO_SCRIPTS = "script-src 'none'; frame-ancestors 'self'"
+
+
+def safety_headers(policy: str) -> Headers:
+    return [
+        ("X-Content-Type-Options", "nosniff"),
+        ("Referrer-Policy", "strict-origin-when-cross-origin"),
+        ("Content-Security-Policy", policy),
+    ]
+
+
+class Answer:
+    """The bytes at one address. `modified` is a second later than any that was given out for other bytes there."""
+
+    def __init__(self, data: bytes, media_type: str, modified: int) -> None:
+        self.data, self.media_type, self.modified = data, media_type, modified
+        self.tag = xxh3_64_hexdigest(data)
+        self.compressible = bool(COMPRESSIBLE(media_type))
+
+    @cached_property
+    def packed(self) -> bytes:
+        return compressed(self.data)
+
+
+class Ready(Response):
+    """A response that skips Werkzeug's second pass over its headers, which costs more than finding the bytes."""
+
+    def get_wsgi_headers(self, environ: WSGIEnvironment):  # type: ignore[no-untyped-def]
+        return self.headers
+
+
+def respond(environ: WSGIEnvironment, answer: Answer, now: float, headers: Headers, status: int = 200) -> Response:
+    data, tag, is_partial = answer.data, answer.tag, "HTTP_RANGE" in environ
+    about = [("Content-Type", answer.media_type)]
+    if answer.compressible:
+        headers = [*headers, ("Vary", "Accept-Encoding")]
+        if not is_partial and takes_gzip(environ.get("HTTP_ACCEPT_ENCODING", "")):
+            data, tag = answer.packed, f"{tag}-gzip"
+            about.append(("Content-Encoding", "gzip"))
+    about.append(("Content-Length", str(len(data))))
+    if status != 200:
+        return Ready([data], status, headers + about)
+    headers = headers + validators(tag, answer.modified, now)
+    if is_current(environ, tag, answer.modified):
+        return Response(status=304, headers=headers)
+    response = Ready([data], 200, headers + about)
+    return ranged(environ, response, len(data)) if is_partial else response
+
+
+def stream(
+    environ: WSGIEnvironment, file: BinaryIO, size: int, tag: str, modified: int, now: float, headers: Headers
+) -> Response:
+    headers = headers + validators(tag, modified, now)
+    if is_current(environ, tag, modified):
+        file.close()
+        return Response(status=304, headers=headers)
+    response = Response(FileWrapper(file, 1 << 18), 200, [*headers, ("Content-Length", str(size))])
+    response.accept_ranges = "bytes"
+    return ranged(environ, response, size)
+
+
+def validators(tag: str, modified: int, now: float) -> Headers:
+    """Until `modified` has come, the bytes may change again within its second: the earlier date earns no 304."""
+    return [("ETag", f'"{tag}"'), ("Last-Modified", date_text(min(modified, int(now))))]
+
+
+def is_current(environ: WSGIEnvironment, tag: str, modified: int) -> bool:
+    if tags := environ.get("HTTP_IF_NONE_MATCH"):
+        return parse_etags(tags).contains_weak(tag)
+    since = parse_date(environ.get("HTTP_IF_MODIFIED_SINCE"))
+    return since is not None and since.timestamp() >= modified
+
+
+def ranged(environ: WSGIEnvironment, response: Response, size: int) -> Response:
+    """The part that was asked for. Several ranges, or an If-Range that is not our strong tag, get the whole."""
+    from werkzeug.exceptions import RequestedRangeNotSatisfiable
+
+    wanted, tag = environ.get("HTTP_RANGE", ""), response.headers["ETag"]
+    if re.fullmatch(r"bytes=(\d{1,18}-\d{0,18}|-\d{1,18})", wanted) and environ.get("HTTP_IF_RANGE", tag) == tag:
+        try:
+            response.make_conditional({"REQUEST_METHOD": "GET", "HTTP_RANGE": wanted}, True, size)
+        except RequestedRangeNotSatisfiable:
+            response.close()
+            return Response(status=416, headers={"Content-Range": f"bytes */{size}"})
+        del response.headers["Date"]  # the server adds its own
+    return response
+
+
+@lru_cache(maxsize=64)
+def takes_gzip(accepted: str) -> bool:
+    return parse_accept_header(accepted).quality("gzip") > 0
+
+
+@lru_cache(maxsize=64)
+def date_text(second: int) -> str:
+    return http_date(second)

@@ -1,0 +1,102 @@
+"""Runs the application on Granian, in one worker process that ends when this one does."""
+
+import errno
+import gc
+import signal
+import socket
+import sys
+import threading
+import time
+from contextlib import suppress
+from functools import partial
+from ipaddress import ip_address
+from typing import TYPE_CHECKING
+
+import click
+
+from .. import workers
+from ..problems import Failure, error
+from ..terminal import printable, show_problems
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+
+def run(site: str, host: str, port: int, base_url: str | None, preview: bool) -> None:
+    from granian import Granian
+    from granian.constants import HTTPModes, Interfaces
+    from granian.log import LogLevels
+
+    address = resolved(host)
+    if preview and not ip_address(address).is_loopback:
+        raise click.UsageError("--preview shows drafts, so it listens only on this machine: leave out --host")
+    port = free_port(address, port)
+    server = Granian(
+        "twinmap",
+        address,
+        port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        websockets=False,
+        blocking_threads=3,  # they share one interpreter: more only take turns
+        workers_kill_timeout=2,
+        log_level=LogLevels.critical,
+    )
+    server.serve(target_loader=partial(load, site, address, port, base_url, preview), wrap_loader=False)
+
+
+def resolved(host: str) -> str:
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), 0, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        hint = "give 127.0.0.1 for this machine alone, or 0.0.0.0 for all its networks"
+        raise Failure(error("serve", "--host", f'"{host}" is not an address of this machine', hint)) from None
+    return str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0])
+
+
+def free_port(address: str, port: int) -> int:
+    """Tried here first: Granian would share a busy port with another of its kind, and say nothing."""
+    try:
+        with socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET) as s:
+            return int(s.getsockname()[1])
+    except OSError as fault:
+        if fault.errno == errno.EADDRINUSE:
+            hint = "stop the program that uses it, or choose another with --port; 0 takes any free one"
+            raise Failure(error("serve", "--port", f"port {port} is already in use", hint)) from None
+        message = f"cannot listen on {address}, port {port}: {str(fault.strerror).partition(' (')[0]}"
+        raise Failure(
+            error("serve", "--host", message, "use an address of this machine, and a port over 1023")
+        ) from None
+
+
+def load(site: str, address: str, port: int, base_url: str | None, preview: bool) -> "Flask":
+    """Runs in the worker."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent stops it
+    workers.may_spawn = True
+    gc.disable()
+
+    from .application import create_app
+
+    is_local = ip_address(address).is_loopback
+    if ip_address(address).is_unspecified:
+        address = "::1" if ":" in address else "127.0.0.1"
+    own_url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
+    try:
+        app = create_app(site, base_url, own_url=own_url if is_local else "")
+    except Failure as failure:
+        show_problems(failure.problems)
+        sys.exit(1)
+    gc.enable()
+    greeting = f"Serving {printable(site)}\n  map {own_url}/map"
+    threading.Thread(target=workers._end_with_parent, daemon=True).start()
+    threading.Thread(target=greet, args=(address, port, greeting), daemon=True).start()
+    return app
+
+
+def greet(address: str, port: int, greeting: str) -> None:
+    """Once the port answers, so that a script may wait for these lines."""
+    for _ in range(500):
+        with suppress(OSError), socket.create_connection((address, port), timeout=1):
+            break
+        time.sleep(0.01)
+    click.echo(greeting)
