@@ -71,8 +71,11 @@ def opening_heading(html: str) -> str:
     return plain(_text(heading).replace(HOLE, ""))
 
 
-def first_prose(html: str, title: str) -> str:
-    """A description from the main text, or failing that from a whole sentence in a quote, list or shortcode."""
+def first_prose(html: str, title: str, *, is_whole: bool = True) -> str:
+    """A description from the main text, or failing that from a whole sentence in a quote, list or shortcode.
+
+    Given only the start of a page, it gives "" unless the rest could not change the answer.
+    """
     html = html[:_SEARCHED]
     found = spare = ""
     for inner, end, is_aside in _paragraphs(html):
@@ -93,8 +96,8 @@ def first_prose(html: str, title: str) -> str:
         found = f"{found}{'' if not found or found.endswith(('。', '！', '？')) else ' '}{text}"
         # What follows a heading or an example would not make sense without it.
         if found and (_weight(found) >= _ENOUGH or is_lead_in or html.startswith(("\n<h", "\n<pre"), end)):
-            break
-    return shorten(found or spare)
+            return shorten(found)
+    return shorten(found or spare) if is_whole else ""
 
 
 def reading_minutes(html: str) -> int:

@@ -28,8 +28,9 @@ def split_page(data: bytes, path: str) -> FrontMatter:
 
 def read_record(data: bytes, path: str, stamp: int, zone: str) -> Record:
     problems: list[Problem] = []
+    clean = data.translate(TO_SPACES)
     try:
-        header = split_page(data, path)
+        header = split(decode(clean, path), path)
         fields, problems = read_header(header, path, zone)
         if problems and has_errors(problems):
             return broken_record(path, stamp, problems, may_hide(fields, problems, header))
@@ -41,7 +42,7 @@ def read_record(data: bytes, path: str, stamp: int, zone: str) -> Record:
             return broken_record(path, stamp, problems, may_hide(fields, [], header))
     except Failure as failure:
         return broken_record(path, stamp, list(failure.problems), 0 in data or header_may_hide(data))
-    if data.translate(TO_SPACES) != data:
+    if clean != data:
         line = data.count(b"\n", 0, min(data.index(byte) for byte in CONTROL_BYTES if byte in data)) + 1
         problems.append(
             warning("control-character", path, "a control character is shown as a space", "delete it", line)
@@ -61,7 +62,7 @@ def read_record(data: bytes, path: str, stamp: int, zone: str) -> Record:
     return Record(
         path,
         stamp,
-        digest_of(data),
+        xxh3_64_intdigest(data),
         title or body.heading,
         description or body.description,
         date,

@@ -8,7 +8,7 @@ from msgspec import Struct, msgpack
 
 from ..problems import Failure
 from ..settings import Settings
-from ..sources import read_bytes, unreadable
+from ..sources import read_file
 from ..state import load_cache, save_cache
 from ..workers import batches, spread
 from .records import Record
@@ -64,7 +64,7 @@ def scan(
         from . import read  # noqa: F401  # before the workers fork, so that each need not import it
 
     jobs = batches(stale, BATCH)
-    for done, batch in enumerate(spread(read_batch, (root, settings.timezone), jobs), 1):
+    for done, batch in enumerate(spread(read_batch, (settings.origin.root, settings.timezone), jobs), 1):
         for path, record in zip(jobs[done - 1], RECORDS.decode(batch), strict=True):
             records[path] = record
         if advance:
@@ -89,11 +89,8 @@ def read_batch(shared: tuple[str, str], paths: Sequence[str]) -> bytes:
     records = []
     for path in paths:
         try:
-            try:
-                stamp = settled_stamp(os.stat(root + path))  # first, so that a save during the read shows next time
-            except OSError as fault:
-                raise unreadable(path, fault) from None
-            records.append(read_record(read_bytes(root, path), path, stamp, zone))
+            data, stat = read_file(root, path)
+            records.append(read_record(data, path, settled_stamp(stat), zone))
         except Failure as failure:
             records.append(broken_record(path, 0, list(failure.problems), may_hide=True))
     return msgpack.encode(records)

@@ -20,21 +20,34 @@ class Skim(Struct, frozen=True):
     markdown_links: tuple[str, ...]
 
 
+NOTHING = Skim("", "", 0, (), (), (), ())
+LONG = 100_000  # such a page is read whole, so that one past the limits on markup is refused here
+
+
 def skim(body: str, *, heading: bool, description: bool, title: str = "") -> Skim:
     """Raises Failure, with no file named, for a body past the limits on markup."""
     source, unknown = prepare(body)
-    html = commonmark(source)
-    images, links = find_references(html)
+    # Every link holds one of these characters, and no section changes the meaning of those before it.
+    last_link = max(source.rfind("["), source.rfind("<"))
+    if last_link < 0 and not heading and not description and len(source) < LONG:
+        return NOTHING
+    end = source.find("\n\n#", max(last_link, 1))
+    start = source[:end] if end > 0 and len(source) < LONG else source
+    html = commonmark(start)
+    images, links = find_references(html) if last_link >= 0 else ((), ())
     more_images: tuple[str, ...] = ()
     more_links: tuple[str, ...] = ()
     if may_hide_references(html):
         all_images, all_links = find_references(as_python_markdown(source))
         more_images, more_links = _without(all_images, images), _without(all_links, links)
     opening = opening_heading(html) if heading else ""
-    prose, minutes = "", 0
-    if description:
-        marked = commonmark(prepare(body, marks=True)[0]) if unknown else html
-        prose = first_prose(marked, title or opening)
+    prose = first_prose(html, title or opening, is_whole=False) if description and not unknown else ""
+    minutes = 0
+    if start is not source and ((heading and not opening) or (description and not prose)):
+        html = commonmark(source)
+        opening = opening_heading(html) if heading else ""
+    if description and not prose:
+        prose = first_prose(commonmark(prepare(body, marks=True)[0]) if unknown else html, title or opening)
         minutes = 0 if prose else reading_minutes(html)
     return Skim(opening, prose, minutes, images, links, more_images, more_links)
 
