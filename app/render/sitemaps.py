@@ -1,13 +1,16 @@
 """Plans the sitemap files, so that an edit changes as few as can be, and writes them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 
 from xxhash import xxh3_64_intdigest
 
 from ..problems import Failure, error
 from ..protocol import MAX_BYTES, MAX_URLS, MAX_VIDEO_DESCRIPTION, MAX_VIDEO_TITLE
+from ..settings import Settings
 from ..tree.dates import Instants
 from ..tree.plaintext import shorten
 from ..tree.records import PLAIN, Video
@@ -18,12 +21,13 @@ from .sitemap_xml import Entry, index_xml, most_bytes, urlset_xml
 
 INDEX = "/sitemap.xml"
 GROUPS = {"section": "sections", "textbook": "textbooks", "chapter": "textbooks", "article": "articles"}
+HREF, LASTMOD = attrgetter("href"), attrgetter("lastmod")
 Alternates = tuple[tuple[str, str], ...]
 
 
 class Sitemaps:
-    def __init__(self, site: Site, max_bytes: int = MAX_BYTES) -> None:
-        self.site, self.max_bytes = site, max_bytes
+    def __init__(self, site: Site) -> None:
+        self.site = site
         self.base = site.settings.base_url
         self.codes = hreflangs(site.settings) if site.translations or len(site.homes) > 1 else {}
         self._alternates: dict[str, Alternates] = {}
@@ -34,7 +38,7 @@ class Sitemaps:
         options = self.site.settings.sitemap
         files: dict[str, list[Entry]] = {}
         for group, entries in sorted(self.groups().items()):
-            for bits, part in self.halved(entries, ""):
+            for bits, part in self.split(entries):
                 files[f"/sitemap-{group}{bits and '-'}{bits}.xml{'.gz' * options.gzip}"] = part
         if len(files) > MAX_URLS:
             message = f"the sitemap index would list more than {MAX_URLS:,} files"
@@ -68,26 +72,28 @@ class Sitemaps:
             None if traits is PLAIN else described(site.videos.get(page.url), page),
         )
 
-    def halved(self, entries: list[Entry], bits: str) -> Iterator[tuple[str, list[Entry]]]:
+    def split(self, entries: list[Entry]) -> Iterator[tuple[str, list[Entry]]]:
         """A file that is too large parts by the next bit of each address's hash, so no other file moves."""
-        if self.fits(entries) or len(bits) == 64:
-            if entries:
-                # By address, so that reordering pages changes no file.
-                yield bits, sorted(entries, key=lambda entry: entry.href)
-            return
-        halves: tuple[list[Entry], list[Entry]] = [], []
-        shift = 63 - len(bits)
-        for entry in entries:
-            halves[xxh3_64_intdigest(entry.href.encode()) >> shift & 1].append(entry)
-        yield from self.halved(halves[0], f"{bits}0")
-        yield from self.halved(halves[1], f"{bits}1")
+        hashes = list(map(xxh3_64_intdigest, map(str.encode, map(HREF, entries))))
+        order = sorted(range(len(entries)), key=hashes.__getitem__)
+
+        def halved(start: int, end: int, bits: str) -> Iterator[tuple[str, list[Entry]]]:
+            if end - start <= self.site.settings.sitemap.urls_per_file or len(bits) == 64:
+                # By address, so that reordering pages changes no file. Reading order is nearly that, and sorts fast.
+                part = sorted(map(entries.__getitem__, sorted(order[start:end])), key=HREF)
+                if self.fits(part) or len(bits) == 64:
+                    yield from [(bits, part)] if part else []
+                    return
+            middle = bisect_left(order, int(f"{bits}1".ljust(64, "0"), 2), start, end, key=hashes.__getitem__)
+            yield from halved(start, middle, f"{bits}0")
+            yield from halved(middle, end, f"{bits}1")
+
+        return halved(0, len(entries), "")
 
     def fits(self, entries: list[Entry]) -> bool:
-        if len(entries) > self.site.settings.sitemap.urls_per_file:
-            return False
-        if len(entries) < 2 or most_bytes(self.base, entries) <= self.max_bytes:
+        if len(entries) < 2 or most_bytes(self.base, entries) <= MAX_BYTES:
             return True
-        return len(urlset_xml(self.base, entries)) <= self.max_bytes
+        return len(urlset_xml(self.base, entries)) <= MAX_BYTES
 
     def alternates(self, page: Page) -> Alternates:
         """hreflang codes and full addresses, the same for the sitemap and for the page's head."""
@@ -111,7 +117,7 @@ class Sitemaps:
     def index(self) -> bytes:
         instants = Instants(self.site.settings.timezone)
         newest = (
-            max({entry.lastmod for entry in entries} - {""}, key=lambda date: (instants[date], date), default="")
+            max(set(map(LASTMOD, entries)) - {""}, key=lambda date: (instants[date], date), default="")
             for entries in self.files.values()
         )
         return index_xml(self.base, zip(self.files, newest, strict=True))
@@ -119,7 +125,7 @@ class Sitemaps:
 
 def group_name(key: str) -> str:
     """Never ending in what could be taken for the bits of a split."""
-    return re.sub(r"-(?=[01]+$)", "_", slug(key, "ascii").replace(".", "-")[:80]) or "pages"
+    return re.sub(r"-(?=[01]+$)", "_", slug(key, Settings(slugs="ascii")).replace(".", "-")[:80]) or "pages"
 
 
 def described(video: Video | None, page: Page) -> Video | None:
