@@ -245,7 +245,8 @@ def test_spawned_workers_give_the_same_bytes_as_forked_ones(site):
     folder = site(many("Page", 60), 'title = "Notes"')
     script = (
         "import threading; from twinmap import cli; from twinmap.build import run; from twinmap.tree import scan;"
-        "scan.BATCH = run.PAGES_A_JOB = 2; threading.Thread(target=threading.Event().wait, daemon=True).start(); cli.main()"
+        "scan.BATCH = run.PAGES_A_JOB = 2;"
+        "threading.Thread(target=threading.Event().wait, daemon=True).start(); cli.main()"
     )
     subprocess.run([TWINMAP[0], "-c", script, *command(folder)[3:]], check=True, capture_output=True)
     assert snapshot(folder.out) == from_nothing(folder)

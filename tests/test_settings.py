@@ -13,7 +13,8 @@ def test_settings_mean_the_same_however_they_were_saved(tmp_path):
     clean = load(
         tmp_path, 'base_url = "https://example.org"\nslugs = "ascii"\nlanguages = ["en"]\n[map]\nlinks_per_page = 20'
     )
-    untidy = '\ufeffBase-URL = " HTTPS://Example.org:443/ "\r\nSlugs = "ASCII"\r\nlanguages = "en"\r\ntimezone = "utc"\r\n[Map]\r\nlinksPerPage = "20"'
+    untidy = '\ufeffBase-URL = " HTTPS://Example.org:443/ "\r\nSlugs = "ASCII"\r\nlanguages = "en"\r\n'
+    untidy += 'timezone = "utc"\r\n[Map]\r\nlinksPerPage = "20"'
     assert load(tmp_path, untidy) == clean
 
 

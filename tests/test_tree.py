@@ -223,7 +223,8 @@ def test_only_linked_files_are_published(site):
 def test_a_linked_svg_loses_its_scripts(site):
     svg = (
         '<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)"><script>alert(2)</script>'
-        '<a href=" java&#9;script:alert(3)"><circle r="1"/></a><set attributeName="href" to="javascript:alert(4)"/></svg>'
+        '<a href=" java&#9;script:alert(3)"><circle r="1"/></a>'
+        '<set attributeName="href" to="javascript:alert(4)"/></svg>'
     )
     published = site({"a.md": "![A](a.svg)", "a.svg": svg}).build().text("/a.svg")
     assert "alert" not in published
