@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 EXTENSIONS = {"image": IMAGE_NS, "video": VIDEO_NS, "xhtml": XHTML_NS}
-LINK, IMAGE, IMAGE_LOC = f"{{{XHTML_NS}}}link", f"{{{IMAGE_NS}}}image", f"{{{IMAGE_NS}}}loc"
 DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
@@ -25,6 +24,16 @@ class Entry(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     alternates: tuple[tuple[str, str], ...] = ()
     images: tuple[str, ...] = ()
     video: Video | None = None
+
+
+class Blank(Struct, frozen=True):
+    """An entry's element, and the places in it that differ from one entry to the next."""
+
+    element: "_Element"
+    loc: "_Element"
+    lastmod: "_Element"
+    links: list["_Element"]
+    images: list["_Element"]
 
 
 def most_bytes(base: str, entries: Sequence[Entry]) -> int:
@@ -42,23 +51,29 @@ def index_xml(base: str, files: Iterable[tuple[str, str]]) -> bytes:
 
 
 def document(root: str, tag: str, base: str, entries: Sequence[Entry]) -> bytes:
-    """Streamed. Making elements costs more than writing them, so plain entries take turns in two blank ones."""
+    """Streamed. Making elements costs more than writing them, so entries of one shape take turns in one blank."""
     from lxml.etree import xmlfile
 
-    used: dict[str, str] = {}
-    blanks = blank(tag, dated=False), blank(tag, dated=True)
+    blanks: dict[object, Blank] = {}
     buffer = BytesIO()
     with xmlfile(buffer, encoding="utf-8") as xml, xml.element(root):
         write = xml.write
         for entry in entries:
-            if entry.images or entry.alternates or entry.priority or entry.changefreq or entry.video:
-                element, loc, lastmod = blank(tag, bool(entry.lastmod), EXTENSIONS)
-                used |= extend(element, entry)
-            else:
-                element, loc, lastmod = blanks[entry.lastmod != ""]
-            loc.text = base + entry.href
-            lastmod.text = entry.lastmod
-            write(element)
+            shape: object = entry.lastmod == ""
+            if is_extended := entry.images or entry.alternates or entry.priority or entry.changefreq or entry.video:
+                shape = shape, entry.changefreq, entry.priority, len(entry.alternates), len(entry.images), entry.video
+            blank = blanks.get(shape) or blanks.setdefault(shape, blank_for(tag, entry))
+            blank.loc.text = base + entry.href
+            blank.lastmod.text = entry.lastmod
+            if is_extended:
+                for link, (code, address) in zip(blank.links, entry.alternates, strict=True):
+                    link.set("hreflang", code)
+                    link.set("href", address)
+                for image, address in zip(blank.images, entry.images, strict=True):
+                    image.text = address
+            write(blank.element)
+    tags = {str(child.tag) for blank in blanks.values() for child in blank.element}
+    used = {prefix: name for prefix, name in EXTENSIONS.items() if any(name in tag for tag in tags)}
     # lxml repeats the namespaces on every entry that is written alone. They belong on the root, once.
     data = buffer.getvalue().replace(f"<{tag}{declared(EXTENSIONS)}>".encode(), f"<{tag}>".encode())
     opening = f'<{root} xmlns="{SITEMAP_NS}"{declared(used)}>\n'
@@ -69,32 +84,20 @@ def declared(namespaces: Mapping[str, str]) -> str:
     return "".join(f' xmlns:{prefix}="{name}"' for prefix, name in sorted(namespaces.items()))
 
 
-def blank(tag: str, dated: bool, namespaces: Mapping[str, str] | None = None) -> "tuple[_Element, _Element, _Element]":
+def blank_for(tag: str, entry: Entry) -> Blank:
     from lxml.etree import Element, SubElement
 
-    element = Element(tag, nsmap=namespaces)
-    element.tail = "\n"
-    return element, SubElement(element, "loc"), SubElement(element, "lastmod") if dated else Element("lastmod")
-
-
-def extend(url: "_Element", entry: Entry) -> dict[str, str]:
-    """Add all that follows lastmod. Returns the namespaces used."""
-    from lxml.etree import SubElement
-
-    used = {}
-    for tag, text in (("changefreq", entry.changefreq), ("priority", entry.priority)):
+    url = Element(tag, nsmap=EXTENSIONS if entry.alternates or entry.images or entry.video else None)
+    url.tail = "\n"
+    loc, lastmod = SubElement(url, "loc"), SubElement(url, "lastmod") if entry.lastmod else Element("unused")
+    for name, text in (("changefreq", entry.changefreq), ("priority", entry.priority)):
         if text:
-            SubElement(url, tag).text = text
-    for code, address in entry.alternates:
-        used["xhtml"] = XHTML_NS
-        SubElement(url, LINK, {"rel": "alternate", "hreflang": code, "href": address})
-    for address in entry.images:
-        used["image"] = IMAGE_NS
-        SubElement(SubElement(url, IMAGE), IMAGE_LOC).text = address
+            SubElement(url, name).text = text
+    links = [SubElement(url, f"{{{XHTML_NS}}}link", rel="alternate") for _ in entry.alternates]
+    images = [SubElement(SubElement(url, f"{{{IMAGE_NS}}}image"), f"{{{IMAGE_NS}}}loc") for _ in entry.images]
     if video := entry.video:
-        used["video"] = VIDEO_NS
         holder = SubElement(url, f"{{{VIDEO_NS}}}video")
-        for tag, text in (
+        for name, text in (
             ("thumbnail_loc", video.thumbnail),
             ("title", video.title),
             ("description", video.description),
@@ -103,5 +106,5 @@ def extend(url: "_Element", entry: Entry) -> dict[str, str]:
             ("duration", str(video.seconds or "")),
         ):
             if text:
-                SubElement(holder, f"{{{VIDEO_NS}}}{tag}").text = text
-    return used
+                SubElement(holder, f"{{{VIDEO_NS}}}{name}").text = text
+    return Blank(url, loc, lastmod, links, images)
