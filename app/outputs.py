@@ -112,7 +112,7 @@ class Outputs:
             return made(
                 HTML,
                 lambda: map_pages.map_page(self.site, self.frame(language), layout, page, alternates),
-                lambda: (map_pages.map_inputs(layout, page), alternates, list(self.site.homes)),
+                lambda: (map_pages.map_inputs(layout, page), alternates, self.frame(language).inputs),
             )
         return None
 

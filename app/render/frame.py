@@ -1,19 +1,41 @@
 """What every HTML page has around its content."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from msgspec import Struct
+from markupsafe import Markup
+from msgspec import Struct, json
 
-from ..tree.site import Site
+from ..tree.site import Page, Site
 from ..tree.urls import encode, map_root
 from .language import Language, language_for
 from .lines import Wording
 from .theme import Theme
 
+MAX_CRUMBS = 8
+ICONS = ("/favicon.svg", "/favicon.ico", "/favicon.png")
 
-class Link(Struct, frozen=True):
+
+class Link(Struct, frozen=True, gc=False):
     title: str
+    href: str  # "" where there is no page to lead to
+    number: str = ""
+
+
+class Version(Struct, frozen=True, gc=False):
+    """One choice in the language switcher."""
+
+    name: str
+    tag: str
     href: str
+
+
+class Trail(Struct, frozen=True):
+    """The way down to a page, which its siblings share."""
+
+    crumbs: tuple[Link, ...] = ()
+    steps: str = ""  # the same for search engines, as items of a JSON array, each with its comma
+    length: int = 0
 
 
 class Frame:
@@ -21,18 +43,66 @@ class Frame:
 
     def __init__(self, site: Site, theme: Theme, code: str) -> None:
         settings = site.settings
-        self.theme, self.base_path = theme, settings.base_path
-        self.language: Language = language_for(settings.of_language(code).code or code)
+        self.theme, self.code, self.base_path = theme, code, settings.base_path
+        self.origin = settings.base_url.removesuffix(self.base_path)
+        languages = {other: language_for(settings.of_language(other).code or other) for other in (*site.homes, code)}
+        self.language: Language = languages[code]
         self.wording = Wording(self.language, self.base_path)
-        home = site.homes.get(code) or next(iter(site.homes.values()), None)
-        self.context = {
-            "language": self.language,
-            "_": self.language.gettext,
-            "site_title": site.title(code),
-            "home_href": f"{self.base_path}{home.href}" if home and home.href else f"{self.base_path}/",
-            "map_href": self.base_path + encode(map_root(settings, home.language) if home else settings.map.path),
-            "assets": theme.hrefs,
+        self.maps = {other: self.base_path + encode(map_root(settings, other)) for other in site.homes}
+        self.homes = {
+            other: self.base_path + home.href if home.href else self.maps[other] for other, home in site.homes.items()
         }
+        self.choices = choices(languages) if len(languages) > 1 else {}
+        self.trails: dict[Page, Trail] = {}
+        home = site.homes.get(code) or next(iter(site.homes.values()), None)
+        shared = {
+            "site_title": site.title(code),
+            "home_href": self.base_path + (home.href if home and home.href else "/"),
+            "map_href": self.maps[home.language] if home else self.base_path + encode(settings.map.path),
+            "icon_href": icon_href(site, theme),
+            "language_name": self.choices[code][0] if self.choices else "",
+        }
+        self.inputs = shared, self.maps, self.choices
+        self.context = shared | {"language": self.language, "_": self.language.gettext, "assets": theme.hrefs}
 
     def render(self, template: str, **context: Any) -> bytes:
         return self.theme.render(template, self.context | context)
+
+    def versions(self, hrefs: dict[str, str]) -> list[Version]:
+        """The other languages, given where each one leads."""
+        return [Version(*self.choices[code], href) for code, href in hrefs.items() if code != self.code]
+
+    def trail(self, links: Sequence[Link]) -> Trail:
+        linked = [link for link in links if link.href]
+        steps = "".join(f"{self.step(position, link)}," for position, link in enumerate(linked, 1))
+        crumbs = [Link(self.language.steered(link.title), link.href, link.number) for link in links]
+        if len(crumbs) > MAX_CRUMBS:
+            crumbs[2 : 3 - MAX_CRUMBS] = [Link("…", "")]
+        return Trail(tuple(crumbs), steps, len(linked))
+
+    def breadcrumb_data(self, trail: Trail, here: Link) -> Markup | None:
+        """JSON-LD that is safe inside <script>."""
+        if not trail.length:
+            return None
+        head = '{"@context":"https://schema.org","@type":"BreadcrumbList","itemListElement":['
+        return Markup(f"{head}{trail.steps}{self.step(trail.length + 1, here)}]}}")
+
+    def step(self, position: int, link: Link) -> str:
+        item = {"@type": "ListItem", "position": position, "name": link.title, "item": self.origin + link.href}
+        return json.encode(item).decode().replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
+
+
+def choices(languages: dict[str, Language]) -> dict[str, tuple[str, str]]:
+    """Each language's name and tag. A name says no more than it must to differ from the rest."""
+    names = [language.name for language in languages.values()]
+    return {
+        code: (language.name if names.count(language.name) == 1 else language.full_name, language.tag)
+        for code, language in languages.items()
+    }
+
+
+def icon_href(site: Site, theme: Theme) -> str:
+    """The owner's icon, else ours. Where another program makes the pages, browsers find its /favicon.ico."""
+    if own := next((url for url in ICONS if url in site.static), ""):
+        return site.settings.base_path + own
+    return "" if site.options.maps_only or site.options.hosted else theme.hrefs["icon.svg"]

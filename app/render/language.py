@@ -1,26 +1,128 @@
 """The interface's words, plurals, numbers and dates in one language."""
 
-from functools import cache
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from babel import Locale
+
+CATALOGUES = {"de": "Latn", "es": "Latn", "ru": "Cyrl", "uz": "Latn"}  # each with the script that it is written in
+RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}
+RIGHT_TO_LEFT_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 
 
 class Language:
+    """Babel and the catalogue are loaded on first need, which in English comes only with a date."""
+
     def __init__(self, code: str) -> None:
         self.tag = code.replace("_", "-")
-        self.direction = "ltr"
-        self.name = code
+        self.primary, *rest = self.tag.lower().split("-")
+        self.script = next((part.title() for part in rest if len(part) == 4 and part.isalpha()), "")
+        self._counts: dict[tuple[str, int], str] = {}
+        self._dates: dict[str, str] = {}
+
+    @cached_property
+    def locale(self) -> "Locale | None":
+        """The nearest that Babel knows: "de-simple" is German."""
+        from babel import Locale, UnknownLocaleError
+
+        parts = self.tag.split("-")
+        for length in range(len(parts), 0, -1):
+            with suppress(ValueError, UnknownLocaleError):
+                return Locale.parse("_".join(parts[:length]))
+        return None
+
+    @cached_property
+    def direction(self) -> str:
+        if self.script:
+            return "rtl" if self.script in RIGHT_TO_LEFT_SCRIPTS else "ltr"
+        return self.locale.text_direction if self.primary not in ("en", *CATALOGUES) and self.locale else "ltr"
+
+    @cached_property
+    def name(self) -> str:
+        """What its speakers call it."""
+        if self.primary == "en":
+            return "English"
+        return capitalised(self.locale.language_name or "" if self.locale else "") or self.tag
+
+    @cached_property
+    def full_name(self) -> str:
+        """With the script or region, for a site that has two forms of one language."""
+        if self.locale and (self.locale.script or self.locale.territory) and "-" in self.tag:
+            return capitalised(self.locale.display_name or self.tag)
+        return f"{self.name} ({self.tag})" if "-" in self.tag and self.name != self.tag else self.name
+
+    @cached_property
+    def catalogue(self) -> tuple[dict[str, tuple[str, ...]], Callable[[int], int]]:
+        """Each message's forms, and the rule that picks the form for a number."""
+        if self.primary not in CATALOGUES or self.script not in ("", CATALOGUES[self.primary]):
+            return {}, lambda number: number != 1
+        from gettext import c2py
+
+        from babel.messages.pofile import read_po
+
+        with files("twinmap").joinpath("locales", f"{self.primary}.po").open("rb") as file:
+            messages = read_po(file)
+        found = {forms(message.id)[0]: forms(message.string or "") for message in messages if message.id}
+        return found, c2py(messages.plural_expr)
 
     def gettext(self, message: str) -> str:
-        return message
-
-    def ngettext(self, singular: str, plural: str, number: int) -> str:
-        return singular if number == 1 else plural
+        found = self.catalogue[0].get(message)
+        return found[0] if found else message
 
     def count(self, singular: str, plural: str, number: int) -> str:
-        return self.ngettext(singular, plural, number) % {"num": f"{number:,}"}
+        if (singular, number) not in self._counts:
+            messages, rule = self.catalogue
+            form = messages[singular][rule(number)] if singular in messages else (singular, plural)[number != 1]
+            self._counts[singular, number] = form % {"num": self.number(number)}
+        return self._counts[singular, number]
+
+    def number(self, number: int) -> str:
+        if number < 1000 or not self.catalogue[0]:
+            return f"{number:,}"
+        from babel.numbers import format_decimal
+
+        return format_decimal(number, locale=self.locale)
+
+    def date(self, iso: str) -> str:
+        """A year, a year and month, or a whole date, as in ISO 8601."""
+        if len(iso) > 4 and iso not in self._dates:
+            from babel.dates import format_date, format_skeleton
+
+            day, locale = date.fromisoformat(f"{iso}-01"[:10]), self.locale or "en"
+            is_month = len(iso) == 7
+            self._dates[iso] = (
+                format_skeleton("yMMMM", day, locale=locale) if is_month else format_date(day, "long", locale)
+            )
+        return self._dates.get(iso, iso)
 
     def period(self, first: str, last: str) -> str:
-        """Both are a year, a year and month, or a whole date, as in ISO 8601."""
-        return first if first == last else f"{first} – {last}"
+        if first == last or len(first) == 4:
+            return capitalised(self.date(first)) if first == last else f"{first}–{last}"
+        from babel.dates import format_interval
+
+        start, end = (date.fromisoformat(f"{iso}-01"[:10]) for iso in (first, last))
+        return capitalised(format_interval(start, end, "yMMM" + "d" * (len(first) > 7), locale=self.locale or "en"))
+
+    def steered(self, text: str) -> str:
+        """Browsers take a text's direction from its first letter, but Persian may well open with a Latin name."""
+        if self.direction == "rtl" and (letter := re.search(RIGHT_TO_LEFT_LETTER, text)) and letter.start():
+            return f"\u200f{text}"
+        return text
+
+
+def forms(message: str | tuple[str, ...] | list[str]) -> tuple[str, ...]:
+    return (message,) if isinstance(message, str) else tuple(message)
+
+
+def capitalised(text: str) -> str:
+    # Georgian has capitals in Unicode, but not in writing; title() knows this and upper() does not.
+    return text[:1].title() + text[1:]
 
 
 @cache

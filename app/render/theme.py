@@ -1,6 +1,5 @@
 """The templates and assets of a site: ours, with the owner's in front of them."""
 
-import os
 from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
@@ -8,13 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from xxhash import xxh3_64_hexdigest
 
-from ..problems import Failure, error
+from ..problems import Failure, Problem, error
 from ..settings import Settings
-from ..sources import read_bytes, read_text
+from ..sources import read_text
 from ..state import fingerprint
 
 if TYPE_CHECKING:
-    from jinja2 import Environment
+    from jinja2 import Environment, Template
+
+STYLES = ("twinmap.css", "map.css", "text.css", "code.css")  # published as one
 
 
 class Theme:
@@ -38,45 +39,68 @@ class Theme:
             **{name: read_text(root, path) for name, path in self.paths.items()},
         }
         static = files("twinmap.static")
-        style = b"".join(static.joinpath(name).read_bytes() for name in ("twinmap.css", "code.css"))
+        style = "".join(static.joinpath(name).read_text("utf-8") for name in STYLES)
         if settings.stylesheet:
-            style += read_bytes(root, settings.stylesheet)
-        self.assets = {"twinmap.css": style, "search.js": static.joinpath("search.js").read_bytes()}
+            style += read_text(root, settings.stylesheet)
+        self.assets = {"twinmap.css": style.encode()} | {
+            name: static.joinpath(name).read_bytes() for name in ("search.js", "icon.svg")
+        }
         self.hrefs = {
             name: f"{settings.base_path}{settings.map.path}{name}?v={xxh3_64_hexdigest(data)[:8]}"
             for name, data in self.assets.items()
         }
         self.version = fingerprint(self.sources, self.hrefs)
         self._environment: Environment | None = None
+        self._templates: dict[str, Template] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_environment": None}
+        return vars(self) | {"_environment": None, "_templates": {}}
 
     def environment(self) -> "Environment":
         if self._environment is None:
-            from jinja2 import DictLoader, Environment
+            from jinja2 import Environment, FunctionLoader
 
-            loader = DictLoader(self.sources)
             self._environment = Environment(
-                loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, auto_reload=False
+                loader=FunctionLoader(self.source),
+                autoescape=True,
+                trim_blocks=True,
+                lstrip_blocks=True,
+                auto_reload=False,
             )
         return self._environment
 
+    def source(self, name: str) -> tuple[str, str, None] | None:
+        """A template's text, and the file that tracebacks name."""
+        return (self.sources[name], self.paths.get(name, f"<{name}>"), None) if name in self.sources else None
+
+    def template(self, name: str) -> "Template":
+        if name not in self._templates:
+            template = self.environment().get_template(name)
+            template.globals = dict(template.globals)  # Jinja's ChainMap is slow to copy, and every render copies it
+            self._templates[name] = template
+        return self._templates[name]
+
     def render(self, template: str, context: Mapping[str, Any]) -> bytes:
         try:
-            return self.environment().get_template(template).render(context).encode()
+            return self.template(template).render(context).encode()
         except Exception as fault:
             if not self.paths:
                 raise
-            name = getattr(fault, "name", None) or template
-            path = self.paths.get(name, os.path.dirname(next(iter(self.paths.values()))))
-            message = f"the template fails: {fault}"
-            raise Failure(
-                error(
-                    "template",
-                    path,
-                    message,
-                    "mend it, or remove it to use the built-in one",
-                    getattr(fault, "lineno", 0),
-                )
-            ) from None
+            raise Failure(self.problem(fault, template)) from None
+
+    def problem(self, fault: Exception, template: str) -> Problem:
+        """Placed at the last line of the owner's that ran."""
+        from traceback import walk_tb
+
+        from jinja2 import TemplateNotFound
+
+        owned = list(self.paths.values())
+        places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(fault.__traceback__)]
+        unplaced = self.paths.get(template, owned[0]), 0
+        path, line = next((place for place in reversed(places) if place[0] in owned), unplaced)
+        reason, hint = str(getattr(fault, "message", None) or fault), "mend it, or remove it to use the built-in one"
+        if isinstance(fault, TemplateNotFound):
+            reason = f"there is no template called {fault.name}"
+        elif isinstance(fault, RecursionError):
+            reason, hint = "it uses itself", 'to build on the built-in one, write {% extends "twinmap/base.html" %}'
+        return error("template", path, f"the template fails: {reason}", hint, line)
