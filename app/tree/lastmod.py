@@ -31,11 +31,16 @@ def find_changes(settings: Settings, scan: Scan, today: str) -> Changes:
     wanted = [record for record in scan.records.values() if not "" < record.lastmod < today]
     dates: dict[str, tuple[str, Source]] = {}
     problems: list[Problem] = []
+    beyond = set()  # a shallow clone's files have only the checkout's mtime, however their bytes changed
     if wanted:
         for path, seconds, source in from_git(settings, scan, wanted, problems):
-            dates[path] = dated(seconds, source)
+            if seconds:
+                dates[path] = dated(seconds, source)
+            else:
+                beyond.add(path)
     try:
-        seen = seen_dates(site, [record for record in wanted if record.path not in dates])
+        rest = [record for record in wanted if record.path not in dates and record.path not in beyond]
+        seen = seen_dates(site, rest, with_git=len(rest) < len(wanted))
         dates.update((path, dated(seconds, "seen")) for path, seconds in seen.items())
     except Failure as failure:
         problems += failure.problems
@@ -50,7 +55,8 @@ def dated(seconds: int, source: Source) -> tuple[str, Source]:
 def from_git(
     settings: Settings, scan: Scan, wanted: list[Record], problems: list[Problem]
 ) -> Iterator[tuple[str, int, Source]]:
-    from .git import GitError, read_history
+    from .commits import GitError
+    from .git import read_history
 
     site, links = settings.origin.root, scan.listing.links
     for top, (folders, pages) in by_repository(settings, wanted, links).items():
@@ -66,10 +72,9 @@ def from_git(
             if name in history.uncommitted:
                 if seconds := mtime_of(site, path):
                     yield path, seconds, "uncommitted"
-            elif seconds:
+            elif seconds is not None:
+                beyond += not seconds
                 yield path, seconds, "git"
-            elif seconds == 0:
-                beyond += 1
         if beyond:
             message = f"this is a shallow clone, so git has no date for {beyond:,} of the pages"
             problems.append(warning("git", ".git", message, "run git fetch --unshallow; in CI, set fetch-depth: 0"))

@@ -14,46 +14,57 @@ FORMAT = 1
 NAME = "dates.json"
 REMEDY = "restore it from a backup, or delete it to start the dates afresh"
 KEEP_GONE = 30 * 24 * 3600
+CLOCK_SLACK = 300  # a file server's clock may run ahead of ours
 THREADS = Lock()  # the file lock is only between processes
 
 
 class Seen(Versioned, frozen=True):
     pages: dict[str, tuple[str, int]]  # path -> hash of its bytes, and seconds since 1970 or 0 for unknown
     gone: dict[str, tuple[int, int]]  # hash -> its date, and when it went: it may come back under any name
+    with_git: bool = False  # git dated some pages, which are therefore not among these
 
 
-def seen_dates(root: str, records: Sequence[Record]) -> dict[str, int]:
+def seen_dates(root: str, records: Sequence[Record], *, with_git: bool) -> dict[str, int]:
     """The known dates of these pages, which are all that have no other source."""
     path = Path(root, FOLDER, NAME)
     with THREADS:
         before = load_kept(path, f"{FOLDER}/{NAME}", Seen, FORMAT, REMEDY)
-        after = updated(before, root, records)
+        after = updated(before, root, records, with_git)
         if after != before:
             with suppress(OSError), locked(state_folder(root) / "dates.lock"):  # a read-only site keeps nothing
                 latest = load_kept(path, f"{FOLDER}/{NAME}", Seen, FORMAT, REMEDY)
-                after = after if latest == before else updated(latest, root, records)
+                after = after if latest == before else updated(latest, root, records, with_git)
                 save_kept(path, after)
     return {name: seconds for name, (_, seconds) in after.pages.items() if seconds}
 
 
-def updated(before: Seen | None, root: str, records: Sequence[Record]) -> Seen:
-    if before is None:  # the first scan: these mtimes may be a copy's or a download's
-        return Seen(FORMAT, {record.path: (f"{record.digest:x}", 0) for record in records if record.digest}, {})
+def updated(before: Seen | None, root: str, records: Sequence[Record], with_git: bool) -> Seen:
+    # On the first scan, and the first after git has gone, an mtime may be a copy's or a checkout's.
+    is_first = before is None or (before.with_git and not with_git)
+    before = before or Seen(FORMAT, {}, {})
     now = int(time.time())
-    present = {record.path for record in records}
+    digests = {record.path: f"{record.digest:x}" if record.digest else "" for record in records}
     gone = {digest: dates for digest, dates in before.gone.items() if dates[1] > now - KEEP_GONE}
-    gone |= {digest: (seconds, now) for path, (digest, seconds) in before.pages.items() if path not in present}
+    displaced = {}  # texts whose name another has taken, as when chapters are renumbered
+    for path, (digest, seconds) in before.pages.items():
+        if path not in digests:
+            gone[digest] = seconds, now
+        elif digests[path] != digest:
+            displaced[digest] = seconds
     pages, returned = {}, set()
-    for record in records:
-        digest, known = f"{record.digest:x}", before.pages.get(record.path)
-        if known and (known[0] == digest or not record.digest):  # a broken save changes nothing yet
-            pages[record.path] = known
+    for path, digest in digests.items():
+        known = before.pages.get(path)
+        if known and digest in (known[0], ""):  # a broken save changes nothing yet
+            pages[path] = known
         elif digest in gone:
-            pages[record.path] = digest, gone[digest][0]
+            pages[path] = digest, gone[digest][0]
             returned.add(digest)
-        elif record.digest:
-            pages[record.path] = digest, mtime_of(root, record.path)
-    return Seen(FORMAT, pages, {digest: dates for digest, dates in gone.items() if digest not in returned})
+        elif digest in displaced:
+            pages[path] = digest, displaced[digest]
+        elif digest:
+            seconds = 0 if is_first and not known else mtime_of(root, path)
+            pages[path] = digest, seconds if seconds < now + CLOCK_SLACK else 0
+    return Seen(FORMAT, pages, {digest: dates for digest, dates in gone.items() if digest not in returned}, with_git)
 
 
 def mtime_of(root: str, path: str) -> int:
