@@ -1,27 +1,38 @@
 """Renders the text of one page, with its links resolved and its problems placed in its file."""
 
 from collections.abc import Callable
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from msgspec import Struct
 
 from ..problems import Failure, Problem, error, warning
 from ..sources import read_bytes
 from ..tree.files import dialect_of
+from ..tree.finder import is_wiki_link
 from ..tree.links import Links, Target
 from ..tree.read import digest_of, in_file, split_page
 from ..tree.records import Record
 from ..tree.site import Page
-from .body import Body, anchor, line_of, render_body
+from .body import Body, Reference, anchor, render_body
+from .body.links import locate
 
 ReadSource = Callable[[Record], bytes]
 """Gives the very bytes that a record was made from, or raises Failure."""
 
 
+class Fragment(Struct, frozen=True, array_like=True):
+    """A link to a place in a page."""
+
+    url: str
+    name: str  # decoded
+    line: int
+
+
 class Text(Struct, frozen=True):
     body: Body
     problems: list[Problem]
-    fragments: list[tuple[str, str, int]]  # links to a place in a page: its url, the fragment, and the link's line
+    fragments: list[Fragment]
+    dead: dict[Problem, str]  # those of the problems that are about a link, each with the link as written
 
 
 def read_source(root: str, record: Record) -> bytes:
@@ -35,11 +46,11 @@ def read_source(root: str, record: Record) -> bytes:
 def render_text(
     links: Links, page: Page, data: bytes, translate: Callable[[str], str], *, thorough: bool = False
 ) -> Text:
-    """`thorough` also gathers the links to fragments, and suggests what each dead link may have meant."""
+    """`thorough` also gathers the links to fragments."""
     settings, path = links.site.settings, page.record.path
     source = split_page(data, path)
     unpublished: dict[str, Target] = {}
-    fragments: list[tuple[str, str, int]] = []
+    places: dict[str, tuple[str, str]] = {}
 
     def resolve(written: str) -> str | None:
         target = links.target(page, written)
@@ -47,11 +58,11 @@ def render_text(
             unpublished[written] = target
         if not target or not target.is_live:
             return None
-        is_wiki = written.startswith("[[")
-        address, _, fragment = (written.strip("[]") if is_wiki else written).partition("#")
+        is_wiki = is_wiki_link(written)
+        address, _, fragment = (written[2:-2] if is_wiki else written).partition("#")
         fragment = quote(anchor(fragment)) if is_wiki and fragment else fragment
         if thorough and fragment and target.page:
-            fragments.append((target.url, fragment, source.body_line - 1 + line_of(source.body, written)))
+            places[written] = target.url, unquote(fragment)
         return (links.href(target, written) if address or not fragment else "") + (fragment and f"#{fragment}")
 
     try:
@@ -67,20 +78,27 @@ def render_text(
     except Failure as failure:
         raise Failure(*(in_file(problem, path, source.body_line) for problem in failure.problems)) from None
 
-    problems = list(body.problems)
-    for dead in body.dead:
-        if (target := unpublished.get(dead.target)) and target.page:
-            message = (
-                f"the link leads to {target.page.record.path}, which is not published: {target.page.visibility.value}"
-            )
-            problems.append(warning("link-to-draft", path, message, "publish it, or remove the link", dead.line))
-        else:
-            kind, message = (
-                ("dead-image", "the image {} is not there")
-                if dead.is_image
-                else ("dead-link", "the link to {} leads nowhere")
-            )
-            problems.append(
-                warning(kind, path, message.format(dead.target), "check its spelling and its folder", dead.line)
-            )
-    return Text(body, [in_file(problem, path, source.body_line) for problem in problems], fragments)
+    dead = {
+        in_file(dead_link(link, unpublished.get(link.target)), path, source.body_line): link.target
+        for link in body.dead
+    }
+    located = locate(source.body, dict.fromkeys(places, False)) if places else ()
+    fragments = [Fragment(*places[link.target], link.line + source.body_line - 1) for link in located]
+    return Text(
+        body, [*(in_file(problem, path, source.body_line) for problem in body.problems), *dead], fragments, dead
+    )
+
+
+def dead_link(link: Reference, target: Target | None) -> Problem:
+    if target and target.page:
+        message = f"the link leads to {target.page.record.path}, which is not published: {target.page.visibility.value}"
+        return warning("link-to-draft", "", message, "publish it, or remove the link", link.line)
+    hint = "check its spelling and its folder"
+    if link.is_image:
+        return warning("dead-image", "", f"the image {readable_link(link.target)} is not there", hint, link.line)
+    return warning("dead-link", "", f"the link to {readable_link(link.target)} leads nowhere", hint, link.line)
+
+
+def readable_link(written: str) -> str:
+    """The parser encodes spaces and other scripts' letters, which the editor typed as they are."""
+    return unquote(written)[:300]

@@ -11,8 +11,14 @@ from .names import Names, is_page
 from .site import Page
 
 
+def is_wiki_link(written: str) -> bool:
+    return written.startswith("[[") and written.endswith("]]")
+
+
 def link_path(written: str) -> str:
     """The decoded path of a link, without its query and fragment."""
+    if is_wiki_link(written):  # a name, in which "?" and "%" mean themselves
+        return normalize("NFC", written[2:-2].partition("#")[0].strip())
     return normalize("NFC", unquote(written.partition("#")[0].partition("?")[0].strip())).replace("\\", "/")
 
 
@@ -59,23 +65,23 @@ class Finder:
         return found
 
     def find(self, source: Page, written: str) -> str | None:
-        is_wiki = written.startswith("[[")
-        path = link_path(written.strip("[]") if is_wiki else written)
+        path = link_path(written)
         languages = source.language, self.names.first
         for candidate in self.candidates(source, path):
+            if not any(candidate.startswith(root) for root, _ in self.names.roots):
+                continue
             language, name = self.place(candidate)
             # From a translation, a link to "b.md" means "b.ru.md" if that is there.
-            if source.language != language == self.names.first and posixpath.basename(path).count(".") < 2:
+            if source.language != language and not self.names_language(source, path, candidate):
                 found = self.in_language.get((source.language, name.casefold()))
-                if found and (is_page(found) or candidate not in self.on_disk):
+                if found and found != source.record.path and (is_page(found) or candidate not in self.on_disk):
                     return found
             if found := self.on_disk.get(candidate):
                 return found
             for code in (language, *languages):
-                found = self.in_language.get((code, name.casefold()))
-                if found and any(candidate.startswith(root) for root, _ in self.names.roots):
+                if found := self.in_language.get((code, name.casefold())):
                     return found
-        if is_wiki:
+        if is_wiki_link(written):
             wanted = f"/{wiki_key(path[: path.rfind('.')] if is_page(path) else path)}"
             places = self.by_last_name.get(wanted.rpartition("/")[2], ())
             for code in languages:
@@ -83,6 +89,15 @@ class Finder:
                     if language == code and f"/{wiki_key(name)}".endswith(wanted):
                         return self.in_language[language, name]
         return None
+
+    def names_language(self, source: Page, path: str, candidate: str) -> bool:
+        """Whether a link asks for one language: by a suffix, by a folder, or by leaving its own language's folder."""
+        if is_page(path) and self.names.file(posixpath.basename(path))[0]:
+            return True
+        return self.in_language_folder(candidate) or (path[0] != "/" and self.in_language_folder(source.record.path))
+
+    def in_language_folder(self, path: str) -> bool:
+        return bool(self.names.folder(path[: path.rfind("/") + 1])[0])
 
     def candidates(self, source: Page, path: str) -> Iterator[str]:
         folder = normalize("NFC", posixpath.dirname(source.record.path))
@@ -95,4 +110,6 @@ class Finder:
         else:
             yield posixpath.normpath(posixpath.join(folder, path))
             # As a browser would read it, from the page's address.
-            yield posixpath.normpath(posixpath.join(root + source.key[1 : source.key.rfind("/") + 1], path))
+            place = self.names.folder(f"{folder}/")[1] if folder else ""
+            top = f"{folder}/".removesuffix(place) if folder else ""
+            yield posixpath.normpath(posixpath.join(top + source.key[1 : source.key.rfind("/") + 1], path))

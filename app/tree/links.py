@@ -2,13 +2,16 @@
 
 from functools import cached_property
 from itertools import chain
+from posixpath import basename
+from unicodedata import normalize
 
 from msgspec import Struct
 
-from .finder import Finder, link_path, urls_meant, wiki_key
+from .finder import Finder, is_wiki_link, link_path, urls_meant, wiki_key
 from .names import is_page
 from .site import Page, Site
 from .urls import encode, map_root
+from .visibility import Visibility
 
 
 class Target(Struct, frozen=True):
@@ -42,6 +45,14 @@ class Links:
         return Finder(self.site.settings, self.by_source)
 
     @cached_property
+    def served_finder(self) -> Finder:
+        return Finder(self.site.settings, (path for path, page in self.by_source.items() if page.visibility.served))
+
+    @cached_property
+    def unserved_by_url(self) -> dict[str, Page]:
+        return {page.url: page for page in self.site.unserved.values() if page.url}
+
+    @cached_property
     def file_urls(self) -> dict[str, str]:
         return {path: url for url, path in self.site.files.items()}
 
@@ -50,23 +61,38 @@ class Links:
         return Finder(self.site.settings, self.file_urls)
 
     def target(self, source: Page, written: str) -> Target | None:
-        is_wiki = written.startswith("[[")
-        path = link_path(written.strip("[]") if is_wiki else written)
+        is_wiki, path = is_wiki_link(written), link_path(written)
         if not path:
             return Target(source.url, source)
+        as_file = written
         if not is_page(path):
             if self.site.files and (file := self.file_finder.find(source, written)):
                 return Target(self.file_urls[file])
             if not is_wiki and (target := self.at_address(source, written)):
                 return target
             if not is_wiki and path.endswith(".html"):
-                written = encode(path.removesuffix(".html") + ".md")
-        if found := self.page_finder.find(source, written):
-            return Target(self.by_source[found].url, self.by_source[found])
-        if is_wiki:
+                as_file = encode(path.removesuffix(".html") + ".md")
+        page = self.page_named(source, as_file)
+        if is_wiki and not (page and page.visibility.served):
             titled = (self.by_title.get((code, wiki_key(path))) for code in (source.language, *self.site.homes))
-            return next((Target(page.url, page) for page in titled if page), None)
-        return self.at_address(source, written)
+            page = next(filter(None, titled), page)
+        elif not page:
+            if target := self.at_address(source, written):
+                return target
+            urls = (url + end for url in urls_meant(self.site.settings, source, written) for end in ("", "/"))
+            page = next(filter(None, map(self.unserved_by_url.get, urls)), None)
+        return Target(page.url, page) if page else None
+
+    def page_named(self, source: Page, written: str) -> Page | None:
+        """An unpublished page gives way to a published one that fits the link too, unless the link spells its name."""
+        found = self.page_finder.find(source, written)
+        if found is None:
+            return None
+        page = self.by_source[found]
+        is_spelled = not is_wiki_link(written) and basename(link_path(written)) == normalize("NFC", basename(found))
+        if page.visibility is Visibility.SPARE_INDEX or not (page.visibility.served or is_spelled):
+            return self.by_source[self.served_finder.find(source, written) or found]
+        return page
 
     def at_address(self, source: Page, written: str) -> Target | None:
         site = self.site
@@ -80,5 +106,5 @@ class Links:
 
     def href(self, target: Target, written: str) -> str:
         """The address from the host's root, with the link's query. The caller adds the fragment."""
-        query = "" if written.startswith("[[") else "".join(written.partition("#")[0].partition("?")[1:])
+        query = "" if is_wiki_link(written) else "".join(written.partition("#")[0].partition("?")[1:])
         return self.base_path + encode(target.url) + query
