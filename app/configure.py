@@ -10,14 +10,17 @@ from urllib.parse import unquote, urlsplit
 from msgspec import Struct, ValidationError, convert
 from msgspec.structs import replace
 
+from .importers import ignored_generator, import_settings
+from .importers.foreign import merged
 from .problems import Failure, Problem, closest, error
-from .settings import LanguageSettings, Origin, Settings
+from .settings import DateKeys, LanguageSettings, Origin, Settings, UrlRule
 from .sources import line_of_key, parse_toml, read_text
 from .tree.dates import zone_named
 from .tree.urls import encode
 
 FILE = "twinmap.toml"
 PATH_KEYS = ("content", "outline", "templates", "static", "stylesheet", "import_from")
+ADDED_TO = ("exclude", "exclude_regex")  # what a generator leaves out stays out, whatever else the owner excludes
 
 
 class Invalid(ValueError):
@@ -39,12 +42,17 @@ def load_settings(
     text = read_text(root, FILE) if has_file else ""
     try:
         values = merged(tidied(parse_toml(text, FILE), Settings), tidied(overrides or {}, Settings))
-        if not has_file or values.get("import_from"):
-            from .importers import import_settings
-
-            if imported := import_settings(root, values.get("import_from", "")):
-                values = merged(imported.values, values)
-                origin = replace(origin, file=FILE if has_file else imported.file, unsupported=imported.unsupported)
+        source = tidy_path(root, str(values["import_from"])) if "import_from" in values else ""
+        if has_file and not source:
+            origin = replace(origin, unsupported=ignored_generator(root))
+        elif source != "none" and (imported := import_settings(root, source)):
+            values = merged(imported.values, values) | {
+                key: [*imported.values[key], *values[key]]
+                for key in ADDED_TO
+                if key in imported.values and key in values
+            }
+            file = FILE if has_file else imported.file
+            origin = replace(origin, file=file, imported=True, unsupported=imported.unsupported)
         if base_url:
             values["base_url"] = base_url
         return checked(replace(typed(values), origin=origin))
@@ -57,12 +65,9 @@ def load_settings(
 
 def missing_base_url(settings: Settings) -> Problem:
     hint = f'write base_url = "https://example.org" in {FILE}, or pass --base-url'
+    if settings.origin.file != FILE:
+        hint = f"pass --base-url https://example.org, or run twinmap init and set base_url in {FILE}"
     return error("settings", settings.origin.file, "base_url is not set, and sitemaps need full addresses", hint)
-
-
-def merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    both = {key for key in over if isinstance(over[key], dict) and isinstance(under.get(key), dict)}
-    return {**under, **over, **{key: merged(under[key], over[key]) for key in both}}
 
 
 def tidied(values: Mapping[str, Any], table: type[Struct]) -> dict[str, Any]:
@@ -86,6 +91,8 @@ def tidied(values: Mapping[str, Any], table: type[Struct]) -> dict[str, Any]:
         elif get_origin(kind) is tuple and isinstance(value, str | list):
             items = value if isinstance(value, list) else value.split(",") if key == "languages" else [value]
             value = [item.strip() if isinstance(item, str) else item for item in items]
+            if key == "url_rules":
+                value = [tidied(rule, UrlRule) if isinstance(rule, dict) else rule for rule in value]
         elif key == "language":
             if not isinstance(value, dict) or not all(isinstance(own, dict) for own in value.values()):
                 raise Invalid(key, "language holds tables such as [language.ru]", 'did you mean languages = ["en"]?')
@@ -159,6 +166,22 @@ def faults(settings: Settings) -> Iterator[Invalid]:
     for key, exists in (("templates", os.path.isdir), ("static", os.path.isdir), ("stylesheet", os.path.isfile)):
         if (path := getattr(settings, key)) and not exists(os.path.join(settings.origin.root, path)):
             yield Invalid(key, f'{key} names "{path}", which is not there', "give its path from the site's folder")
+    if not settings.literal_urls and (settings.url_rules or settings.date_keys != DateKeys()):
+        key = "url_rules" if settings.url_rules else "date_keys"
+        yield Invalid(key, f"{key} takes effect only with literal_urls", "add literal_urls = true")
+    for pattern in settings.exclude_regex:
+        try:
+            re.compile(pattern)
+        except re.error as fault:
+            yield Invalid("exclude_regex", f'"{pattern}" is not a regular expression: {fault}', "correct it")
+    if settings.cascade:
+        from .tree.header import read_cascades
+        from .tree.values import Unreadable
+
+        try:
+            read_cascades(list(settings.cascade), "UTC")
+        except Unreadable as fault:
+            yield Invalid("cascade", f"a value in cascade {fault.args[0]}", fault.args[1])
     if settings.static:
         static = os.path.join(os.path.realpath(os.path.join(settings.origin.root, settings.static)), "")
         for folder in ("", *settings.content_folders()):

@@ -1,6 +1,6 @@
 """What can be set, and its defaults."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct
@@ -37,12 +37,32 @@ class LanguageSettings(Struct, frozen=True):
     code: str = ""  # for hreflang and the interface, where the code in addresses is not the standard one
 
 
+class UrlRule(Struct, frozen=True):
+    """How to make the addresses of the pages that match the three glob patterns. For each value the first rule wins."""
+
+    path: str = ""
+    kind: str = ""
+    language: str = ""
+    pattern: str = ""
+    url_style: Literal["", "directory", "html"] = ""
+    render: bool = True
+
+
+class DateKeys(Struct, frozen=True):
+    """The front matter keys that give each date, in the order in which they are tried."""
+
+    date: tuple[str, ...] = ("date", "publishdate", "pubdate", "published", "lastmod", "modified")
+    publish: tuple[str, ...] = ("publishdate", "pubdate", "published", "date")
+    expiry: tuple[str, ...] = ("expirydate", "unpublishdate")
+
+
 class Origin(Struct, frozen=True):
     """What is known of a site besides the values in its settings file."""
 
     root: str = "."
     file: str = "twinmap.toml"
     output: str = ""
+    imported: bool = False
     unsupported: tuple[Problem, ...] = ()  # another generator's address rules that we cannot follow
 
 
@@ -59,7 +79,7 @@ class Settings(Struct, frozen=True):
     markdown: Dialect = "commonmark"
     markdown_extensions: tuple[str, ...] = ()
     raw_html: Literal["sanitize", "trust"] = "sanitize"
-    slugs: Literal["keep", "lower", "ascii"] = "keep"
+    slugs: Literal["keep", "lower", "clean", "ascii"] = "keep"
     url_style: Literal["directory", "html"] = "directory"
     templates: str = ""
     static: str = ""
@@ -71,7 +91,17 @@ class Settings(Struct, frozen=True):
     kind: Literal["section", "textbook"] = "section"
     outline_only: bool = False
     url_keys: bool = True
+    literal_urls: bool = False
+    url_rules: tuple[UrlRule, ...] = ()
+    taxonomies: tuple[str, ...] = ()
+    strip_accents: bool = False
     index_urls: Literal["folder", "file"] = "folder"
+    exact_index_names: bool = False
+    exclude_regex: tuple[str, ...] = ()
+    cascade: tuple[dict[str, Any], ...] = ()
+    date_keys: DateKeys = DateKeys()
+    scheduled_by: Literal["any-date", "publish-date", "nothing"] = "any-date"
+    hide_expired: bool = True
     bundles: bool = False
     language_from: tuple[Literal["folder", "suffix"], ...] = ("folder", "suffix")
     first_language_at_root: bool = True

@@ -34,9 +34,21 @@ def import_settings(root: str, file: str = "") -> Imported | None:
     return next(filter(None, (read_with(FILES[name], root, name, False) for name in present)), None)
 
 
+def ignored_generator(root: str) -> tuple[Problem, ...]:
+    """Why --maps-only must stop where twinmap.toml says nothing of the generator's settings beside it."""
+    try:
+        imported = import_settings(root)
+        file = imported.file if imported else ""
+    except Failure as failure:
+        file = failure.problems[0].file
+    message = f"{file} decides the pages' addresses, but twinmap.toml does not say whether to follow it"
+    hint = f'add import_from = "{file}" at the top, or import_from = "none" if these pages are not built from it'
+    return (error("unsupported", "twinmap.toml", message, hint),) if file else ()
+
+
 def generator_of(file: str) -> str:
     name = file if file in FILES else file.rpartition("/")[2].lower()
-    if module := FILES.get(name) or next((m for m in ("hugo", "mkdocs") if name.startswith(m)), ""):
+    if module := FILES.get(name) or next((FILES[f"{m}.yml"] for m in ("mkdocs", "hugo", "config") if m in name), ""):
         return module
     hint = "name hugo.toml, config/_default, mkdocs.yml or book.toml"
     raise Failure(error("settings", file, "import_from names no Hugo, MkDocs or mdBook settings", hint))

@@ -1,10 +1,14 @@
 """Reads loosely typed values from another generator's settings, and words what cannot be honoured."""
 
+import os
 import posixpath
+import re
+from collections.abc import Mapping
 from typing import Any
 
 from ..problems import Problem, error
 from ..sources import line_of_key
+from ..tree.names import is_page
 
 
 def table(value: Any) -> dict[str, Any]:
@@ -41,4 +45,15 @@ def beside(file: str, path: str) -> str:
 def cannot_honour(file: str, text: str, key: str, effect: str) -> Problem:
     message = f"{key} {effect}, which Twinmap cannot follow, so the maps could list wrong addresses"
     hint = "keep the generator's own sitemap, or build without --maps-only, so that Twinmap makes the pages too"
-    return error("unsupported", file, message, hint, line_of_key(text, key.rpartition(".")[2]))
+    return error("unsupported", file, message, hint, line_of_key(text, re.split("[. ]", key)[-1]))
+
+
+def merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    """Tables are merged at every depth; any other value replaces the one under it."""
+    both = {key for key in over if isinstance(over[key], dict) and isinstance(under.get(key), dict)}
+    return {**under, **over, **{key: merged(under[key], over[key]) for key in both}}
+
+
+def holds_markdown(root: str, path: str) -> bool:
+    start = os.path.join(root, path)
+    return is_page(path) or any(is_page(name) for _, _, names in os.walk(start) for name in names)

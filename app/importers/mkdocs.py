@@ -1,20 +1,123 @@
 """Reads mkdocs.yml."""
 
+import re
+from collections.abc import Iterator
+from fnmatch import translate
+from typing import Any
+
+from ..problems import Failure, error
 from ..sources import parse_yaml_settings, read_text
+from ..tree.urls import EXTERNAL
 from . import Imported
-from .foreign import beside, web_address, words
+from .foreign import beside, cannot_honour, holds_markdown, is_off, is_on, items, merged, table, web_address, words
+
+MAX_INHERITED = 16
+# Plugins that give pages other addresses, or bring in pages from elsewhere.
+MOVERS = ("monorepo", "multirepo", "projects", "simple", "file-filter", "pub-meta", "pub-blog", "pub-obsidian")
 
 
 def read(root: str, file: str, is_named: bool) -> Imported:
-    config = parse_yaml_settings(read_text(root, file), file)
+    config, nav_file = with_inherited(root, file)
+    content = beside(file, plain(config.get("docs_dir")) or "docs")
+    plugins = {name: own for name, own in named(config.get("plugins")) if not is_off(plain(own.get("enabled")))}
+    style = plain(config.get("use_directory_urls"))
+    is_flat = is_off(style) or "offline" in plugins
+    theme = table(config.get("theme"))
+    moved = table(plugins.get("redirects", {}).get("redirect_maps"))
+    left_out = plugins.get("exclude", {})
+    start = "^/" if content == "." else f"^/{re.escape(content)}/"
     values = {
-        "base_url": web_address(config.get("site_url")),
-        "title": words(config.get("site_name")),
-        "content": beside(file, words(config.get("docs_dir")) or "docs"),
-        "outline": file,
-        "markdown": "python-markdown",
-        "index_names": ["index.md", "README.md"],
-        "url_keys": False,
+        "base_url": web_address(plain(config.get("site_url"))),
+        "title": plain(config.get("site_name")),
+        "description": plain(config.get("site_description")),
+        "content": content,
+        "languages": [plain(theme.get("language") or theme.get("locale")) or "en"],
         "language_from": [],
+        "outline": nav_file,
+        "markdown": "python-markdown",
+        "markdown_extensions": [
+            name.removeprefix("markdown.extensions.") for name, _ in named(config.get("markdown_extensions"))
+        ],
+        "index_names": ["index.md", "README.md"],
+        "exact_index_names": True,
+        "url_keys": False,
+        "url_style": "html" if is_flat else "directory",
+        "index_urls": "file" if is_flat else "folder",
+        "exclude": ["/templates/", *lines(config.get("exclude_docs")), *lines(config.get("draft_docs"))],
+        "exclude_regex": [
+            r"\.(?!md$|markdown$)(?i:md|markdown)$",  # MkDocs copies a.MD as it is
+            *(f"{start}{re.escape(old)}$" for old in moved),
+            *(start + translate(words(glob)) for glob in items(left_out.get("glob"))),
+            *(f"{start}(?:{words(pattern).removeprefix('^')})" for pattern in items(left_out.get("regex"))),
+        ],
+        "redirects": {address(old, is_flat): address(words(new), is_flat) for old, new in moved.items()},
     }
-    return Imported(file, values)
+    reasons = {name: "moves pages or brings them in" for name in plugins if name in MOVERS}
+    if style and not is_on(style) and not is_off(style):
+        reasons["use_directory_urls"] = "comes from the environment"
+    for name, own in named(config.get("plugins")):  # a site may have several blogs
+        posts = (plain(own.get("post_dir")) or "{blog}/posts").replace("{blog}", plain(own.get("blog_dir")) or "blog")
+        if name == "blog" and name in plugins and holds_markdown(root, f"{content}/{posts}"):
+            reasons[name] = "gives posts addresses made from their dates and titles"
+    if "i18n" in plugins:
+        if translated := languages(plugins["i18n"], start):
+            values |= translated | {"exclude_regex": [*items(values["exclude_regex"]), *translated["exclude_regex"]]}
+        else:
+            reasons["i18n"] = "names its languages in the form of a release before 1.0"
+    text = read_text(root, file)
+    keys = {key: key if key == "use_directory_urls" else f"the plugin {key} under plugins" for key in reasons}
+    return Imported(file, values, tuple(cannot_honour(file, text, keys[key], why) for key, why in reasons.items()))
+
+
+def with_inherited(root: str, file: str) -> tuple[dict[str, Any], str]:
+    """The settings on top of those that INHERIT names, and the file that holds the nav."""
+    config: dict[str, Any] = {}
+    nav_file = ""
+    for _ in range(MAX_INHERITED):
+        own = parse_yaml_settings(read_text(root, file), file)
+        config, nav_file = merged(own, config), nav_file or file * ("nav" in own)
+        if not words(own.get("INHERIT")):
+            return config, nav_file
+        file = beside(file, words(own["INHERIT"]))
+    raise Failure(error("settings", file, "INHERIT leads in a circle", "remove one of the INHERIT lines"))
+
+
+def plain(value: Any) -> str:
+    """`!ENV [NAME, default]` counts as its default: the environment is not read."""
+    return words(value[-1] if isinstance(value, list) and value else value)
+
+
+def lines(value: Any) -> list[str]:
+    return [line for line in words(value).split("\n") if line.strip() and not line.startswith("#")]
+
+
+def named(value: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Plugins and extensions come as a table, or as a list of names and tables."""
+    for entry in items(value):
+        for name, own in entry.items() if isinstance(entry, dict) else [(words(entry), None)]:
+            yield name.removeprefix("material/"), table(own)
+
+
+def address(path: str, is_flat: bool) -> str:
+    if EXTERNAL(path):
+        return path
+    path, mark, fragment = path.partition("#")
+    stem = re.sub(r"(^|/)README$", r"\1index", re.sub(r"\.(md|markdown)$", "", path))
+    return (f"/{stem}.html" if is_flat else f"/{stem}/".replace("/index/", "/")) + mark + fragment
+
+
+def languages(plugin: dict[str, Any], start: str) -> dict[str, Any]:
+    """From mkdocs-static-i18n."""
+    given = [own for own in map(table, items(plugin.get("languages"))) if words(own.get("locale"))]
+    built = [own for own in given if not is_off(plain(own.get("build")))]
+    built.sort(key=lambda own: not is_on(own.get("default")))
+    if not built or words(plugin.get("build_only_locale")):
+        return {}
+    by_folder = words(plugin.get("docs_structure")) == "folder"
+    skipped = (re.escape(words(own["locale"])) for own in given if own not in built)
+    return {
+        "languages": [words(own["locale"]) for own in built],
+        "language": {words(own["locale"]): {"title": words(own.get("site_name"))} for own in built},
+        "language_from": ["folder" if by_folder else "suffix"],
+        "exclude_regex": [f"{start}{code}/" if by_folder else rf"\.{code}\.md$" for code in skipped],
+    }

@@ -40,8 +40,23 @@ def with_children(page: Page, children: Iterable[Page]) -> Page:
     return replace(page, kind=kind, children=below, size=bool(page.url) + sum(child.size for child in below))
 
 
-def follow_outline(home: Page, outline: Outline, names: Names) -> Page:
-    """Outlined pages take the outline's order and nesting. The others follow them, in their own folders."""
+def outline_numbers(entries: list[Entry], prefix: str, counter: Iterator[int]) -> Iterator[tuple[int, str]]:
+    """Each numbered entry's id and number, counting those that have no page yet, and the home page."""
+    for entry in entries:
+        if entry.numbered:
+            number = f"{prefix}{next(counter)}"
+            yield id(entry), number
+            yield from outline_numbers(entry.entries, f"{number}.", count(1))
+        else:
+            yield from outline_numbers(entry.entries, prefix, counter)
+
+
+def follow_outline(home: Page, outline: Outline, names: Names, is_whole: bool) -> Page:
+    """Outlined pages take the outline's order and nesting. The others follow them, in their own folders.
+
+    An outline that `is_whole` lists every page, and so gives a textbook its numbers too.
+    """
+    numbers = dict(outline_numbers(outline.entries, "", count(1))) if is_whole and home.kind == "textbook" else {}
     tree = list(descend(home.children))
     by_name = {names.page(page.record.path)[1].lower(): page for page in tree if not page.is_generated}
     parents = {child: page for page in tree for child in page.children}
@@ -50,20 +65,24 @@ def follow_outline(home: Page, outline: Outline, names: Names) -> Page:
         name = name_in_outline(entry, names) if entry.path else ""
         if page := by_name.pop(name, None) or by_name.pop(f"{name}/", None):
             placed[id(entry)] = page
-    taken = set(placed.values())
+    outlined = frozenset(placed.values())
+    taken = set(outlined)
     headings = count(1)
 
     def section_for(entry: Entry) -> Page | None:
-        """The page that a heading stands for: the index file listed first under it, or its pages' generated listing."""
+        """The page that a heading stands for: the index file listed first under it, or the folder of its pages."""
         first = entry.entries[0]
-        if id(first) in placed and entry.numbered and names.is_index(first.path.rpartition("/")[2]):
+        if id(first) in placed and entry.numbered and not numbers and names.is_index(first.path.rpartition("/")[2]):
             return placed.pop(id(first))
         folders = {parents.get(placed[id(inner)]) for inner in entry.entries if id(inner) in placed}
         folder = folders.pop() if len(folders) == 1 else None
-        if folder and folder.is_generated and folder not in taken:
-            taken.add(folder)
-            return folder
-        return None
+        if not folder or folder in taken or not (folder.is_generated or entry.numbered):
+            return None
+        within = {placed.get(id(inner)) for inner in all_entries(entry.entries)}
+        if any(child in outlined and child not in within for child in folder.children):
+            return None  # several headings share the folder
+        taken.add(folder)
+        return folder
 
     for entry in all_entries(outline.entries):
         if not entry.path and entry.entries and (section := section_for(entry)):
@@ -79,13 +98,13 @@ def follow_outline(home: Page, outline: Outline, names: Names) -> Page:
     def arranged(entries: list[Entry]) -> Iterator[Page]:
         for entry in entries:
             page, below = placed.get(id(entry)), list(arranged(entry.entries))
-            title = plain(entry.title)
+            title, number = plain(entry.title), numbers.get(id(entry), UNNUMBERED * (not entry.numbered))
             if page:
                 is_ours = title and not page.record.title
-                page = replace(page, title=title if is_ours else page.title, number=UNNUMBERED * (not entry.numbered))
+                page = replace(page, title=title if is_ours else page.title, number=number)
                 yield with_children(page, [*below, *rest(page.children)])
             elif below and title and not entry.path:
-                key, number = f"/{next(headings)}-{title.replace('/', ' ')[:40]}/", UNNUMBERED * (not entry.numbered)
+                key = f"/{next(headings)}-{title.replace('/', ' ')[:40]}/"
                 heading = Page(
                     "",
                     "",
@@ -119,7 +138,7 @@ def number_textbooks(page: Page) -> Page:
 def chapters(pages: tuple[Page, ...], prefix: str, counter: Iterator[int] | None) -> tuple[Page, ...]:
     numbered = []
     for page in pages:
-        number = f"{prefix}{next(counter)}" if counter and page.number != UNNUMBERED else ""
+        number = page.number.strip(UNNUMBERED) if page.number or not counter else f"{prefix}{next(counter)}"
         below = page.children
         if below and number:
             below = chapters(below, f"{number}.", count(1))

@@ -24,6 +24,7 @@ from .rules import closing_test, joined
 from .scan import Scan
 from .site import Options, Page, Site, descend
 from .translations import pair, without_hreflang
+from .unbuilt import not_built
 from .urls import encode, map_root
 from .visibility import Inherited, Judge, Visibility
 
@@ -40,16 +41,20 @@ class Inputs(Struct, frozen=True):
 
 def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | None = None) -> Site:
     """Always gives a whole Site: a page with an error is left out of it, and the error is among its problems."""
-    settings, records = inputs.settings, inputs.scan.records
-    names = Names(settings)
+    settings, names = inputs.settings, Names(inputs.settings)
+    problems = [*inputs.scan.listing.problems, *inputs.changes.problems, *without_hreflang(settings)]
+    if settings.origin.imported or settings.exclude_regex or settings.literal_urls or settings.bundles:
+        from .adopt import adopted
+
+        inputs = replace(inputs, scan=adopted(settings, inputs.scan, options.maps_only, problems))
+    records = inputs.scan.records
     is_closed = closing_test(joined([options.foreign_rules, inputs.robots_rules]), settings.base_url)
     judge = Judge(settings, options.now, options.preview, is_closed)
-    problems = [*inputs.scan.listing.problems, *inputs.changes.problems, *without_hreflang(settings)]
     problems += (
         problem for record in records.values() if record.traits is not PLAIN for problem in record.traits.problems
     )
 
-    tops = sort_into_folders(records.values(), names, settings.languages)
+    tops = sort_into_folders(records.values(), names, settings)
     denied = outline_verdicts(inputs, names, problems)
     while True:  # a second time only after a clash, to leave out the pages that lost
         growers = {code: Grower(settings, options, judge, inputs.changes.dates, denied, code) for code in tops}
@@ -57,6 +62,8 @@ def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | 
         off_map = [page for grower in growers.values() for page in grower.off_map]
         served = chain(descend(homes.values()), (page for page in off_map if page.visibility.served))
         claims = Claims(settings, served, incumbents or {})
+        if options.maps_only and settings.origin.imported:
+            claims.denied |= not_built(settings, claims.pages.values(), problems)
         if claims.denied.keys() <= denied.keys():
             break
         problems += claims.problems
@@ -97,14 +104,19 @@ def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | 
 
 def grow_home(grower: Grower, tops: Mapping[str, Folder], inputs: Inputs, names: Names) -> Page | None:
     settings, language = inputs.settings, grower.language
-    home = grower.branch(tops[language], None if language == names.first else tops[names.first], "/", Inherited())
+    above = Inherited()
+    if settings.cascade:
+        from .header import read_cascades
+
+        above = Inherited(cascades=read_cascades(list(settings.cascade), settings.timezone))
+    home = grower.branch(tops[language], None if language == names.first else tops[names.first], "/", above)
     if home is None:
         return None
     own = settings.of_language(language)
     title = home.title or own.title or settings.title or readable(os.path.basename(settings.origin.root) or "Site")
     home = replace(home, title=title, description=home.description or own.description or settings.description)
     if outline := inputs.outlines.get(language):
-        home = follow_outline(home, outline, names)
+        home = follow_outline(home, outline, names, settings.outline_only)
     return number_textbooks(home)
 
 

@@ -131,7 +131,7 @@ class Attachments:
             owner = next((above for above in places_above(place) if above in bundles), None)
             if owner is not None:
                 return bundles[owner] + place[len(owner) :] + name
-        folders = (slug(part, self.settings.slugs) or part for part in place.split("/")[:-1])
+        folders = (slug(part, self.settings) or part for part in place.split("/")[:-1])
         return language_root(self.settings, language) + "".join(f"{part}/" for part in folders) + name
 
 

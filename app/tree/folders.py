@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from ..settings import Settings
 from .names import Names
 from .records import Record
 
@@ -17,10 +18,11 @@ class Folder(Struct):
     folders: dict[str, "Folder"] = {}
 
 
-def sort_into_folders(records: Iterable[Record], names: Names, languages: Iterable[str]) -> dict[str, Folder]:
-    tops = {language: Folder("", "", "") for language in languages}
+def sort_into_folders(records: Iterable[Record], names: Names, settings: Settings) -> dict[str, Folder]:
+    tops = {language: Folder("", "", "") for language in settings.languages}
     found: dict[tuple[str, str], Folder] = {}
     ranks = names.index_ranks
+    spellings = {name.removesuffix(".md") for name in settings.index_names} if settings.exact_index_names else None
 
     def folder_for(path: str, suffix: str) -> Folder:
         language, place = names.folder(path and f"{path}/")
@@ -37,7 +39,7 @@ def sort_into_folders(records: Iterable[Record], names: Names, languages: Iterab
         path, _, name = record.path.rpartition("/")
         suffix, stem = names.file(name)
         folder = found.get((path, suffix)) or folder_for(path, suffix)
-        if stem.lower() in ranks and not record.hosted_at:
+        if stem.lower() in ranks and not record.hosted_at and (spellings is None or stem in spellings):
             folder.indexes.append((stem.lower(), record))
             folder.indexes.sort(key=lambda index: ranks[index[0]])
         else:

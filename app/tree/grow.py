@@ -1,5 +1,6 @@
 """Grows the tree of pages for one language from its folders: titles, addresses, visibility and order."""
 
+import posixpath
 from collections.abc import Mapping
 
 from msgspec.structs import replace
@@ -51,7 +52,7 @@ class Grower:
         )
         if is_book:
             below = replace(below, in_textbook=True)
-        if is_bundle and self.settings.bundles and not below.hidden:
+        if index_name == "index" and self.settings.bundles and not below.hidden:
             below = replace(below, hidden=Visibility.BUNDLED, hidden_from=index.path)
         for _, spare in folder.indexes[1:]:
             message = f"the folder is described by {index.path}, so this file is left out"
@@ -62,7 +63,7 @@ class Grower:
                 )
             )
 
-        url = f"{parent}{slug(folder.name, self.settings.slugs)}/" if folder.place else self.root
+        url = f"{parent}{slug(folder.name, self.settings)}/" if folder.place else self.root
         off_map_start = len(self.off_map)
         children = self.children(folder, original, url, below)
         role = "home" if not folder.place else "page" if is_bundle or namesake else "section"
@@ -73,7 +74,9 @@ class Grower:
         if index is not NO_RECORD and not page.visibility.on_map:
             self.off_map.append(page)
         if self.settings.bundles and page.url:
-            self.bundle_urls[folder.place] = page.url.rpartition("/")[0] + "/"
+            self.bundle_urls[folder.place] = (
+                posixpath.splitext(page.url.removesuffix("index.html"))[0].rstrip("/") + "/"
+            )
         is_withheld = index is not NO_RECORD or below.hidden not in (None, Visibility.BUNDLED)
         if is_withheld and not children and not any(p.visibility.served for p in (page, *self.off_map[off_map_start:])):
             self.hidden_places.add(folder.place)
@@ -132,7 +135,7 @@ class Grower:
         denied = self.denied.get(record.path)
         try:
             url = record.hosted_at or page_url(self.settings, self.root, parent, name, is_index, traits)
-            key = url if traits is PLAIN else page_url(self.settings, self.root, parent, name, is_index, PLAIN)
+            key = url if traits is PLAIN else self.plain_url(parent, name, is_index) or url
         except BadAddress as fault:
             self.problems.append(error("address", record.path, *fault.args))
             url, key, denied = "", "", Visibility.BROKEN
@@ -163,6 +166,13 @@ class Grower:
             record,
             above,
         )
+
+    def plain_url(self, parent: str, name: str, is_index: bool) -> str:
+        """The address that the path alone gives, if it gives one."""
+        try:
+            return page_url(self.settings, self.root, parent, name, is_index, PLAIN)
+        except BadAddress:
+            return ""
 
     def listing(self, folder: Folder, parent: str, below: Inherited, role: str, children: tuple[Page, ...]) -> Page:
         """The page that is generated for a folder without an index file."""

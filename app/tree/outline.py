@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from typing import Any
 from urllib.parse import unquote
 
@@ -15,6 +16,9 @@ from .urls import EXTERNAL
 
 MAX_DEPTH = 64
 MAX_ENTRIES = 1_000_000
+HEADER = re.compile(r"\A---\n[\w-]+:.*?\n---\n", re.S)
+SEPARATOR = re.compile(r"(?<=\)\n)---+$", re.M)  # which would make a heading of the link above it
+SPACED_PATH = re.compile(r"\]\(([^\s()<>]++ [^\n()<>\"]*?\.md)\)", re.I)
 
 
 class Entry(Struct):
@@ -94,7 +98,9 @@ def from_links(text: str, file: str, folder: str, content: str) -> list[Entry]:
     """List items nest. A heading starts a part, and a link outside any list is a chapter without a number."""
     import pyromark
 
-    options = pyromark.Options.ENABLE_WIKILINKS | pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
+    options = pyromark.Options.ENABLE_WIKILINKS
+    text = HEADER.sub(lambda header: "\n" * header[0].count("\n"), text)
+    text = SPACED_PATH.sub(r"](<\1>)", SEPARATOR.sub("***", text))
     top = part = Entry()
     items: list[Entry] = []
     naming: Entry | None = None  # the entry that text now belongs to
@@ -109,6 +115,8 @@ def from_links(text: str, file: str, folder: str, content: str) -> list[Entry]:
             raise too_large(file, line)
         if action in ("Text", "Code") and naming:
             naming.title += value
+        elif action == "SoftBreak" and naming:
+            naming.title += " "
         elif action == "End":
             naming = None if tag in ("Link", "Heading", "Item") else naming
             if tag == "Item":
@@ -129,4 +137,5 @@ def from_links(text: str, file: str, folder: str, content: str) -> list[Entry]:
             else:
                 naming = Entry("", path, line, numbered=bool(items))
                 (items[-2] if items[1:] else part if items else top).entries.append(naming)
+                part = part if items else top
     return top.entries

@@ -10,6 +10,8 @@ from ..settings import Settings
 from .records import Traits
 
 SAFE = re.compile(r"[A-Za-z0-9/._~-]*").fullmatch
+IS_SLUG = re.compile(r"[a-z0-9]+(?:[-_.][a-z0-9]+)*").fullmatch
+ESCAPE = re.compile("%[0-9A-Fa-f]{2}").match
 UNSAFE = re.compile(r"[^A-Za-z0-9/._~-]+")
 EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//").match
 
@@ -37,19 +39,34 @@ def file_of(url: str) -> str:
     return f"{url[1:]}index.html" if url.endswith("/") else url[1:]
 
 
-def slug(name: str, style: str) -> str:
-    if style == "keep":
+def slug(name: str, settings: Settings) -> str:
+    """A file's or folder's name as a part of an address."""
+    if settings.slugs == "keep" or IS_SLUG(name):
         return name
-    if style == "ascii":
+    if settings.slugs == "ascii":
         from anyascii import anyascii
 
-        name = re.sub(r"[^\w.]+", "-", re.sub("['`]", "", anyascii(name).lower())).strip("-")
-    else:  # as Hugo does
-        kept = (
-            char for char in name if char.isalnum() or char.isspace() or char in "._-#+~@" or category(char)[0] == "M"
-        )
-        name = re.sub(r"(?<!-)\s+(?!-)", "-", "".join(kept).strip().lower()).replace(" ", "")
-    return name
+        return re.sub(r"[^\w.]+", "-", re.sub("['`]", "", anyascii(name).lower())).strip("-")
+    return cleaned(name.replace(" ", "-") if settings.slugs == "lower" else name, settings)
+
+
+def cleaned(text: str, settings: Settings) -> str:
+    """As Hugo does it: most punctuation goes, and spaces between words become one dash."""
+    if settings.strip_accents:
+        text = normalize("NFC", "".join(char for char in normalize("NFD", text) if category(char) != "Mn"))
+    kept = (
+        char
+        for at, char in enumerate(text)
+        if char.isalpha()
+        or char.isdecimal()
+        or char.isspace()
+        or char in "._-#+~@/"
+        or category(char)[0] == "M"
+        or ESCAPE(text, at)
+    )
+    text = re.sub(r"\s+", "-", re.sub(r"(?<=-)\s+|(?<!\s)\s+(?=-)", "", "".join(kept).strip()))
+    # Letter by letter, since str.lower() gives a final sigma its own form and a dotted I a second dot.
+    return "".join(char.lower()[0] for char in text) if settings.slugs == "lower" else text
 
 
 def language_root(settings: Settings, language: str) -> str:
@@ -65,14 +82,16 @@ def page_url(settings: Settings, root: str, folder: str, name: str, is_index: bo
 
     `root` is the language's address and `folder` the address of the parent, both ending in a slash.
     """
-    last = name if settings.slugs == "keep" else slug(name, settings.slugs)
+    last = name if settings.slugs == "keep" else slug(name, settings)
     if (traits.url or traits.slug) and settings.url_keys:
+        if traits.url and settings.literal_urls:  # already worked out in full
+            return "/".join(["", *segments(traits.url), *[""] * traits.url.endswith("/")])
         if traits.url:
             return own_url(settings, root, traits.url)
         if name or traits.slug.startswith("/"):
             parts = segments(posixpath.join(folder[len(root) - 1 :], unquote(traits.slug)))
             kept = 0 if traits.slug.startswith("/") else folder.count("/", len(root))
-            folder, last = root, "/".join(parts[:kept] + [slug(part, settings.slugs) for part in parts[kept:]])
+            folder, last = root, "/".join(parts[:kept] + [slug(part, settings) for part in parts[kept:]])
             name = last
     if not name:
         return root + "index.html" * (settings.index_urls == "file")

@@ -35,6 +35,7 @@ class Visibility(Enum):
     SPARE_INDEX = "its folder has another index file"
     BUNDLED = "it lies beside an index.md, which makes it part of that page"
     NOT_IN_OUTLINE = "it is not in the outline"
+    NOT_BUILT = "the site's generator wrote no page at its address"
 
     def __init__(self, reason: str) -> None:
         # Plain attributes, as they are read several times for every page.
@@ -102,11 +103,13 @@ class Judge:
             return Visibility.BROKEN
         if switches.draft:
             return Visibility.DRAFT
-        if any(self.is_future(date) for date in (record.date, switches.publish) if date):
+        rule = self.settings.scheduled_by
+        dates = (record.date, switches.publish) if rule == "any-date" else (switches.publish or record.date,)
+        if rule != "nothing" and any(self.is_future(date) for date in dates if date):
             return Visibility.SCHEDULED
         if record.traits.headless or switches.render is False:
             return Visibility.HEADLESS
-        if switches.expiry and not self.is_future(switches.expiry):
+        if switches.expiry and self.settings.hide_expired and not self.is_future(switches.expiry):
             return Visibility.EXPIRED
         return None
 

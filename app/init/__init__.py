@@ -1,0 +1,1 @@
+"""`twinmap init`: a starter site, or a settings file for the content that is there."""

@@ -1,0 +1,185 @@
+"""Works out full addresses under `literal_urls`, from `url`, `slug`, their cascades, the dates and `url_rules`."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..problems import Failure, Problem, error
+from ..settings import DateKeys, Settings, UrlRule
+from ..sources import read_bytes
+from .names import Names
+from .patterns import TOKEN, Facts, UnknownToken, filled
+from .read import split_page
+from .records import Record
+from .urls import EXTERNAL, cleaned, language_root, slug
+from .values import Unreadable, is_absent, moment
+from .visibility import matches
+
+Header = dict[str, Any]
+CASCADED = frozenset(("url", "slug", "outputs"))
+DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:[-_ T]\d\d\D\d\d\D\d\d)?[-_ ]*(.*)")
+LONG_AGO = "1970-01-02"  # as a publishing date, it keeps `date` from scheduling the page
+
+
+class Spot(Struct, frozen=True):
+    """Where a page lies in the tree."""
+
+    language: str
+    parts: tuple[str, ...]  # its folders and its name; an index file has its folder's
+    kind: str
+
+    def is_target(self, path: str, kind: str, language: str) -> bool:
+        place = "/" + "/".join(self.parts).replace(" ", "-")
+        return matches(kind, self.kind) and matches(language, self.language) and matches(path, place)
+
+
+class Addresser:
+    """A record keeps too little of its front matter for these rules, so the pages that they touch are read again."""
+
+    def __init__(self, settings: Settings, records: Mapping[str, Record], maps_only: bool) -> None:
+        self.settings, self.names, self.maps_only = settings, Names(settings), maps_only
+        self.has_own_dates = settings.date_keys != DateKeys()
+        self.problems: list[Problem] = []
+        self.sections: dict[tuple[str, tuple[str, ...]], Header] = {}
+        for path in records:
+            if path.rpartition("/")[2].startswith("_"):
+                spot = self.spot(path)
+                self.sections[spot.language, spot.parts] = self.header(path)
+        self.site_cascades = cascades_in({"cascade": list(settings.cascade)})
+        self.cascades = {at: found for at, header in self.sections.items() if (found := cascades_in(header))}
+        self.slugs = {at: text_of(header, "slug") for at, header in self.sections.items() if "slug" in header and at[1]}
+        self.folders = {parts for _, parts in self.sections}
+
+    def spot(self, path: str) -> Spot:
+        language, name = self.names.page(path)
+        parts = tuple(filter(None, name.split("/")))
+        kind = "home" if not parts else "section" if path.rpartition("/")[2].startswith("_") else "page"
+        if kind == "section" and parts[0].lower() in self.settings.taxonomies:
+            kind = "term" if parts[1:] else "taxonomy"
+        return Spot(language, parts, kind)
+
+    def header(self, path: str, only_with: bytes = b"") -> Header:
+        try:
+            data = read_bytes(self.settings.origin.root, path)
+            return lowered(split_page(data, path).values) if not only_with or only_with in data.lower() else {}
+        except Failure:  # the scan has reported it
+            return {}
+
+    def amended(self, record: Record) -> Record:
+        if record.traits.broken or record.hosted_at:
+            return record
+        spot, traits = self.spot(record.path), record.traits
+        rules = [rule for rule in self.settings.url_rules if spot.is_target(rule.path, rule.kind, rule.language)]
+        if traits.url or traits.slug or self.has_own_dates or any(rule.pattern for rule in rules):
+            header = self.header(record.path)
+        else:
+            header = self.header(record.path, b"outputs") if self.maps_only else {}
+        for depth in range(len(spot.parts), -1, -1) if self.cascades else ():
+            header = with_cascades(header, self.cascades.get((spot.language, spot.parts[:depth]), []), spot)
+        header = with_cascades(header, self.site_cascades, spot)
+        # In the html style, index files need working out: a leaf's is like any page's, a section's names its file.
+        is_plain = self.settings.url_style == "directory" or (not self.is_index(record))
+        if not header and not rules and not self.slugs and not self.has_own_dates and is_plain:
+            return record
+
+        switches, keys, zone = traits.switches, self.settings.date_keys, self.settings.timezone
+        when, named = first_date(keys.date, header, spot, zone)
+        if self.has_own_dates:
+            publish, named_too = first_date(keys.publish, header, spot, zone)
+            expiry, named = first_date(keys.expiry, header, spot, zone)[0], named or named_too
+            switches = replace(switches, publish=publish or LONG_AGO * bool(record.date or when), expiry=expiry or "")
+            record = replace(record, date=when or record.date)
+        formats = re.findall(r"\w+", text_of(header, "outputs").lower()) if self.maps_only else []
+        if not all(rule.render for rule in rules) or (formats and "html" not in formats):
+            switches = replace(switches, render=False)
+        try:
+            url = self.address(spot, header, rules, text_of(header, "slug").strip("-") or named, when)
+        except UnknownToken as token:
+            message = (
+                f"the address pattern for this page (permalinks or url) holds {token}, which Twinmap cannot fill in"
+            )
+            hint = "give the page a plain url, or keep the generator's own sitemap"
+            self.problems.append(error("unsupported", record.path, message, hint))
+            url = ""
+        return replace(record, traits=replace(traits, switches=switches, url=url, slug=""))
+
+    def is_index(self, record: Record) -> bool:
+        return self.names.is_index(record.path.rpartition("/")[2])
+
+    def address(self, spot: Spot, header: Header, rules: list[UrlRule], own_slug: str, when: str | None) -> str:
+        settings = self.settings
+        root, typed = language_root(settings, spot.language), text_of(header, "url")
+        if EXTERNAL(typed) and "//" in typed:
+            raise UnknownToken(f'"{typed}"')
+        if typed:
+            url = filled(typed, self.facts(spot, header, own_slug, when), settings) if TOKEN.search(typed) else typed
+            url = url if typed.startswith("/") else root + url
+            return (url if "." in posixpath.basename(url) else f"{url}/").removesuffix("index.html")
+        if spot.kind == "home":
+            return root
+        if pattern := next((rule.pattern for rule in rules if rule.pattern), ""):
+            path = filled(pattern, self.facts(spot, header, own_slug, when), settings)
+        else:
+            above = (self.slugs.get((spot.language, spot.parts[:depth])) for depth in range(1, len(spot.parts)))
+            path = "/".join(
+                own or slug(part, settings) for own, part in zip((*above, own_slug), spot.parts, strict=True)
+            )
+        style = next((rule.url_style for rule in rules if rule.url_style), settings.url_style)
+        path = path.strip("/")
+        if style == "directory":
+            return f"{root}{cleaned(path, settings)}/"
+        return root + cleaned(f"{path}.html" if spot.kind in ("page", "term") else f"{path}/index.html", settings)
+
+    def facts(self, spot: Spot, header: Header, own_slug: str, when: str | None) -> Facts:
+        parts = [slug(part, self.settings) for part in spot.parts]
+        depth = len(parts) - (spot.kind == "page")
+        while depth > 1 and spot.parts[:depth] not in self.folders:
+            depth -= 1
+        # A section without a date takes that of its newest page; any other page, the first day of year 1.
+        day = date.fromisoformat(when[:10]) if when else date.min if when == "" and spot.kind == "page" else None
+        return Facts("".join(parts[-1:]), text_of(header, "title"), own_slug, tuple(parts[:depth]), day)
+
+
+def lowered(values: Any) -> Header:
+    pairs = values.items() if isinstance(values, dict) else ()
+    return {str(key).lower(): value for key, value in pairs if not is_absent(value)}
+
+
+def text_of(header: Header, key: str) -> str:
+    return str(header.get(key, "")).strip()
+
+
+def cascades_in(header: Header) -> list[Header]:
+    """Those that have a say in addresses."""
+    given = header.get("cascade")
+    return [rules for rules in map(lowered, given if isinstance(given, list) else [given]) if CASCADED & rules.keys()]
+
+
+def with_cascades(header: Header, cascades: list[Header], spot: Spot) -> Header:
+    for rules in cascades:
+        target = lowered(rules.get("target") or rules.get("_target"))
+        is_meant = spot.is_target(*(text_of(target, key) for key in ("path", "kind", "lang")))
+        if is_meant and matches(text_of(target, "environment"), "production"):
+            header = {key: rules[key] for key in CASCADED & rules.keys()} | header
+    return header
+
+
+def first_date(keys: tuple[str, ...], header: Header, spot: Spot, zone: str) -> tuple[str | None, str]:
+    """The date ("" for none, None for one that is not in the file), and the slug that a dated file name leaves."""
+    for key in keys:
+        try:
+            if key == ":filename":
+                if named := DATED_NAME.fullmatch("".join(spot.parts[-1:])):
+                    return moment(named[1], zone), named[2].strip(" -_")
+            elif key.startswith(":"):
+                return None, ""
+            elif key in header and (found := moment(header[key], zone)):
+                return found, ""
+        except Unreadable:
+            continue
+    return "", ""
