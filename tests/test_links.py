@@ -31,6 +31,8 @@ LINKS = {
     "[x](/guide/b)": "/guide/b/",
     "[x](../other/deep.md)": "/other/deep/",
     "[x](..\\\\other\\\\deep.md)": "/other/deep/",
+    "[x](other/deep.md)": "/other/deep/",
+    "[x](other/deep)": "/other/deep/",
     "[x](_index.md)": "/guide/",
     "[x](README.md)": "/guide/",
     "[x](../_index.md)": "/",
@@ -97,6 +99,13 @@ def test_a_link_to_a_draft_is_reported_as_one(site, link):
 def test_a_link_that_climbs_out_of_the_content_finds_no_namesake_within(site):
     built = site({"a.ru.md": "[x](../../b.md)", "b.ru.md": "B", "b.md": "B"}, 'languages = ["en", "ru"]').build()
     assert "the link to ../../b.md leads nowhere" in built.said
+
+
+def test_a_link_that_climbs_out_of_the_sites_sub_folder_is_left_to_the_host(site):
+    links = {"[x](../../std/io.html#read)": "../../std/io.html#read", "[x](../gone.html)": "../gone.html"}
+    built = site({"a.md": holding(links)}, base_url="https://example.org/book").build()
+    assert hrefs(built, "/a/", links) == links
+    assert ("std" in built.said, "gone" in built.said) == (False, True)
 
 
 def test_between_suffixes_a_link_stays_in_its_language_unless_it_names_another(site):

@@ -54,9 +54,10 @@ def render_text(
 
     def resolve(written: str) -> str | None:
         target = links.target(page, written)
-        if target and not target.is_live:
+        if not target:
+            return written if links.leaves_site(page, written) else None
+        if not target.is_live:
             unpublished[written] = target
-        if not target or not target.is_live:
             return None
         is_wiki = is_wiki_link(written)
         address, _, fragment = (written[2:-2] if is_wiki else written).partition("#")

@@ -113,3 +113,5 @@ class Finder:
             place = self.names.folder(f"{folder}/")[1] if folder else ""
             top = f"{folder}/".removesuffix(place) if folder else ""
             yield posixpath.normpath(posixpath.join(top + source.key[1 : source.key.rfind("/") + 1], path))
+            if "/" in path.rstrip("/") and path[0] != ".":  # Hugo and Docusaurus also try it from the top
+                yield posixpath.normpath(top + path)

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from itertools import chain
-from posixpath import basename
+from posixpath import basename, dirname, join, normpath
 from unicodedata import normalize
 
 from msgspec import Struct
@@ -103,6 +103,12 @@ class Links:
                 if any(spelling in table for table in (site.static, site.files, site.redirects, self.generated)):
                     return Target(spelling)
         return None
+
+    def leaves_site(self, source: Page, written: str) -> bool:
+        """Whether a relative link climbs out of the site's sub-folder, to something else on the same host."""
+        path = link_path(written)
+        is_relative = path.startswith("../") and not is_page(path) and not is_wiki_link(written)
+        return bool(self.base_path) and is_relative and normpath(join(dirname(source.url)[1:], path)).startswith("..")
 
     def href(self, target: Target, written: str) -> str:
         """The address from the host's root, with the link's query. The caller adds the fragment."""
