@@ -10,7 +10,11 @@ import click
 COMMANDS = {
     "serve": ".web.command",
     "build": ".build.command",
+    "check": ".check.command",
+    "explain": ".explain.command",
+    "init": ".init.command",
     "audit": ".audit.command",
+    "submit": ".submit.command",
 }
 
 

@@ -10,7 +10,10 @@ import click
 
 from .problems import Problem, place
 
-SHOWN_OF_A_KIND = 5
+SHOWN_OF_A_KIND = {"error": 50, "warning": 5}
+# Gaps rather than faults. They come last, and where there are many, fewer stand for the rest.
+ADVICE = frozenset(("missing-description", "duplicate-title", "no-date", "missing-translation"))
+SHOWN_OF_MUCH_ADVICE = 2
 COLOURS = {"error": "red", "warning": "yellow"}
 # File names and titles are users' text: an escape sequence in one must not drive the terminal.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -33,20 +36,38 @@ def styled(problem: Problem) -> str:
     return f"{text}\n  {click.style('hint:', fg='cyan')} {printable(problem.hint)}" if problem.hint else text
 
 
-def show_problems(problems: Iterable[Problem], *, every: bool = False, err: bool = True) -> None:
-    """Print problems file by file, files with errors first. Unless `every`, many warnings of a kind are summed up."""
+def in_order(problems: Iterable[Problem]) -> list[Problem]:
+    """Each problem once, file by file: first the files with errors, and last those with only advice."""
     unique = dict.fromkeys(problems)
     broken = {problem.file for problem in unique if problem.severity == "error"}
-    warnings: Counter[str] = Counter()
-    for problem in sorted(unique, key=lambda problem: (problem.file not in broken, problem.file, problem.line)):
-        if problem.severity == "warning":
-            warnings[problem.kind] += 1
-            if warnings[problem.kind] > SHOWN_OF_A_KIND and not every:
-                continue
+    faulty = {problem.file for problem in unique if problem.kind not in ADVICE}
+    return sorted(unique, key=lambda each: (each.file not in broken, each.file not in faulty, each.file, each.line))
+
+
+def abridged(problems: Iterable[Problem]) -> tuple[list[Problem], Counter[str]]:
+    """The first few problems of each kind, and how many are left out under each name, such as "dead-link warning"."""
+    ordered = in_order(problems)
+    totals = Counter((problem.kind, problem.severity) for problem in ordered)
+    seen, left_out = Counter[tuple[str, str]](), Counter[str]()
+    shown = []
+    for problem in ordered:
+        group, most = (problem.kind, problem.severity), SHOWN_OF_A_KIND[problem.severity]
+        seen[group] += 1
+        if totals[group] <= most or seen[group] <= (SHOWN_OF_MUCH_ADVICE if problem.kind in ADVICE else most):
+            shown.append(problem)
+        else:
+            left_out[" ".join(group)] += 1
+    return in_order(shown), left_out
+
+
+def show_problems(problems: Iterable[Problem], *, every: bool = False, err: bool = True) -> int:
+    """Print problems file by file. Unless `every`, many of a kind are summed up. Gives the number left out."""
+    shown, left_out = (in_order(problems), Counter[str]()) if every else abridged(problems)
+    for problem in shown:
         click.echo(styled(problem), err=err)
-    for kind, number in warnings.most_common():
-        if number > SHOWN_OF_A_KIND and not every:
-            click.secho(f"and {counted(number - SHOWN_OF_A_KIND, f'more {kind} warning')}", dim=True, err=err)
+    for name, number in left_out.most_common():
+        click.secho(f"and {counted(number, f'more {name}')}", dim=True, err=err)
+    return left_out.total()
 
 
 @contextmanager

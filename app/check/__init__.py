@@ -1,0 +1,1 @@
+"""Finds every problem of a site in one run, and writes nothing."""

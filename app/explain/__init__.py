@@ -1,0 +1,1 @@
+"""Says what becomes of one file or address, and why."""

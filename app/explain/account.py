@@ -1,0 +1,26 @@
+"""What `explain` has to say, as data."""
+
+from msgspec import Struct
+
+from ..problems import Problem
+
+
+class Fact(Struct, frozen=True):
+    name: str
+    value: str
+    origin: str = ""
+
+
+class Account(Struct, frozen=True):
+    subject: str
+    facts: list[Fact]
+    problems: list[Problem] = []
+
+
+def verdict(
+    served: str = "", on_map: str = "", in_sitemap: str = "", *, why: str, origin: str = "", remedy: str = ""
+) -> list[Fact]:
+    """Each of the first three says where or how, and is empty for no."""
+    answers = {"served": served, "on the map": on_map, "in sitemap": in_sitemap}
+    facts = [Fact(name, f"yes, {where}" if where else "no") for name, where in answers.items()]
+    return [*facts, Fact("why", why, origin), *([Fact("remedy", remedy)] if remedy else [])]

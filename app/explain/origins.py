@@ -1,0 +1,133 @@
+"""Finds the file and line that each of a page's values came from."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..problems import Failure
+from ..settings import Settings
+from ..sources import line_of_key, read_bytes, read_text
+from ..tree.arrange import all_entries, name_in_outline
+from ..tree.files import dialect_of
+from ..tree.header import reading_plan
+from ..tree.lastmod import Changes
+from ..tree.names import Names, readable
+from ..tree.outline import read_outlines
+from ..tree.read import split_page
+from ..tree.site import Page, Site
+from ..tree.values import Unreadable, is_absent
+from .account import Fact
+
+DATE_SOURCES = {
+    "git": "the last commit that changed the text",
+    "uncommitted": "when the file was saved, as it is not committed",
+    "seen": "when the file was seen to change",
+}
+
+
+def keys_in(settings: Settings, path: str) -> dict[str, str]:
+    """Each field that a file's front matter sets, with where: "draft at content/a.md:3"."""
+    found: dict[str, str] = {}
+    with suppress(Failure):  # a generated listing has no file, and a broken one has its own report
+        header = split_page(read_bytes(settings.origin.root, path), path)
+        for key, name, read in reading_plan(tuple(header.values))[0]:
+            value, line = header.values[key], line_of_key(header.text, name)
+            if value != "" and (name == "title" or not is_absent(value)):
+                with suppress(Unreadable):
+                    for field, setting in read(value, settings.timezone).items():
+                        # Of two keys for one switch, the one that hides the page wins.
+                        if setting != "" and (field not in found or setting is True):
+                            found[field] = f"{key} at {path}" + f":{line}" * bool(line)
+    return found
+
+
+def in_settings(settings: Settings, key: str) -> str:
+    """Where a setting is written, or "" if it is not."""
+    file = settings.origin.file
+    with suppress(Failure):
+        if line := line_of_key(read_text(settings.origin.root, file), key):
+            return f"{key} at {file}:{line}"
+    return ""
+
+
+def values_of(site: Site, changes: Changes, page: Page) -> Iterator[Fact]:
+    settings, record = site.settings, page.record
+    keys = keys_in(settings, record.path)
+    yield Fact("title", page.title, keys.get("title") or title_origin(site, page))
+    if page.description:
+        own = keys.get("description") or "the first paragraph"
+        yield Fact("description", page.description, own if record.description else "the settings")
+    else:
+        yield Fact("description", "none", "add description: to " + ("an index file" if page.is_generated else "it"))
+    if page.url:
+        own = keys.get("url", keys.get("slug", "")) if settings.url_keys else ""
+        yield Fact("URL", settings.base_url + page.href, own or "its path")
+    if page.visibility.on_map and (trail := site.trail(page)):
+        yield order_of(site, page, trail[-1], keys)
+    yield Fact("language", page.language, language_origin(settings, page))
+    yield lastmod_of(changes, page, keys)
+    for field in ("priority", "changefreq"):
+        value = getattr(record.traits, field) or getattr(page.inherited, field)
+        yield Fact(field, value or "none", keys.get(field) or inherited(settings, page, field))
+    if not page.is_generated:
+        origin = keys.get("markdown") or inherited(settings, page, "markdown") or in_settings(settings, "markdown")
+        yield Fact("dialect", dialect_of(settings, page), origin or "the site's default")
+
+
+def inherited(settings: Settings, page: Page, field: str) -> str:
+    index = getattr(page.inherited, f"{field}_from")
+    return keys_in(settings, index).get(field, index) if index else ""
+
+
+def title_origin(site: Site, page: Page) -> str:
+    settings, path = site.settings, page.record.path
+    if page.record.title:
+        source = split_page(read_bytes(settings.origin.root, path), path)
+        line = source.body_line + source.body[: -len(source.body.lstrip())].count("\n")
+        return f"the opening heading at {path}:{line}" if source.body.lstrip()[0] == "#" else "the opening heading"
+    name = Names(settings).page(path if not page.is_generated else f"{path}.md")[1].rstrip("/").rpartition("/")[2]
+    if not name:
+        return in_settings(settings, "title") or "the site's name"
+    return f"the {'folder' if page.is_generated else 'file'}'s name" if page.title == readable(name) else "the outline"
+
+
+def language_origin(settings: Settings, page: Page) -> str:
+    names, (folder, slash, name) = Names(settings), page.record.path.rpartition("/")
+    if name and names.file(name)[0]:
+        return "the suffix of its name"
+    return "its folder" if names.folder(folder + slash)[0] else in_settings(settings, "languages") or "the default"
+
+
+def order_of(site: Site, page: Page, parent: Page, keys: dict[str, str]) -> Fact:
+    siblings, names = parent.children, Names(site.settings)
+    value = f"{siblings.index(page) + 1:,} of {len(siblings):,} in {parent.title}"
+    value += f", numbered {page.number}" if page.number else ""
+    if not page.is_generated and (outline := read_outlines(site.settings).get(page.language)):
+        name = names.page(page.record.path)[1].lower().rstrip("/")
+        for entry in all_entries(outline.entries):
+            if entry.path and name_in_outline(entry, names).rstrip("/") == name:
+                return Fact("order", value, f"the outline at {outline.file}" + f":{entry.line}" * bool(entry.line))
+    original = site.translations.get(page.url, (page,))[0]
+    if origin := keys.get("order") or (original.language == names.first and order_key(site, original)):
+        return Fact("order", value, origin)
+    unordered = (sibling for sibling in siblings if sibling.record.order is None)
+    if page.kind != "chapter" and all(sibling.record.date for sibling in unordered):
+        return Fact("order", value, f"newest first, by {keys.get('date', 'date')}")
+    return Fact("order", value, "by file name; set weight: to move it")
+
+
+def order_key(site: Site, page: Page) -> str:
+    return keys_in(site.settings, page.record.path).get("order", "")
+
+
+def lastmod_of(changes: Changes, page: Page, keys: dict[str, str]) -> Fact:
+    record = page.record
+    if page.is_generated:
+        return Fact("lastmod", "none", "a generated listing has no date")
+    if page.lastmod and page.lastmod == record.lastmod:
+        return Fact("lastmod", page.lastmod, keys.get("lastmod", ""))
+    passed_over = f"; {keys['lastmod']} lies in the future" if "lastmod" in keys else ""
+    if not page.lastmod:
+        return Fact("lastmod", "none", "keep the site in git with its whole history, or add lastmod:" + passed_over)
+    date, source = changes.dates.get(record.path, ("", "seen"))
+    origin = DATE_SOURCES[source] if date == page.lastmod else keys.get("date", "")
+    return Fact("lastmod", page.lastmod, origin + passed_over)

@@ -1,0 +1,1 @@
+"""Tells IndexNow which pages were added, changed or removed."""

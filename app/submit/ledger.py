@@ -1,0 +1,46 @@
+"""Remembers what IndexNow has accepted, for each public address of the site."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from ..problems import Problem, warning
+from ..settings import Settings
+from ..state import FOLDER, Versioned, load_kept, locked, save_kept, state_folder
+
+FORMAT = 1
+NAME = f"{FOLDER}/submitted.json"
+REMEDY = "restore it from a backup, or delete it to send every URL again"
+
+
+class Submitted(Versioned, frozen=True):
+    sites: dict[str, dict[str, str]]  # base_url -> href -> the mark of the page as it was accepted
+
+
+class Ledger:
+    def __init__(self, settings: Settings) -> None:
+        self.path = Path(settings.origin.root, NAME)
+        self.kept = load_kept(self.path, NAME, Submitted, FORMAT, REMEDY) or Submitted(FORMAT, {})
+        self.accepted = self.kept.sites.setdefault(settings.base_url, {})
+        self.problems: list[Problem] = []
+
+    def accept(self, hrefs: Iterable[str], current: Mapping[str, str]) -> None:
+        for href in hrefs:
+            if href in current:
+                self.accepted[href] = current[href]
+            else:
+                del self.accepted[href]
+        try:
+            save_kept(self.path, self.kept)
+        except OSError as fault:
+            message = f"cannot be written ({fault.strerror}), so the next run will send these URLs again"
+            self.problems.append(warning("state", NAME, message, f"let this user write to {FOLDER}/"))
+
+
+@contextmanager
+def sole_sender(root: str) -> Iterator[None]:
+    """A second run waits here, and then finds that nothing is left to send."""
+    with ExitStack() as stack:
+        with suppress(OSError):  # a read-only site, which the ledger reports
+            stack.enter_context(locked(state_folder(root) / "submit.lock"))
+        yield

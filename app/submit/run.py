@@ -1,0 +1,69 @@
+"""Sends a site's changes in batches, and says how each went."""
+
+import secrets
+from collections import Counter
+from contextlib import nullcontext
+
+import click
+
+from ..check.trial import Trial, try_outputs
+from ..configure import FILE, missing_base_url
+from ..problems import Failure, Problem, error
+from ..settings import Settings
+from ..terminal import counted, progress, show_problems
+from ..tree.load import load_site
+from ..tree.site import Options
+from ..workers import batches
+from .changes import changes, versions
+from .indexnow import MAX_URLS, post
+from .ledger import Ledger, sole_sender
+
+
+def submit_site(settings: Settings, *, dry_run: bool, maps_only: bool) -> None:
+    """Raises Failure, after saving each batch that was accepted."""
+    stop_on_errors(unready(settings, maps_only))
+    with nullcontext() if dry_run else sole_sender(settings.origin.root):
+        ledger = Ledger(settings)
+        with progress() as advance:
+            site = load_site(settings, Options(maps_only=maps_only), advance)
+            stop_on_errors(list(site.problems))
+            current = versions(site)
+            pending = changes(ledger.accepted, current)
+            if pending:  # what cannot be built is not live
+                stop_on_errors(try_outputs(Trial(site), advance))
+        if not pending:
+            return click.echo("Nothing has changed since the last submission.")
+        kinds = ", ".join(f"{number:,} {kind}" for kind, number in sorted(Counter(pending.values()).items()))
+        summary = f"{counted(len(pending), 'URL')} to {settings.indexnow.endpoint}: {kinds}"
+        if dry_run:
+            click.echo("\n".join(f"{kind:8}{settings.base_url}{href}" for href, kind in pending.items()))
+            return click.echo(f"Would send {summary}.")
+        click.echo(f"Sending {summary}.")
+        try:
+            for batch in batches(list(pending), MAX_URLS):
+                status = post(settings, batch, lambda wait: click.echo(f"Waiting {wait:.0f} s, as the server asks."))
+                ledger.accept(batch, current)
+                note = "; the key is still to be verified" * (status == 202)
+                click.echo(f"{click.style('Accepted', fg='green', bold=True)} {counted(len(batch), 'URL')}{note}.")
+        finally:
+            show_problems(ledger.problems)
+    return None
+
+
+def stop_on_errors(problems: list[Problem]) -> None:
+    if errors := [problem for problem in problems if problem.severity == "error"]:
+        raise Failure(*errors)
+
+
+def unready(settings: Settings, maps_only: bool) -> list[Problem]:
+    problems = list(settings.origin.unsupported if maps_only else ())
+    if not settings.base_url:
+        problems.append(missing_base_url(settings))
+    if not settings.indexnow.key:
+        hint = (
+            f'add the lines [indexnow] and key = "{secrets.token_hex(16)}" at the end of {FILE}, then publish the site'
+        )
+        if settings.origin.file != FILE:  # a new twinmap.toml would otherwise hide the other tool's settings
+            hint += f'; start that file with import_from = "{settings.origin.file}"'
+        problems.append(error("settings", FILE, "there is no IndexNow key, which proves that the site is yours", hint))
+    return problems
