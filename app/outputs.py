@@ -186,11 +186,15 @@ class Outputs:
         )
         return Rendered(data, text.problems if text else ())
 
+    @property
+    def not_found_source(self) -> Page | None:
+        own = (self.site.pages.get(url) for url in ("/404/", NOT_FOUND))
+        return next((page for page in own if page and page.visibility is Visibility.NOT_FOUND_PAGE), None)
+
     def render_not_found(self) -> Rendered:
         from .render.pages import not_found_page
 
-        own = (self.site.pages.get(url) for url in ("/404/", NOT_FOUND))
-        page = next((page for page in own if page and page.visibility is Visibility.NOT_FOUND_PAGE), None)
+        page = self.not_found_source
         text = self.text(page) if page else None
         return Rendered(not_found_page(self.frame(self.site.settings.languages[0]), page, text.body if text else None))
 

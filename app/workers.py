@@ -46,10 +46,10 @@ def _start(function: Callable[[Any, Any], Any], shared: Any) -> None:
     gc.freeze()  # collecting inherited objects would only copy the parent's memory
     gc.enable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _end_with_parent() -> None:
+def end_with_parent() -> None:
     """A worker that outlived a killed build would go on writing under the next one."""
     from multiprocessing import parent_process
 

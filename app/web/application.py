@@ -1,36 +1,107 @@
 """The Flask application that serves a site."""
 
 import os
-import time
+import weakref
+from functools import lru_cache
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+from wsgiref.types import WSGIEnvironment
 
 from flask import Flask, Response, request
+from msgspec.structs import replace
 
-from ..outputs import NOT_FOUND, File, Output
-from .live import LiveSite
-from .responses import respond
-from .routes import file_response, headers_for, locate, redirect_of
+from ..configure import FILE, load_settings, missing_base_url
+from ..outputs import TEXT
+from ..problems import Failure
+from ..settings import Settings
+from ..tree.site import Options
+from .answers import answer
+from .follow import Follower
+from .live import LiveSite, Report, log_problems
+from .reader import Reader
+from .responses import STRICT, safety_headers
+
+PROXY_HEADERS = frozenset(
+    f"HTTP_{name}"
+    for name in ("FORWARDED", "VIA", "X_REAL_IP", "X_FORWARDED_FOR", "X_FORWARDED_HOST", "X_FORWARDED_PROTO")
+)
+NO_BASE_URL = f"This site does not know its public address. Set base_url in {FILE}, or pass --base-url.\n"
+ONLY_HERE = "The preview shows drafts, so it answers only a browser on its own machine.\n"
 
 
-def create_app(
-    site: str | os.PathLike[str] = ".", base_url: str | None = None, *, follow: bool = True, own_url: str = ""
-) -> Flask:
-    live = LiveSite(site, base_url, own_url, False)
+def create_app(site: str | os.PathLike[str] = ".", base_url: str | None = None, *, follow: bool = True) -> Flask:
+    """A WSGI application for the site in a folder. Raises Failure if the site cannot be served at all."""
+    site = os.path.abspath(site)
+    return application(open_site(site, base_url), site if follow else None)
+
+
+def open_site(
+    site: str, base_url: str | None, stand_in: str = "", preview: bool = False, report: Report = log_problems
+) -> LiveSite:
+    """`stand_in` is the server's own address, for a site that has no base_url."""
+
+    def load() -> Settings:
+        settings = load_settings(site, base_url)
+        if not settings.base_url and not stand_in:
+            raise Failure(missing_base_url(settings))
+        return settings if settings.base_url else replace(settings, base_url=stand_in)
+
+    return LiveSite(Reader(load, may_be_empty=False), Options(preview=preview), report)
+
+
+def application(live: LiveSite, folder: str | None, stand_in: str = "") -> Flask:
+    """Follows `folder`, if given, for as long as the application is in use."""
     app = Flask("twinmap", static_folder=None)
     app.url_map.merge_slashes = False
+    follower, is_preview = Follower(live, folder), live.options.preview
+    app.extensions["twinmap"] = follower
 
-    def answer(path: object = "") -> Response:
-        environ, now, edition = request.environ, time.time(), live.edition
-        url, is_misspelled = locate(edition, environ) or ("", False)
-        if moved := redirect_of(edition, environ, url, is_misspelled):
-            return moved
-        output = edition.outputs.get(url or NOT_FOUND)
-        if output and (isinstance(output, File) or url in edition.site.files):
-            return file_response(edition, environ, url, output, now) or Response(status=404)
-        assert isinstance(output, Output)
-        item = edition.render(url or NOT_FOUND, output)
-        return respond(environ, item.answer, now, headers_for(edition, environ, url), 200 if url else 404)
+    def view(path: object = "") -> Response:
+        environ = request.environ
+        if folder:
+            follower.start()  # some servers fork without telling Python
+        if (is_preview or live.edition.settings.base_url == stand_in) and is_from_afar(environ):
+            # Not a 5xx, which from robots.txt would close the whole site to crawlers.
+            return plain(ONLY_HERE if is_preview else NO_BASE_URL, 421)
+        if is_preview:
+            from .preview import preview_response
 
-    app.add_url_rule("/", view_func=answer)
-    app.add_url_rule("/<path:path>", view_func=answer)
-    app.register_error_handler(404, answer)
+            if response := preview_response(live, environ):
+                return response
+        return answer(live, environ) or answer(live, environ, not_found=True) or plain("Not found.\n", 404)
+
+    def refuse(fault: Exception) -> Response:
+        response = plain("Only GET and HEAD are answered here.\n", 405)
+        response.headers["Allow"] = "GET, HEAD, OPTIONS"
+        return response
+
+    app.add_url_rule("/", view_func=view, strict_slashes=False)
+    app.add_url_rule("/<path:path>", view_func=view)
+    app.register_error_handler(404, view)
+    app.register_error_handler(405, refuse)
+    if folder:
+        follower.start()
+        weakref.finalize(app, follower.stop, 0)
     return app
+
+
+def plain(text: str, status: int) -> Response:
+    return Response(text, status, safety_headers(STRICT), content_type=TEXT)
+
+
+def is_from_afar(environ: WSGIEnvironment) -> bool:
+    """Whether a request to a loopback port came through a proxy, or under a name that is not this machine's."""
+    # Unless told otherwise, nginx adds no header and names the port itself, but it alone asks like this.
+    is_bare_nginx = (
+        environ.get("SERVER_PROTOCOL") in ("HTTP/1.0", "HTTP/1") and environ.get("HTTP_CONNECTION") == "close"
+    )
+    return is_bare_nginx or not PROXY_HEADERS.isdisjoint(environ) or not is_local(environ.get("HTTP_HOST", "localhost"))
+
+
+@lru_cache(maxsize=16)
+def is_local(host: str) -> bool:
+    try:
+        name = urlsplit(f"//{host}").hostname or ""
+        return name == "localhost" or name.endswith(".localhost") or ip_address(name).is_loopback
+    except ValueError:
+        return False

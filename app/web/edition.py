@@ -52,13 +52,13 @@ class Edition:
         # Apart, so that a crawl of the pages never pushes out a sitemap, nor waits for one.
         self.maps: Shelf = earlier.maps if earlier else Shelf(MAP_BYTES)
         self.pages: Shelf = earlier.pages if earlier else Shelf(PAGE_BYTES)
-        self.look = fingerprint(self.settings, outputs.theme.version, [*map(self.site.title, self.site.homes)])
+        self.look = fingerprint(self.settings, outputs.theme.version)
         self.map_starts = (self.settings.map.path, "/sitemap", "/robots.txt")
         self.base_path = self.settings.base_path
         # Filled here, so that no request waits for these tables, and a fault in them never goes live.
         for language in self.site.homes:
             outputs.layout(language)
-        self.has_sitemap = bool(outputs.sitemaps.files)
+        self.sitemaps = outputs.sitemaps.files
 
     def shelf(self, url: str) -> Shelf:
         return self.maps if url.startswith(self.map_starts) else self.pages

@@ -1,27 +1,183 @@
-"""Holds the edition that is being served."""
+"""Holds the edition that is being served, and replaces it whole when the site changes."""
 
-import os
+import logging
 import time
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from math import inf
+from threading import Lock, RLock
 
-from ..configure import load_settings, missing_base_url
-from ..outputs import Outputs
-from ..problems import Failure
-from ..terminal import show_problems
-from ..tree.load import load_site
-from ..tree.site import Options
-from .edition import Edition
+from msgspec.structs import replace
+
+from ..outputs import NOT_FOUND, Output, Outputs
+from ..problems import Failure, Problem, error, place
+from ..terminal import printable
+from ..tree.assemble import Inputs, assemble
+from ..tree.records import Record
+from ..tree.site import Options, Page
+from .edition import Cached, Edition
+from .look import SafeTheme
+from .reader import Reader
+
+log = logging.getLogger("twinmap")
+Report = Callable[[Sequence[Problem]], object]
+
+
+def log_problems(problems: Sequence[Problem]) -> None:
+    for problem in problems:
+        level = logging.ERROR if problem.severity == "error" else logging.WARNING
+        log.log(level, "%s", printable(f"{place(problem)}: {problem.message}{problem.hint and f' ({problem.hint})'}"))
 
 
 class LiveSite:
-    def __init__(self, site: str | os.PathLike[str], base_url: str | None, own_url: str, preview: bool) -> None:
-        settings = load_settings(site, base_url)
-        if not settings.base_url:
-            if not own_url:
-                raise Failure(missing_base_url(settings))
-            settings = load_settings(site, own_url)
-        loaded = load_site(settings, Options(preview=preview))
-        if not loaded.pages:
-            raise Failure(*loaded.problems)
-        show_problems(loaded.problems)
-        self.edition = Edition(Outputs(loaded), None)
+    def __init__(
+        self,
+        origin: Reader | Inputs,
+        options: Options,
+        report: Report = log_problems,
+        entries: Mapping[str, Record] | None = None,
+    ) -> None:
+        """`origin` is a folder's reader, or fixed inputs where there is no folder. Raises Failure."""
+        self.reader = origin if isinstance(origin, Reader) else None
+        self.inputs = origin.inputs if isinstance(origin, Reader) else origin
+        self.options, self.report, self.entries = options, report, entries or {}
+        self.renew_locks()
+        self.problems: dict[Problem, None] = {}  # all that stand now, each told once
+        self.mentioned: set[Problem] = set()
+        self.stale_since = inf  # when a change was noticed that is not live yet
+        self.touches = 0  # changes to the files that are published as they are
+        self.chores: Iterator[None] | None = None
+        self.theme = SafeTheme(self.inputs.settings, self.tell)
+        self.edition = self.make_edition(self.inputs, self.theme, None)
+        if not self.edition.site.pages and not options.hosted:
+            raise Failure(*self.edition.site.problems)
         self.edition.modified = int(time.time())
+        self.chores = self.tidy(self.edition)
+        self.tell(self.edition.site.problems)
+        self.do_chores(0.1)
+
+    def renew_locks(self) -> None:
+        self.lock, self.telling = RLock(), Lock()
+
+    @property
+    def due(self) -> float:
+        """When the site must be looked at again, even if no file changes."""
+        return min(self.edition.site.next_change, self.reader.due if self.reader else inf)
+
+    def clock(self) -> float:
+        """Stands still while a change is on its way, so that old bytes never get a date that the new ones may have."""
+        return min(time.time(), self.stale_since)
+
+    def refresh(self, suspects: Container[str] | None = None, entries: Mapping[str, Record] | None = None) -> None:
+        """Read what has changed, and serve it. `suspects` are the only known files that can have changed."""
+        with self.lock:
+            self.stale_since = min(self.stale_since, time.time())
+            try:
+                self.renew(suspects, entries)
+            finally:
+                self.stale_since = inf
+
+    def renew(self, suspects: Container[str] | None, entries: Mapping[str, Record] | None) -> None:
+        inputs, theme, edition, problems = self.inputs, self.theme, self.edition, []
+        if reader := self.reader:
+            reader.read(suspects)
+            inputs, problems = reader.inputs, list(reader.problems)
+            try:
+                fresh = SafeTheme(inputs.settings, self.tell)
+                is_new = reader.steady("theme", fresh.version, theme.version) != theme.version
+                if is_new or inputs.settings != theme.settings:
+                    fresh.succeed(theme)
+                    theme = fresh
+            except Failure as failure:
+                problems += failure.problems
+        if entries is not None:
+            self.entries = entries
+        is_due = time.time() >= edition.site.next_change
+        if is_due or inputs is not self.inputs or theme is not self.theme or entries is not None:
+            try:
+                edition = self.make_edition(inputs, theme, edition)
+            except Failure as failure:
+                problems += failure.problems
+            else:
+                edition.modified = int(time.time()) + 1
+                self.edition, self.inputs, self.theme = edition, inputs, theme
+                self.chores = self.tidy(edition)
+        self.tell([*problems, *edition.site.problems, *self.theme.problems], only=True)
+
+    def make_edition(self, inputs: Inputs, theme: SafeTheme, earlier: Edition | None) -> Edition:
+        if self.entries:
+            records = {**inputs.scan.records, **self.entries}
+            inputs = replace(inputs, scan=replace(inputs.scan, records=records))
+        site = assemble(inputs, replace(self.options, now=time.time()), earlier.site.pages if earlier else None)
+        read = partial(self.reader.store.read, inputs.settings.origin.root) if self.reader else None
+        return Edition(Outputs(site, theme, read), earlier)
+
+    def tell(self, problems: Sequence[Problem], only: bool = False) -> None:
+        """Report those that are new. With `only`, all others are mended, and will be told again if they return."""
+        with self.telling:
+            new = [problem for problem in dict.fromkeys(problems) if problem not in self.problems]
+            self.problems = ({} if only else self.problems) | dict.fromkeys(problems)
+        if new:
+            self.report(new)
+
+    def mention(self, problems: Sequence[Problem]) -> None:
+        """Report, once, the problems of a file that only a request reads."""
+        if new := [problem for problem in problems if problem not in self.mentioned]:
+            self.mentioned.update(new)
+            self.report(new)
+
+    def render(self, edition: Edition, url: str, output: Output) -> Cached | None:
+        """None if the page's text let the edition down. There is then a newer one to ask."""
+        page = edition.outputs.not_found_source if url == NOT_FOUND else edition.site.pages.get(url)
+        try:
+            return edition.render(url, output)
+        except Exception as fault:
+            if not page or page.is_generated:
+                raise
+            self.set_aside(page, fault)
+            return None
+
+    def set_aside(self, page: Page, fault: Exception) -> None:
+        path = page.record.path
+        with self.lock:
+            if not isinstance(fault, Failure):
+                message = f"the page cannot be rendered: {type(fault).__name__}: {fault}"
+                fault = Failure(error("render", path, message, "simplify its markup"))
+            if self.reader and fault.problems[0].kind not in ("changed", "unreadable"):
+                self.reader.keeper.reject(page.record, fault.problems)
+            self.refresh({path})
+
+    def do_chores(self, seconds: float) -> None:
+        with self.lock:
+            chores, end = self.chores, time.monotonic() + seconds
+            for _ in chores or ():
+                if time.monotonic() > end or self.chores is not chores:
+                    return
+            if self.chores is chores:
+                self.chores = None
+
+    def tidy(self, edition: Edition) -> Iterator[None]:
+        """What can wait until an edition is live, in small steps."""
+        if not self.reader:
+            return
+        keeper, store, site = self.reader.keeper, self.reader.store, edition.site
+        if edition.outputs.theme.paths:  # a broken template must be known before it can count as the last good one
+            for url in (site.settings.map.path, NOT_FOUND, *list(site.pages)[:1], *list(site.pages)[-1:]):
+                if isinstance(output := edition.outputs.get(url), Output):
+                    with suppress(Exception):  # a request will meet it again, and deal with it
+                        edition.render(url, output)
+        yield
+        for page in [page for page in site.pages.values() if page.record.path in keeper.unproven]:
+            try:
+                with edition.pages.rendering:
+                    edition.outputs.text(page)
+            except Exception as fault:
+                return self.set_aside(page, fault)
+            keeper.unproven.pop(page.record.path, None)
+            yield
+        keeper.unproven.clear()
+        store.keep_only({record.digest for record in keeper.live.values()})
+        for record in [record for record in keeper.live.values() if record.digest and not store.holds(record)]:
+            store.capture(site.settings.origin.root, record)
+            yield

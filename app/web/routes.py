@@ -85,7 +85,7 @@ def headers_for(edition: Edition, environ: WSGIEnvironment, url: str) -> Headers
 
 
 def file_response(
-    edition: Edition, environ: WSGIEnvironment, url: str, output: Output | File, now: float
+    edition: Edition, environ: WSGIEnvironment, url: str, output: Output | File, now: float, status: int
 ) -> Response | None:
     """Files are not part of an edition, so each request looks at the disk. Raises Failure for a broken SVG."""
     path = output.path if isinstance(output, File) else edition.site.files[url]
@@ -94,7 +94,7 @@ def file_response(
         return None
     stat, headers = os.fstat(file.fileno()), headers_for(edition, environ, url)
     modified = int(max(stat.st_ctime, min(stat.st_mtime, now))) + 1
-    if isinstance(output, File) and stat.st_size > SMALL_FILE:
+    if isinstance(output, File) and stat.st_size > SMALL_FILE and status == 200:
         headers.append(("Content-Type", media_type_of(path)))
         return stream(environ, file, stat.st_size, f"{stamp_of(stat) % 2**64:x}", modified, now, headers)
     with file:
@@ -103,7 +103,7 @@ def file_response(
             # Of no edition, so that it is never served without this look.
             item = Cached(Answer(*contents(file, output), modified), 0, stamp)
             edition.pages.put(url, item)
-    return respond(environ, item.answer, now, [*headers, ("Accept-Ranges", "bytes")])
+    return respond(environ, item.answer, now, [*headers, ("Accept-Ranges", "bytes")], status)
 
 
 def contents(file: BinaryIO, output: Output | File) -> tuple[bytes, str]:

@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import os
 import signal
 import socket
 import sys
@@ -16,7 +17,7 @@ import click
 
 from .. import workers
 from ..problems import Failure, error
-from ..terminal import printable, show_problems
+from ..terminal import counted, printable, show_problems
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -75,20 +76,32 @@ def load(site: str, address: str, port: int, base_url: str | None, preview: bool
     workers.may_spawn = True
     gc.disable()
 
-    from .application import create_app
+    from ..configure import load_settings
+    from ..render.robots import robots_notes
+    from .application import application, open_site
 
     is_local = ip_address(address).is_loopback
     if ip_address(address).is_unspecified:
         address = "::1" if ":" in address else "127.0.0.1"
-    own_url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
+    own_url, folder = f"http://{f'[{address}]' if ':' in address else address}:{port}", os.path.abspath(site)
     try:
-        app = create_app(site, base_url, own_url=own_url if is_local else "")
+        stand_in = own_url if is_local and not load_settings(folder, base_url).base_url else ""
+        live = open_site(folder, base_url, stand_in, preview, show_problems)
     except Failure as failure:
         show_problems(failure.problems)
         sys.exit(1)
+    gc.freeze()  # the libraries and the first scan stay for good, and every full collection would walk them
     gc.enable()
-    greeting = f"Serving {printable(site)}\n  map {own_url}/map"
-    threading.Thread(target=workers._end_with_parent, daemon=True).start()
+    app, settings = application(live, folder, stand_in), live.edition.settings
+    show_problems(robots_notes(settings))
+    pages = counted(sum(home.size for home in live.edition.site.homes.values()), "page")
+    greeting = (
+        f"{click.style('Previewing' if preview else 'Serving', fg='green', bold=True)} {pages} of {printable(folder)}\n"
+        f"  map      {own_url}{settings.base_path}{settings.map.path[:-1]}\n"
+        f"  sitemap  {own_url}{settings.base_path}/sitemap.xml\n"
+        "Saved changes show at once. Ctrl-C stops the server."
+    )
+    threading.Thread(target=workers.end_with_parent, daemon=True).start()
     threading.Thread(target=greet, args=(address, port, greeting), daemon=True).start()
     return app
 

@@ -1,0 +1,71 @@
+"""What `--preview` adds to each page: a mark on drafts, the problems, and a script that reloads it."""
+
+import os
+from collections.abc import Sequence
+from importlib.resources import files
+from wsgiref.types import WSGIEnvironment
+
+from flask import Response
+from markupsafe import Markup
+
+from ..outputs import ASSET_TYPES, TEXT
+from ..problems import Problem, place
+from ..state import fingerprint
+from ..tree.visibility import Visibility
+from .edition import Edition
+from .live import LiveSite
+from .responses import Answer
+from .routes import readings
+
+SHOWN = 8
+TAGS = Markup(
+    '<link rel="stylesheet" href="{0}preview.css"><script src="{0}preview.js" data-version="{1}" defer></script>'
+)
+MARK = Markup('<p class="twinmap-draft">Not published: only this preview shows it</p>')
+ITEM = Markup('<li class="twinmap-{}"><code>{}</code> {}<small>{}</small></li>')
+LIST = Markup("<details{}><summary>{}</summary><ul>{}</ul></details>")
+UNLISTED = Markup('<template id="twinmap-drafts">{}</template>')
+
+
+def version(live: LiveSite, edition: Edition) -> str:
+    return f"{fingerprint(os.getpid(), edition.number, live.touches, list(live.problems)):x}"
+
+
+def preview_response(live: LiveSite, environ: WSGIEnvironment) -> Response | None:
+    """The preview's own files, which lie beside the map's."""
+    edition, headers = live.edition, {"Cache-Control": "no-store"}
+    for path in readings(edition, environ):
+        name = path.removeprefix(edition.settings.map.path)
+        if name == "preview.txt":
+            return Response(version(live, edition), headers=headers, content_type=TEXT)
+        if name in ("preview.css", "preview.js"):
+            data = files("twinmap.static").joinpath(name).read_bytes()
+            return Response(data, headers=headers, content_type=ASSET_TYPES[name.rpartition(".")[2]])
+    return None
+
+
+def with_overlay(live: LiveSite, edition: Edition, url: str, answer: Answer, own: Sequence[Problem]) -> Answer:
+    """Every error on the site is shown on every page, and a warning on the page that it is about."""
+    if not answer.media_type.startswith("text/html"):
+        return answer
+    page = edition.site.pages.get(url)
+    path = page.record.path if page else ""
+    problems = [problem for problem in (*live.problems, *own) if problem.severity == "error" or problem.file == path]
+    problems = sorted(dict.fromkeys(problems), key=lambda problem: (problem.severity, problem.file != path))
+    panel = MARK if page and page.visibility is Visibility.PREVIEW else Markup()
+    if problems:
+        items = (ITEM.format(p.severity, place(p), p.message, p.hint) for p in problems[:SHOWN])
+        title = f"{len(problems):,} problem{'s' * (len(problems) > 1)}"
+        title += ": twinmap check lists them all" * (len(problems) > SHOWN)
+        panel += LIST.format(" open" * (problems[0].severity == "error"), title, Markup().join(items))
+    overlay = TAGS.format(edition.base_path + edition.settings.map.path, version(live, edition))
+    if page is None or page.children:  # the script marks the links to these
+        drafts = (other.href for other in edition.site.pages.values() if other.visibility is Visibility.PREVIEW)
+        overlay += UNLISTED.format(" ".join(edition.base_path + href for href in drafts))
+    if panel:
+        overlay += Markup('<aside class="twinmap-preview" aria-label="Preview" lang="en" dir="ltr">{}</aside>').format(
+            panel
+        )
+    before, end, after = answer.data.rpartition(b"</body>")
+    data = before + overlay.encode() + end + after if end else after + overlay.encode()
+    return Answer(data, answer.media_type, 2**40)  # no date can vouch for the overlay

@@ -1,0 +1,126 @@
+"""Reads a site's folder again and again, putting the last good part in the place of each that breaks."""
+
+import os
+import time
+from collections.abc import Callable, Container
+from math import inf
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from ..problems import Failure, Problem, error
+from ..settings import Settings
+from ..tree.assemble import Inputs, nothing_to_publish
+from ..tree.dates import format_timestamp
+from ..tree.lastmod import find_changes
+from ..tree.load import DAY, load_inputs, read_inputs
+from ..tree.scan import Scan, scan
+from .keeper import MOMENT, PAUSE, Keeper
+from .store import Store
+
+Value = TypeVar("Value")
+
+
+class Reader:
+    def __init__(self, load_settings: Callable[[], Settings], may_be_empty: bool) -> None:
+        """Raises Failure: at the start there is nothing to fall back on."""
+        self.load_settings, self.may_be_empty = load_settings, may_be_empty
+        self.store = Store()
+        self.keeper = Keeper(self.store)
+        settings = load_settings()
+        self.had_settings = has_settings(settings)
+        self.inputs = load_inputs(settings, time.time())
+        self.scanned = self.keeper.live = self.inputs.scan.records
+        self.problems: list[Problem] = []
+        self.due = inf  # when something that is held back must be looked at again
+        self.pending: dict[str, tuple[object, float]] = {}
+
+    def read(self, suspects: Container[str] | None) -> None:
+        """Bring `inputs` up to date. It stays the same object if nothing that matters has changed."""
+        self.problems, self.due = [], inf
+        before = self.inputs
+        wanted = self.steady("settings", self.settings_now(), before.settings)
+        for settings in (wanted,) if wanted == before.settings else (wanted, before.settings):
+            if found := self.scan(settings, suspects):
+                break
+        else:
+            return
+        try:
+            after = read_inputs(settings, found, time.time())
+        except Failure as failure:
+            self.problems += failure.problems
+            after = self.under_old_rules(settings, found)
+        rules = self.steady("rules", after.robots_rules, before.robots_rules, MOMENT if after.robots_rules else PAUSE)
+        after = replace(after, robots_rules=rules)
+        if differ(before, after):
+            self.inputs = after
+
+    def settings_now(self) -> Settings:
+        old = self.inputs.settings
+        try:
+            new = self.load_settings()
+            if self.had_settings and not has_settings(new):  # the defaults might publish what it excluded
+                hint = "put it back, or restart the server to use the defaults"
+                raise Failure(error("settings", old.origin.file, "the file is empty or has gone", hint))
+        except Failure as failure:
+            self.problems += failure.problems
+            return old
+        self.had_settings = has_settings(new)
+        # With content/ gone, the default would be the site's whole folder.
+        has_lost_content = new.content == "." and not os.path.isdir(os.path.join(new.origin.root, old.content))
+        return replace(new, content=old.content) if has_lost_content else new
+
+    def scan(self, settings: Settings, suspects: Container[str] | None) -> Scan | None:
+        """With the records that may go live. None if the content is not there."""
+        started, old = time.time(), self.inputs.settings
+        is_same = settings == old
+        found = scan(settings, self.scanned if settings.timezone == old.timezone else {}, suspects if is_same else None)
+        folders = (os.path.join(settings.origin.root, folder) for folder in settings.content_folders())
+        if not found.records and not (self.may_be_empty and any(map(os.path.isdir, folders))):
+            self.problems.append(nothing_to_publish(settings, ()))
+            return None
+        self.scanned = found.records
+        self.keeper.admit(settings, found.records, started, is_same)
+        self.problems += self.keeper.problems
+        self.due = min(self.due, self.keeper.due)
+        return Scan(self.keeper.live, found.listing, False)
+
+    def under_old_rules(self, settings: Settings, found: Scan) -> Inputs:
+        """Pages still follow their files while the outline or the robots rules cannot be read."""
+        old = self.inputs
+        changes = find_changes(settings, found, today=format_timestamp(time.time() - DAY)[:10])
+        outlines = old.outlines if settings.languages == old.settings.languages else {}
+        return replace(old, settings=settings, scan=found, changes=changes, outlines=outlines)
+
+    def steady(self, name: str, new: Value, old: Value, seconds: float = MOMENT) -> Value:
+        """A new value counts once it has lasted a while, as half a file can be valid and mean something else."""
+        now = time.time()
+        value, since = self.pending.pop(name, (old, now))
+        since = since if value == new else now
+        if new == old:
+            return old
+        self.pending[name] = new, since
+        if now >= since + seconds:
+            return new
+        self.due = min(self.due, since + seconds)
+        return old
+
+
+def has_settings(settings: Settings) -> bool:
+    file = os.path.join(settings.origin.root, settings.origin.file)
+    try:
+        return os.stat(file).st_size > 0
+    except OSError:
+        return False
+
+
+def differ(before: Inputs, after: Inputs) -> bool:
+    """A file that was only touched, or saved unchanged, is no reason for a new Site."""
+    old, new = before.scan.records, after.scan.records
+    if len(old) != len(new):
+        return True
+    for path, record in new.items():
+        other = old.get(path)
+        if other is not record and (other is None or replace(other, stamp=record.stamp) != record):
+            return True
+    return before.scan.listing != after.scan.listing or replace(before, scan=after.scan) != after
