@@ -115,9 +115,11 @@ def languages(plugin: dict[str, Any], start: str) -> dict[str, Any]:
         return {}
     by_folder = words(plugin.get("docs_structure")) == "folder"
     skipped = (re.escape(words(own["locale"])) for own in given if own not in built)
+    codes = "|".join(re.escape(words(own["locale"])) for own in built)
+    other_suffix = rf"\.(?!(?:{codes})\.md$)[a-z]{{2}}(-[A-Za-z]{{4}})?([-_][A-Z]{{2}})?\.md$"
     return {
         "languages": [words(own["locale"]) for own in built],
         "language": {words(own["locale"]): {"title": words(own.get("site_name"))} for own in built},
         "language_from": ["folder" if by_folder else "suffix"],
-        "exclude_regex": [f"{start}{code}/" if by_folder else rf"\.{code}\.md$" for code in skipped],
+        "exclude_regex": [f"{start}{code}/" for code in skipped] if by_folder else [other_suffix],
     }

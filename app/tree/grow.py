@@ -74,9 +74,7 @@ class Grower:
         if index is not NO_RECORD and not page.visibility.on_map:
             self.off_map.append(page)
         if self.settings.bundles and page.url:
-            self.bundle_urls[folder.place] = (
-                posixpath.splitext(page.url.removesuffix("index.html"))[0].rstrip("/") + "/"
-            )
+            self.bundle_urls[folder.place] = posixpath.splitext(page.url)[0].removesuffix("/index").rstrip("/") + "/"
         is_withheld = index is not NO_RECORD or below.hidden not in (None, Visibility.BUNDLED)
         if is_withheld and not children and not any(p.visibility.served for p in (page, *self.off_map[off_map_start:])):
             self.hidden_places.add(folder.place)

@@ -3,7 +3,9 @@
 import posixpath
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -14,7 +16,7 @@ from ..settings import DateKeys, Settings, UrlRule
 from ..sources import read_bytes
 from .names import Names
 from .patterns import TOKEN, Facts, UnknownToken, filled
-from .read import split_page
+from .read import digest_of, split_page
 from .records import Record
 from .urls import EXTERNAL, cleaned, language_root, slug
 from .values import Unreadable, is_absent, moment
@@ -24,6 +26,10 @@ Header = dict[str, Any]
 CASCADED = frozenset(("url", "slug", "outputs"))
 DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:[-_ T]\d\d\D\d\d\D\d\d)?[-_ ]*(.*)")
 LONG_AGO = "1970-01-02"  # as a publishing date, it keeps `date` from scheduling the page
+
+
+class Changed(Exception):
+    """The file is no longer the one that was scanned."""
 
 
 class Spot(Struct, frozen=True):
@@ -46,10 +52,10 @@ class Addresser:
         self.has_own_dates = settings.date_keys != DateKeys()
         self.problems: list[Problem] = []
         self.sections: dict[tuple[str, tuple[str, ...]], Header] = {}
-        for path in records:
-            if path.rpartition("/")[2].startswith("_"):
-                spot = self.spot(path)
-                self.sections[spot.language, spot.parts] = self.header(path)
+        for path in filter(is_section_index, records):
+            spot = self.spot(path)
+            with suppress(Changed):
+                self.sections[spot.language, spot.parts] = self.header(records[path])
         self.site_cascades = cascades_in({"cascade": list(settings.cascade)})
         self.cascades = {at: found for at, header in self.sections.items() if (found := cascades_in(header))}
         self.slugs = {at: text_of(header, "slug") for at, header in self.sections.items() if "slug" in header and at[1]}
@@ -58,27 +64,29 @@ class Addresser:
     def spot(self, path: str) -> Spot:
         language, name = self.names.page(path)
         parts = tuple(filter(None, name.split("/")))
-        kind = "home" if not parts else "section" if path.rpartition("/")[2].startswith("_") else "page"
+        kind = "home" if not parts else "section" if is_section_index(path) else "page"
         if kind == "section" and parts[0].lower() in self.settings.taxonomies:
             kind = "term" if parts[1:] else "taxonomy"
         return Spot(language, parts, kind)
 
-    def header(self, path: str, only_with: bytes = b"") -> Header:
-        try:
-            data = read_bytes(self.settings.origin.root, path)
-            return lowered(split_page(data, path).values) if not only_with or only_with in data.lower() else {}
-        except Failure:  # the scan has reported it
-            return {}
+    def header(self, record: Record, only_with: bytes = b"") -> Header:
+        return read_again(self.settings.origin.root, record.path, record.digest, only_with)
 
     def amended(self, record: Record) -> Record:
         if record.traits.broken or record.hosted_at:
             return record
+        try:
+            return self.worked_out(record)
+        except Changed:  # a date under one of the site's own keys may be holding the page back
+            return replace(record, traits=replace(record.traits, broken=True))
+
+    def worked_out(self, record: Record) -> Record:
         spot, traits = self.spot(record.path), record.traits
         rules = [rule for rule in self.settings.url_rules if spot.is_target(rule.path, rule.kind, rule.language)]
         if traits.url or traits.slug or self.has_own_dates or any(rule.pattern for rule in rules):
-            header = self.header(record.path)
+            header = self.header(record)
         else:
-            header = self.header(record.path, b"outputs") if self.maps_only else {}
+            header = self.header(record, b"outputs") if self.maps_only else {}
         for depth in range(len(spot.parts), -1, -1) if self.cascades else ():
             header = with_cascades(header, self.cascades.get((spot.language, spot.parts[:depth]), []), spot)
         header = with_cascades(header, self.site_cascades, spot)
@@ -119,7 +127,8 @@ class Addresser:
         if typed:
             url = filled(typed, self.facts(spot, header, own_slug, when), settings) if TOKEN.search(typed) else typed
             url = url if typed.startswith("/") else root + url
-            return (url if "." in posixpath.basename(url) else f"{url}/").removesuffix("index.html")
+            last = posixpath.basename(url)
+            return url.removesuffix("index.html") if url.endswith("/index.html") else url + "/" * ("." not in last)
         if spot.kind == "home":
             return root
         if pattern := next((rule.pattern for rule in rules if rule.pattern), ""):
@@ -143,6 +152,22 @@ class Addresser:
         # A section without a date takes that of its newest page; any other page, the first day of year 1.
         day = date.fromisoformat(when[:10]) if when else date.min if when == "" and spot.kind == "page" else None
         return Facts("".join(parts[-1:]), text_of(header, "title"), own_slug, tuple(parts[:depth]), day)
+
+
+@lru_cache(maxsize=50_000)
+def read_again(root: str, path: str, digest: int, only_with: bytes) -> Header:
+    """Remembered, so that a server reads each version once, and keeps the last good one."""
+    try:
+        data = read_bytes(root, path)
+    except Failure:
+        raise Changed from None
+    if digest_of(data) != digest:
+        raise Changed
+    return lowered(split_page(data, path).values) if not only_with or only_with in data.lower() else {}
+
+
+def is_section_index(path: str) -> bool:
+    return path.rpartition("/")[2].lower().startswith("_index.")
 
 
 def lowered(values: Any) -> Header:

@@ -33,6 +33,7 @@ ADDRESSES = {
     "c2.md": page(url="/c2/index.html"),
     "c3.md": page(url="/c 3/é&!/"),
     "c4.md": page(url="/:sections/:slug/z", title="T t"),
+    "c5.md": page(url="/price-index.html"),
     "c6.md": page(url="/c%206/"),
     "c8.md": page(slug='"A & b--c -"'),
     "cs/_index.md": page(cascade='{url: "/k/:contentbasename/"}'),

@@ -1,10 +1,15 @@
 """Which settings are read, and when --maps-only stops."""
 
+import time
+
 import pytest
 from generators import listed, tree, under
 from sites import page
 
 from twinmap.configure import load_settings
+from twinmap.tree.assemble import assemble
+from twinmap.tree.load import load_inputs
+from twinmap.tree.site import Options
 
 BASE = ("--base-url", "https://example.org")
 HUGO = under("content", {"A b.md": "", "posts/p.md": page(title="P")})
@@ -94,7 +99,7 @@ def test_redirects_become_pages_and_stay_out_of_the_sitemap(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("structure", "names"), [("suffix", "a.md a.fr.md a.de.md"), ("folder", "en/a.md fr/a.md de/a.md")]
+    ("structure", "names"), [("suffix", "a.md a.fr.md a.de.md a.it.md"), ("folder", "en/a.md fr/a.md de/a.md")]
 )
 def test_the_i18n_plugins_languages_are_followed(tmp_path, structure, names):
     languages = "[{locale: fr}, {locale: en, default: true}, {locale: de, build: false}]"
@@ -140,3 +145,11 @@ def test_broken_settings_get_a_message_that_names_the_file(tmp_path, files):
 )
 def test_a_tree_with_no_importer_builds_by_our_own_rules(tmp_path, files, paths):
     assert tree(tmp_path, files).build(*BASE).listed == paths
+
+
+def test_a_scheduled_page_stays_private_if_it_is_saved_between_scan_and_assembly(tmp_path):
+    files = {"hugo.toml": '[frontmatter]\npublishDate=["live"]', "content/soon.md": page(live="2999-01-01")}
+    folder = tree(tmp_path, HUGO | files)
+    inputs = load_inputs(load_settings(folder.root), time.time())
+    folder.write({"soon.md": "---\nlive: [2999"})
+    assert assemble(inputs, Options(time.time())).pages.keys() == {"/", "/a-b/", "/posts/", "/posts/p/"}
