@@ -58,6 +58,8 @@ def parse_toml(text: str, path: str, first_line: int = 1) -> dict[str, Any]:
     import tomllib
 
     try:
+        if text.count(".") > 64 and re.search(r"""(?m)^[ \t\[]*+(?:[\w"' -]++\.){64}[\w"' .-]*+[=\]]""", text):
+            raise RecursionError  # the parser takes quadratic time over a key with thousands of dots
         return tomllib.loads(text, parse_float=str)  # so that 1.10 stays as typed
     except RecursionError:
         raise Failure(error("syntax", path, "the TOML nests too deeply", "flatten it", first_line)) from None

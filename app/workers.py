@@ -25,7 +25,7 @@ def spread(function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequ
     """`function(shared, job)` for each job, in order. A few jobs are not worth starting processes for."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     may_fork = sys.platform == "linux" and threading.active_count() == 1
-    cores = min(cores, len(jobs) // (1 if may_fork else 8), 32)
+    cores = min(cores, len(jobs) // (1 if may_fork else 12), 32)
     if cores < 2 or not (may_fork or may_spawn):
         yield from (function(shared, job) for job in jobs)
         return

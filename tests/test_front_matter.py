@@ -127,11 +127,16 @@ def test_a_header_past_a_limit_is_refused(header, words):
     assert words in fault(f"---\n{header}---\n").message
 
 
+def test_a_toml_key_with_endless_dots_is_refused():
+    assert "nests" in fault(f"+++\n{'a.' * 30_000}a = 1\n+++\n").message
+
+
 @pytest.mark.parametrize(
     ("text", "hides"),
     [
         ("---\ntitle: A: b\n---\nThe draft: of a ship.", False),
         ("---\ntitle: A: b\ndraft: false\ndate: 2020-01-01\n---\n", False),
+        ("---\ntitle: A: b\npublishDate: 2020-01-01\nexpiryDate: 2999-01-01\n---\n", False),
         ("---\nupdated: soon\n---\n", False),
         ("---\ntitle: A: b\ndraft: true\n---\n", True),
         ("---\ntitle: A: b\ndate: 2999-01-01\n---\n", True),

@@ -122,7 +122,7 @@ def render_all(
     pages = [] if outputs.site.options.maps_only else list(outputs.page_urls())
     # Every few map files in one job, so that the heavy sitemaps at the end are shared out too.
     shares = -(-len(maps) // MAP_FILES_A_JOB)
-    jobs = [*batches(pages, PAGES_A_JOB), *(maps[start::shares] for start in range(shares))]
+    jobs = [*batches(pages, min(len(pages) // 16 + 10, PAGES_A_JOB)), *(maps[start::shares] for start in range(shares))]
     for done, (staged, found) in enumerate(spread(stage, staging, jobs), 1):
         files.update((name, (digest, published)) for name, digest, published in staged)
         problems += found

@@ -22,7 +22,8 @@ CLOSING = {"yaml": r"(?:--+|[–—][-–—]*|\.\.\.)", "toml": r"(?:\+\+\+|---
 JSON = re.compile(r'\s*(?=\{\s*"[^"\n]+"\s*:)')
 BURIED = re.compile(rf"(?>\s*(?:<!--.*?-->|#[^\n]*\n)){{1,9}}\s*(---|\+\+\+)[ \t]*\n({KEY_LINE}.*?)\n\1", re.S)
 HIDING = re.compile(
-    r"^\W*(?:draft|noindex|headless)\W+(?:true|yes|on|1)\b|^\W*publish(?:ed)?\W+(?:false|no|off|0)\b", re.I | re.M
+    r"^[ \t]*(?:(?:draft|noindex|headless)\W{1,9}(?:true|yes|on|1)|publish(?:ed)?\W{1,9}(?:false|no|off|0))\b",
+    re.I | re.M,
 )
 # YAML would turn these values into numbers, dates, flags or nothing, and lose how they were typed.
 TYPED = re.compile(

@@ -201,7 +201,7 @@ def read_header(header: "FrontMatter", path: str, zone: str) -> tuple[Fields, li
         except Unreadable as fault:
             message, hint = fault.args
             problems.append(error("value", path, f"{key} {message}", hint, line_of_key(header.text, name)))
-    for key, meant in near_misses:
+    for key, meant in near_misses[:20]:
         line = line_of_key(header.text, str(key))
         problems.append(warning("near-miss-key", path, f'the key "{key}" is ignored', f'did you mean "{meant}"?', line))
     if " #" in header.text:
