@@ -19,7 +19,8 @@ class Hints:
 
     @cached_property
     def sources(self) -> Paths:
-        return Paths(page.record.path for page in self.site.pages.values() if not page.is_generated)
+        """Drafts too: a published namesake would be the wrong page."""
+        return Paths(reversed(self.links.by_source))
 
     @cached_property
     def urls(self) -> Paths:

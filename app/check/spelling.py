@@ -23,6 +23,7 @@ class Paths:
         self.paths = {plain(path): path for path in paths}
         self.forwards = sorted(self.paths)
         self.backwards = sorted(key[::-1] for key in self.paths)
+        self.names_backwards = sorted(map(name_reversed, self.paths))
 
     @cached_property
     def folders(self) -> "Paths":
@@ -32,6 +33,7 @@ class Paths:
         wanted = plain("/".join(path[:1000].split("/")[:MAX_DEPTH]))
         folder, _, name = wanted.rpartition("/")
         near = {*around(self.forwards, wanted), *(key[::-1] for key in around(self.backwards, wanted[::-1]))}
+        near.update(map(name_reversed, around(self.names_backwards, name_reversed(wanted))))
         # The slip may be in the name of a folder, and many folders may hold a file of this name.
         if folder and folder not in self.folders.paths and (meant := self.folders.closest(folder)):
             near.update(around(self.forwards, f"{meant}/{name}"))
@@ -45,6 +47,11 @@ class Paths:
 
 def plain(path: str) -> str:
     return "/" + wiki_key(PAGE_ENDING.sub("", path)).lstrip("/")
+
+
+def name_reversed(key: str) -> str:
+    folder, _, name = key.rpartition("/")
+    return f"{folder}/{name[::-1]}"
 
 
 def around(keys: list[str], key: str) -> list[str]:
