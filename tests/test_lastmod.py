@@ -88,6 +88,13 @@ def test_a_move_with_an_edit_is_a_change(either):
     assert days(either)["z"] == "2022-01-01"
 
 
+def test_a_file_is_new_when_it_becomes_a_page(repo):
+    repo.write({"c.txt": "Plain"}).commit("2021-01-01")
+    move(repo, "c.txt", "c.md")
+    repo.commit("2022-01-01")
+    assert days(repo)["c"] == "2022-01-01"
+
+
 def test_a_staged_edit_that_was_undone_is_no_change(repo):
     repo.write({"b.md": "Oops"}).git("add", "-A")
     assert days(repo.write(FILES))["b"] == "2020-01-01"

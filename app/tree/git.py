@@ -5,9 +5,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from .commits import PAGES, GitError, git
+from .commits import GitError, git
 from .history import committed_dates, is_text
 from .names import is_page
+
+PAGES = (":(top,icase)*.md", ":(top,icase)*.markdown")
 
 
 class History(Struct, frozen=True):
