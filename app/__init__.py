@@ -3,11 +3,20 @@
 TYPE_CHECKING = False  # importing typing would cost more than all the rest of this file
 if TYPE_CHECKING:
     from .problems import Failure
+    from .tree.records import Video
     from .web.application import create_app
+    from .web.entries import Entry
+    from .web.extension import Twinmap
 
-__all__ = ["Failure", "create_app"]
+__all__ = ["Entry", "Failure", "Twinmap", "Video", "create_app"]
 
-_HOMES = {"Failure": ".problems", "create_app": ".web.application"}
+_HOMES = {
+    "Entry": ".web.entries",
+    "Failure": ".problems",
+    "Twinmap": ".web.extension",
+    "Video": ".tree.records",
+    "create_app": ".web.application",
+}
 
 if not TYPE_CHECKING:
 

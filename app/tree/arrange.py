@@ -58,7 +58,8 @@ def follow_outline(home: Page, outline: Outline, names: Names, is_whole: bool) -
     """
     numbers = dict(outline_numbers(outline.entries, "", count(1))) if is_whole and home.kind == "textbook" else {}
     tree = list(descend(home.children))
-    by_name = {names.page(page.record.path)[1].lower(): page for page in tree if not page.is_generated}
+    files = (page for page in tree if not page.is_generated and not page.record.hosted_at)
+    by_name = {names.page(page.record.path)[1].lower(): page for page in files}
     parents = {child: page for page in tree for child in page.children}
     placed: dict[int, Page] = {}
     for entry in all_entries(outline.entries):

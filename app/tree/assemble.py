@@ -13,7 +13,7 @@ from ..settings import Settings
 from .arrange import all_entries, follow_outline, missing_from, name_in_outline, number_textbooks
 from .claims import Claims
 from .files import Attachments
-from .folders import Folder, sort_into_folders
+from .folders import Entries, Folder, add_entries, sort_into_folders
 from .grow import Grower
 from .lastmod import Changes
 from .names import Names, readable
@@ -37,6 +37,7 @@ class Inputs(Struct, frozen=True):
     changes: Changes
     outlines: Mapping[str, Outline]
     robots_rules: str
+    entries: Entries = {}  # a host application's pages, which are not from disk
 
 
 def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | None = None) -> Site:
@@ -55,6 +56,7 @@ def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | 
     )
 
     tops = sort_into_folders(records.values(), names, settings)
+    add_entries(tops, inputs.entries, settings)
     denied = outline_verdicts(inputs, names, problems)
     while True:  # a second time only after a clash, to leave out the pages that lost
         growers = {code: Grower(settings, options, judge, inputs.changes.dates, denied, code) for code in tops}

@@ -1,12 +1,16 @@
 """Sorts records into one tree of folders for each language."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
 from ..settings import Settings
 from .names import Names
 from .records import Record
+from .urls import language_root
+
+Entries = Mapping[str, Sequence[Record]]
+"""The pages that a host application serves, by language."""
 
 
 class Folder(Struct):
@@ -39,9 +43,28 @@ def sort_into_folders(records: Iterable[Record], names: Names, settings: Setting
         path, _, name = record.path.rpartition("/")
         suffix, stem = names.file(name)
         folder = found.get((path, suffix)) or folder_for(path, suffix)
-        if stem.lower() in ranks and not record.hosted_at and (spellings is None or stem in spellings):
+        if stem.lower() in ranks and (spellings is None or stem in spellings):
             folder.indexes.append((stem.lower(), record))
             folder.indexes.sort(key=lambda index: ranks[index[0]])
         else:
             folder.pages.append((stem, record))
     return tops
+
+
+def add_entries(tops: Mapping[str, Folder], entries: Entries, settings: Settings) -> None:
+    """Each goes where its address leads. One that is named like a folder describes it, as a file would."""
+    for language, top in tops.items():
+        root, found = language_root(settings, language), {"": top}
+        for record in entries.get(language, ()):
+            within = f"{record.path.removesuffix('/')}/".removeprefix(root).strip("/")
+            place, _, name = within.rpartition("/")
+            if place not in found:
+                folder = top
+                for part in place.split("/"):
+                    inner = f"{folder.place}{part}/"
+                    folder = folder.folders.setdefault(part, Folder(part, inner, root + inner))
+                found[place] = folder
+            if name:
+                found[place].pages.append((name, record))
+            elif not top.indexes:  # the home page's own file may hide the site, so it is never displaced
+                top.indexes.append(("_index", record))

@@ -154,7 +154,7 @@ class Grower:
         return Page(
             url,
             href,
-            key[len(self.root) - 1 :],
+            key[len(self.root) - 1 :] if key.startswith(self.root) else key,
             record.title or (readable(name) if name else ""),
             record.description,
             "article",

@@ -74,7 +74,7 @@ class Record(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     links: tuple[str, ...] = ()
     minutes: int = 0
     traits: Traits = PLAIN
-    # For a page that a host application serves: its exact path. `path` then only places it in the tree.
+    # For a page that a host application serves: its address, which is its `path` too, as it has no file.
     hosted_at: str = ""
 
 

@@ -36,7 +36,7 @@ class Page(Struct, frozen=True, gc=False, eq=False, array_like=True):
     @property
     def is_generated(self) -> bool:
         """A listing or a heading, with no file of its own."""
-        return not self.record.path or self.record.path.endswith("/")
+        return not self.record.path or (self.record.path.endswith("/") and not self.record.hosted_at)
 
 
 class Options(Struct, frozen=True):

@@ -32,7 +32,13 @@ def pair(settings: Settings, pages: Iterable[Page], problems: list[Problem]) -> 
     """By `translation_key`, else by address within the language, else by the file's name."""
     if not settings.languages[1:]:
         return {}
-    starts = {language: len(language_root(settings, language)) - 1 for language in settings.languages}
+    roots = {language: language_root(settings, language) for language in settings.languages}
+
+    def within(page: Page) -> str:
+        """A host application's page may lie outside its language's folder."""
+        root = roots[page.language]
+        return page.url[len(root) - 1 :] if page.url.startswith(root) else page.url
+
     groups: dict[str, dict[str, Page]] = {}
     keyed: dict[str, dict[str, Page]] = {}
     unkeyed = []
@@ -42,12 +48,12 @@ def pair(settings: Settings, pages: Iterable[Page], problems: list[Problem]) -> 
         if not (key := page.record.traits.translation_key):
             unkeyed.append(page)
         elif (other := (group := keyed.setdefault(key, {})).setdefault(page.language, page)) is page:
-            groups.setdefault(page.url[starts[page.language] :], group)
+            groups.setdefault(within(page), group)
         else:
             message = f'{other.record.path} has the translation_key "{key}" too, in the same language'
             problems.append(warning("translation", page.record.path, message, "give each page its own key"))
     for page in unkeyed:
-        inner = page.url[starts[page.language] :]
+        inner = within(page)
         for group in (groups.get(inner, {}), groups.get(page.key, {})):
             if group and page.language not in group:
                 break

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from math import inf
@@ -14,7 +14,7 @@ from ..outputs import NOT_FOUND, Output, Outputs
 from ..problems import Failure, Problem, error, place
 from ..terminal import printable
 from ..tree.assemble import Inputs, assemble
-from ..tree.records import Record
+from ..tree.folders import Entries
 from ..tree.site import Options, Page
 from .edition import Cached, Edition
 from .look import SafeTheme
@@ -36,12 +36,12 @@ class LiveSite:
         origin: Reader | Inputs,
         options: Options,
         report: Report = log_problems,
-        entries: Mapping[str, Record] | None = None,
     ) -> None:
         """`origin` is a folder's reader, or fixed inputs where there is no folder. Raises Failure."""
         self.reader = origin if isinstance(origin, Reader) else None
         self.inputs = origin.inputs if isinstance(origin, Reader) else origin
-        self.options, self.report, self.entries = options, report, entries or {}
+        self.options, self.report = options, report
+        self.entries: Entries = {}
         self.renew_locks()
         self.problems: dict[Problem, None] = {}  # all that stand now, each told once
         self.mentioned: set[Problem] = set()
@@ -69,7 +69,7 @@ class LiveSite:
         """Stands still while a change is on its way, so that old bytes never get a date that the new ones may have."""
         return min(time.time(), self.stale_since)
 
-    def refresh(self, suspects: Container[str] | None = None, entries: Mapping[str, Record] | None = None) -> None:
+    def refresh(self, suspects: Container[str] | None = None, entries: Entries | None = None) -> None:
         """Read what has changed, and serve it. `suspects` are the only known files that can have changed."""
         with self.lock:
             self.stale_since = min(self.stale_since, time.time())
@@ -78,7 +78,7 @@ class LiveSite:
             finally:
                 self.stale_since = inf
 
-    def renew(self, suspects: Container[str] | None, entries: Mapping[str, Record] | None) -> None:
+    def renew(self, suspects: Container[str] | None, entries: Entries | None) -> None:
         inputs, theme, edition, problems = self.inputs, self.theme, self.edition, []
         if reader := self.reader:
             reader.read(suspects)
@@ -106,9 +106,7 @@ class LiveSite:
         self.tell([*problems, *edition.site.problems, *self.theme.problems], only=True)
 
     def make_edition(self, inputs: Inputs, theme: SafeTheme, earlier: Edition | None) -> Edition:
-        if self.entries:
-            records = {**inputs.scan.records, **self.entries}
-            inputs = replace(inputs, scan=replace(inputs.scan, records=records))
+        inputs = replace(inputs, entries=self.entries)
         site = assemble(inputs, replace(self.options, now=time.time()), earlier.site.pages if earlier else None)
         read = partial(self.reader.store.read, inputs.settings.origin.root) if self.reader else None
         return Edition(Outputs(site, theme, read), earlier)

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -99,7 +100,7 @@ def test_the_preview_reloads_the_browser_on_a_save(site, serve):
     server = serve(folder, "--preview")
     with sync_playwright() as playwright:
         try:
-            tab = playwright.chromium.launch().new_page()
+            tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         except Error:
             pytest.skip("Chromium is not installed")
         complaints = []

@@ -1,0 +1,120 @@
+"""A page that a host application serves itself, and how it becomes a record like any file's."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Sequence
+from typing import Literal
+from unicodedata import is_normalized
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from ..problems import Problem, error
+from ..protocol import MAX_VIDEO_SECONDS
+from ..settings import Settings
+from ..tree import values
+from ..tree.names import language_key
+from ..tree.plaintext import plain, shorten
+from ..tree.records import PLAIN, Record, Switches, Traits, Video
+from ..tree.walk import MAX_DEPTH
+
+ORDINARY = re.compile(r"(?:/[A-Za-z0-9_~-][A-Za-z0-9._~-]*){0,20}/?").fullmatch
+Records = dict[str, list[Record]]
+"""By language."""
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """One of the application's pages. Its path places it in the tree: /shop/tea lies under /shop/."""
+
+    path: str  # from the application's root, as url_for gives it
+    title: str = ""
+    description: str = ""
+    lastmod: dt.date | str | None = None  # a time with no zone is in the site's
+    language: str = ""  # else the path's first folder, if that is a language, else the first language
+    images: Sequence[str] = ()
+    date: dt.date | str | None = None  # of publication. Until then the page is on neither map
+    order: float | None = None
+    translation_key: str = ""
+    priority: float | None = None
+    changefreq: Literal["always", "hourly", "daily", "weekly", "monthly", "yearly", "never"] | None = None
+    video: Video | None = None
+    sitemap: bool = True  # False leaves it on the map for people alone
+
+
+def read_entries(entries: Iterable[Entry], settings: Settings, source: str, problems: list[Problem]) -> Records:
+    """An entry that cannot be used is left out, with a problem. Whatever `entries` raises passes through."""
+    records: Records = {code: [] for code in settings.languages}
+    codes, first = {language_key(code): code for code in records}, settings.languages[0]
+    for entry in entries:
+        if not isinstance(entry, Entry):
+            raise TypeError(f"a source must give twinmap.Entry objects, and gave a {type(entry).__name__}")
+        try:
+            record = record_of(entry, settings)
+            if entry.language:
+                language = codes.get(language_key(values.text(entry.language)))
+                if not language:
+                    raise values.Unreadable(f'has the language "{entry.language}"', "add it to languages")
+            else:
+                top = record.path[1:].partition("/")[0]
+                language = top if top in records else first
+        except values.Unreadable as fault:
+            message = f"the entry {str(entry.path)[:200]} is left out, as a value of it {fault.args[0]}"
+            problems.append(error("entry", source, message, fault.args[1]))
+        else:
+            records[language].append(record)
+    return records
+
+
+def record_of(entry: Entry, settings: Settings) -> Record:
+    path = (
+        entry.path if isinstance(entry.path, str) and entry.path and ORDINARY(entry.path) else path_of(entry, settings)
+    )
+    traits = PLAIN
+    if entry.translation_key or entry.priority is not None or entry.changefreq or entry.video or not entry.sitemap:
+        traits = Traits(
+            Switches(sitemap=None if entry.sitemap else False),
+            translation_key=text_of(entry.translation_key),
+            priority="" if entry.priority is None else values.priority(entry.priority),
+            changefreq=values.changefreq(entry.changefreq) if entry.changefreq else "",
+            video=entry.video and video_of(entry.video),
+        )
+    return Record(
+        path,
+        title=text_of(entry.title),
+        description=shorten(text_of(entry.description), 320),
+        date=values.moment(entry.date, settings.timezone) if entry.date else "",
+        lastmod=values.moment(entry.lastmod, settings.timezone) if entry.lastmod else "",
+        order=None if entry.order is None else values.number(entry.order),
+        images=values.texts(entry.images) if entry.images else (),
+        traits=traits,
+        hosted_at=path,
+    )
+
+
+def text_of(value: object) -> str:
+    """A database gives None for an empty column."""
+    return "" if value is None else plain(str(value))
+
+
+def video_of(video: Video) -> Video:
+    texts = map(text_of, (video.thumbnail, video.content, video.player, video.title, video.description))
+    thumbnail, content, player, title, description = texts
+    if not thumbnail or not (content or player):
+        raise values.Unreadable("is a video without its picture or address", "give thumbnail, and content or player")
+    seconds = values.seconds(video.seconds or 0)
+    return Video(thumbnail, content, player, title, description, seconds if seconds <= MAX_VIDEO_SECONDS else 0)
+
+
+def path_of(entry: Entry, settings: Settings) -> str:
+    """Decoded, and refused where encoding it again would give an address that the application does not serve."""
+    typed = str(entry.path)
+    typed = typed[len(settings.base_url) :] if typed.startswith(f"{settings.base_url}/") else typed
+    path = unquote(typed)
+    names = path.removesuffix("/").split("/")[1:]
+    if "?" in typed or "#" in typed:
+        raise values.Unreadable("is a path with a query or a fragment", "give each page a path of its own")
+    if not path.startswith("/") or {"", ".", ".."} & set(names) or len(names) > MAX_DEPTH:
+        raise values.Unreadable("is not a path within the site", "give one such as /shop/tea, or use url_for")
+    if not path.replace("\u200c", "").isprintable() or "\ufffd" in path or not is_normalized("NFC", path):
+        raise values.Unreadable("is a path that is not plain text in NFC", "normalize it, in the application too")
+    return path

@@ -1,0 +1,216 @@
+import os
+import shutil
+import socket
+import sys
+from datetime import UTC, date, datetime
+from threading import Event
+
+import pytest
+from flask import Flask, abort, request, url_for
+from jinja2 import DictLoader
+from lxml import etree, html
+from sites import PROJECT, page, run
+
+from twinmap import Entry, Failure, Twinmap, Video
+
+BASE = "https://example.org"
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """An application with the extension, whose one source gives `entries`. Returns a client, with `app` and `maps`."""
+    made = []
+
+    def make(entries=(), **options):
+        app = Flask("shop", root_path=str(tmp_path), instance_path=str(tmp_path / "instance"))
+        made.append(maps := Twinmap(app, **{"base_url": BASE} | options))
+        maps.source(entries if callable(entries) else lambda: entries)
+        web = app.test_client()
+        web.app, web.maps = app, maps
+        return web
+
+    yield make
+    for maps in made:
+        maps.close()
+
+
+def listed(web):
+    files = [loc.text.removeprefix(BASE) for loc in etree.fromstring(web.get("/sitemap.xml").data).iter("{*}loc")]
+    urls = (url for file in files for url in etree.fromstring(web.get(file).data))
+    return {url.findtext("{*}loc").removeprefix(BASE): url for url in urls}
+
+
+def mapped(web, path="/map/"):
+    return {
+        a.get("href"): a
+        for a in html.fromstring(web.get(path).text).xpath("//main//a[not(@hreflang)][not(starts-with(@href, '#'))]")
+    }
+
+
+def test_entries_and_markdown_join_one_tree_under_the_same_rules(shop, site):
+    files = {"shop/care.md": "# Care\n[Tea](/shop/tea)", "plans/_index.md": page(draft="true")}
+    entries = [Entry("/", "Home"), Entry("/shop/", "Shop"), Entry("/shop/tea", "<b>Tea\0"), Entry("/plans/x")]
+    entries += [Entry("/soon", date=date(2999, 1, 1)), Entry("/closed"), Entry("/quiet", sitemap=False)]
+    web = shop(entries, site=site(files).root, robots="User-agent: *\nDisallow: /closed")
+    assert set(listed(web)) == {"/", "/map/", "/shop/", "/shop/care/", "/shop/tea"}
+    assert list(mapped(web)) == ["/", "/closed", "/quiet", "/shop/", "/shop/care/", "/shop/tea"]
+    assert mapped(web)["/shop/tea"].text_content() == "<b>Tea"
+    assert 'href="/shop/tea"' in web.get("/shop/care/").text
+    assert f"Sitemap: {BASE}/sitemap.xml" in web.get("/robots.txt").text
+
+
+def test_only_addresses_that_exist_are_listed_and_no_file_is_read_unasked(shop, tmp_path):
+    (tmp_path / "README.md").write_text("# Internal")
+    web = shop([Entry("/a/b/c"), Entry("/a/index"), Entry("/a/x.ru"), Entry("/caf%C3%A9 1"), Entry("/a/b/c/")])
+    assert set(listed(web)) == {"/map/", "/a/b/c", "/a/b/c/", "/a/index", "/a/x.ru", "/caf%C3%A9%201"}
+    assert set(mapped(web)) == set(listed(web)) - {"/map/"}
+    assert [web.get(path).status_code for path in ("/", "/a/", "/404.html", "/map")] == [404, 404, 404, 200]
+
+
+def test_an_entrys_values_reach_the_sitemap(shop):
+    film = Video("/static/t.png", content="https://cdn.example.org/f.mp4")
+    entries = [
+        Entry("/a", "A", lastmod=datetime(2020, 1, 2, 3, 4, 5, 6), images=["/static/a b.png"], priority=0.5),
+        Entry("/b", None, None, lastmod="2020-01-02", changefreq="daily", video=film),
+        Entry("/c", lastmod=datetime(2020, 1, 2, tzinfo=UTC)),
+        Entry("/d", lastmod=date(2999, 1, 1)),
+    ]
+    found = listed(shop(entries, settings={"timezone": "Asia/Tashkent"}))
+    dates = [found[path].findtext("{*}lastmod") for path in ("/a", "/b", "/c", "/d")]
+    assert dates == ["2020-01-02T03:04:05+05:00", "2020-01-02", "2020-01-02T00:00:00Z", None]
+    assert found["/a"].findtext("{*}image/{*}loc") == f"{BASE}/static/a%20b.png"
+    assert (found["/a"].findtext("{*}priority"), found["/b"].findtext("{*}changefreq")) == ("0.5", "daily")
+    assert found["/b"].findtext("{*}video/{*}thumbnail_loc") == f"{BASE}/static/t.png"
+
+
+def test_translations_pair_by_path_or_by_key(shop):
+    entries = [Entry("/"), Entry("/ru/"), Entry("/tea"), Entry("/ru/tea"), Entry("/1"), Entry("/ab/1", language="ru")]
+    entries += [Entry("/cup", translation_key="cup"), Entry("/chashka", language="RU", translation_key="cup")]
+    web = shop(entries, settings={"languages": ["en", "ru"]})
+    russian = {path: url.find("{*}link[@hreflang='ru']") for path, url in listed(web).items()}
+    pairs = {path: russian[path].get("href").removeprefix(BASE) for path in ("/", "/tea", "/cup")}
+    assert (pairs, russian["/1"]) == ({"/": "/ru/", "/tea": "/ru/tea", "/cup": "/chashka"}, None)
+    assert set(mapped(web, "/map/ru/")) == {"/ru/", "/ru/tea", "/ab/1", "/chashka"}
+
+
+def test_a_bad_entry_is_left_out_and_logged_once(shop, caplog):
+    bad = [
+        Entry(path) for path in ("", "x", "/a?b=1", "//x.org/", "/a/../b", "https://x.org/a", "/a\n", "/map/x", None)
+    ]
+    bad += [Entry("/l", language="xx"), Entry("/d", lastmod="soon"), Entry("/p", priority=7), Entry("/good", "Again")]
+    web = shop([Entry("/good", "Good"), *bad])
+    assert set(listed(web)) == {"/map/", "/good"}
+    assert mapped(web)["/good"].text_content() == "Good"
+    web.maps.refresh(wait=True)
+    assert len(caplog.records) == len(bad)
+
+
+def test_the_application_keeps_its_routes_hooks_and_error_pages(shop, site, caplog):
+    web = shop(site=site({"about.md": "# Ours", "taken.md": "# Ours", "free.md": "# Ours", "a/b.md": "# Ours"}).root)
+    app = web.app
+    app.add_url_rule("/robots.txt", "robots", lambda: "theirs")
+    app.add_url_rule("/about/", "about", lambda: "theirs")
+    app.add_url_rule("/<name>/", "named", lambda name: "theirs" if name in ("taken", "map") else abort(404))
+    app.register_error_handler(404, lambda fault: ("their 404", 404))
+    app.before_request(lambda: abort(401) if "stranger" in request.args else None)
+    assert {web.get(path).text for path in ("/robots.txt", "/about/", "/taken/")} == {"theirs"}
+    assert "Content-Security-Policy" not in web.get("/about/").headers
+    assert {web.get(path).text for path in ("/no/such/page", "/nothing/", "/map/no/such", "/sitemap-x.xml/")} == {
+        "their 404"
+    }
+    for path in ("/free/", "/a/b/", "/map", "/map/"):
+        assert (web.get(path).status_code, "Ours" in web.get(path).text) == (200, True)
+        assert web.get(f"{path}?stranger").status_code == 401
+    assert web.get("/sitemap.xml").content_type == "application/xml"
+    assert f"Sitemap: {BASE}/sitemap.xml" in caplog.text
+
+
+def test_the_map_can_extend_the_applications_template_for_each_visitor(shop):
+    web = shop([Entry("/tea", "Tea")], template="map.html")
+    own = '{% extends "base.html" %}{% block main %}{{ map.head }}{{ map.html }}{% endblock %}'
+    base = "<p>Hello, {{ request.args.who }}<main>{% block main %}{% endblock %}</main>{{ url_for('twinmap') }}"
+    web.app.jinja_loader = DictLoader({"map.html": own, "base.html": base})
+    for who in ("one", "two"):
+        assert web.get(f"/map?who={who}").text.startswith(f"<p>Hello, {who}")
+    assert list(mapped(web)) == ["/tea"]
+    assert f'rel="canonical" href="{BASE}/map/"' in web.get("/map").text
+    assert web.get("/map").text.endswith("</main>/map/")
+
+
+def test_the_last_good_entries_are_served_while_a_source_runs_or_raises(shop, until, caplog):
+    paths, running, gate = ["/first"], Event(), Event()
+    gate.set()
+
+    def source():
+        running.set()
+        gate.wait()
+        yield from (Entry(path or 1 / 0) for path in paths)
+
+    web = shop(source)
+    assert "/first" in listed(web)
+    gate.clear(), running.clear()
+    paths[:] = ["/second"]
+    web.maps.refresh()
+    assert running.wait(30)
+    assert "/first" in listed(web)
+    gate.set()
+    assert until(lambda: "/second" in listed(web))
+    paths[:] = ["/third", ""]
+    web.maps.refresh(wait=True), web.maps.refresh(wait=True)
+    assert set(listed(web)) == {"/map/", "/second"}
+    assert caplog.text.count("source() failed") == 1
+
+
+def test_a_source_that_has_never_answered_gives_no_short_sitemap(shop, site, until):
+    entries = []
+    web = shop(lambda: [entries[0]], site=site({"a.md": "# A"}).root, refresh_every=0.1)
+    assert [web.get(path).status_code for path in ("/sitemap.xml", "/map", "/robots.txt", "/a/")] == [
+        503,
+        503,
+        200,
+        200,
+    ]
+    entries.append(Entry("/late"))
+    assert until(lambda: "/late" in web.get("/map").text)
+
+
+def test_a_refresh_reaches_the_applications_other_processes(shop, until):
+    entries = [Entry("/first")]
+    serving, asking = shop(entries), shop(entries)
+    assert "/first" in listed(serving)
+    entries.append(Entry("/second"))
+    asking.maps.refresh()
+    assert until(lambda: "/second" in listed(serving))
+
+
+def test_markdown_is_followed_within_an_application(shop, site, until):
+    folder = site({"a.md": "# A"})
+    web = shop([Entry("/tea")], site=folder.root)
+    assert "/tea" in listed(web)
+    folder.write({"b.md": "# B"})
+    assert until(lambda: {"/tea", "/b/"} <= set(listed(web)))
+
+
+def test_a_factory_in_a_sub_folder_can_use_url_for(tmp_path):
+    maps, app = Twinmap(), Flask("shop", root_path=str(tmp_path))
+    maps.source(lambda: [Entry(url_for("tea", name="é"))])
+    with pytest.raises(Failure, match="TWINMAP_BASE_URL"):
+        maps.init_app(app)
+    app.config["TWINMAP_BASE_URL"] = f"{BASE}/shop"
+    maps.init_app(app)
+    app.add_url_rule("/<name>", "tea", lambda name: name)
+    reply = app.test_client().get("/sitemap-articles.xml", base_url=f"{BASE}/shop")
+    maps.close()
+    assert f"<loc>{BASE}/shop/%C3%A9</loc>" in reply.text
+
+
+def test_the_example_passes_an_audit(launch, tmp_path):
+    shutil.copytree(PROJECT / "examples/shop", tmp_path / "shop", ignore=shutil.ignore_patterns("instance", ".twinmap"))
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    env = os.environ | {"BASE_URL": f"http://127.0.0.1:{port}"}
+    server = launch([sys.executable, "-m", "flask", "run", "--port", port], cwd=tmp_path / "shop", env=env)
+    for path in ("/map", "/sitemap-articles.xml"):
+        assert all(address in server.get(path).text for address in ("/teas/sencha", "/guides/brewing/"))
+    audit = run("audit", server.url)
+    assert audit.exit_code == 0, audit.output
