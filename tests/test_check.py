@@ -112,6 +112,11 @@ def test_a_dead_link_has_its_line_and_a_hint_in_its_own_form(site, link, hint):
     ]
 
 
+def test_a_link_to_a_broken_page_is_not_blamed(site):
+    folder = site({"a.md": sound("[x](b.md)"), "b.md": "---\nopen"})
+    assert [problem["hint"] for problem in problems(folder, "link-to-draft")] == ["mend that page"]
+
+
 def test_every_real_anchor_is_accepted(site):
     target = sound('# Title\n\n## Свет\n\n## Twice\n\n## Twice\n\n<a name="old"></a>Note[^1]\n\n[^1]: Here.')
     names = ("title", "свет", "%D1%81%D0%B2%D0%B5%D1%82", "twice-1", "old", "top", "", ":~:text=Note")

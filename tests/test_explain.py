@@ -112,6 +112,10 @@ def test_each_fate_has_its_reason(folder, name, answers, why):
     assert "remedy" in said or answers != "no no no"
 
 
+def test_the_content_folder_stands_for_the_home_page_at_any_address(site):
+    assert facts(site({"a.md": "A"}, 'index_urls = "file"'), "content")["served"] == "yes, at /index.html"
+
+
 def test_a_broken_page_shows_its_error(folder):
     result = run("explain", "broken.md", "--site", folder.root)
     assert result.exit_code == 1

@@ -140,13 +140,13 @@ class Lookup:
             )
         ]
         if not own and inside in ("", *self.settings.content_folders()):
-            return self.site.pages.get("/")
+            return next((home for home in self.site.homes.values() if home.url), None)
         return min(own, key=lambda page: self.settings.languages.index(page.language), default=None)
 
     def absence(self, path: str, is_folder: bool) -> tuple[str, str]:
         """Why a file or folder is not published, and the remedy."""
         roots = self.settings.content_folders()
-        if not any(path.startswith(root) for root in roots):
+        if not any(f"{path}/".startswith(root) for root in roots):
             return "it lies outside the content folder", f"move it into {next(iter(roots))}"
         if reason := Exclusions(self.settings).reason_along(path, is_folder):
             return reason, "change the pattern" if "`exclude`" in reason else "rename or move it"

@@ -79,7 +79,7 @@ def cause_of(site: Site, page: Page) -> tuple[str, str]:
 
     def written_in(path: str) -> str:
         keys = keys_in(settings, path)
-        return next((keys[field] for field in fields if field in keys), "")
+        return ", or ".join(keys[field] for field in fields if field in keys)
 
     if visibility is Visibility.NOT_IN_OUTLINE:
         return visibility.value, in_settings(settings, "outline") or settings.outline

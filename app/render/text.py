@@ -13,6 +13,7 @@ from ..tree.links import Links, Target
 from ..tree.read import digest_of, in_file, split_page
 from ..tree.records import Record
 from ..tree.site import Page
+from ..tree.visibility import Visibility
 from .body import Body, Reference, anchor, render_body
 from .body.links import locate
 
@@ -93,7 +94,8 @@ def render_text(
 def dead_link(link: Reference, target: Target | None) -> Problem:
     if target and target.page:
         message = f"the link leads to {target.page.record.path}, which is not published: {target.page.visibility.value}"
-        return warning("link-to-draft", "", message, "publish it, or remove the link", link.line)
+        hint = "mend that page" if target.page.visibility is Visibility.BROKEN else "publish it, or remove the link"
+        return warning("link-to-draft", "", message, hint, link.line)
     hint = "check its spelling and its folder"
     if link.is_image:
         return warning("dead-image", "", f"the image {readable_link(link.target)} is not there", hint, link.line)
