@@ -47,7 +47,8 @@ class Wording:
         href, draft = page.href and self.base_path + page.href, page.visibility is PREVIEW
         if not page.children:
             description = page.description or self.facts(page)
-            return Line(page.title, href, description, page.kind, anchor_of(page), page.number, draft)
+            anchor = (page.key == page.url and page.href[1:]) or anchor_of(page)  # the same, without encoding it again
+            return Line(page.title, href, description, page.kind, anchor, page.number, draft)
         return self.branch(page, href, tuple(map(self.whole, page.children)), False)
 
     def partial(self, row: Row) -> Line:

@@ -79,7 +79,7 @@ def way_to(frame: Frame, page: MapPage) -> Iterator[Link]:
 
 def jumps(lines: Sequence[Line]) -> list[Line]:
     """The sections worth jumping to. Where none is open, the page is itself no more than a list of them."""
-    sections = [line for line in lines if line.count and line.anchor]
+    sections = [line for line in lines if line.anchor and (line.count or line.number)]
     if len(sections) == 1:
         return jumps(sections[0].lines)
     return sections if len(sections) <= MOST_JUMPS and any(line.lines for line in sections) else []

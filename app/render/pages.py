@@ -52,7 +52,9 @@ def trail_to(site: Site, frame: Frame, page: Page) -> Trail:
     if not above:
         return NO_TRAIL
     if above[-1] not in frame.trails:
-        frame.trails[above[-1]] = frame.trail([link_to(frame, section) for section in above])
+        home, *links = (link_to(frame, section) for section in above)
+        # A home page's own title is often a slogan.
+        frame.trails[above[-1]] = frame.trail([replace(home, title=site.title(page.language)), *links])
     return frame.trails[above[-1]]
 
 

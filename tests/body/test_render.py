@@ -217,6 +217,7 @@ def test_code_colours_have_enough_contrast():
         red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
         return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
 
-    light, dark = files("twinmap.static").joinpath("code.css").read_text().split("@media")
-    assert min(luminance("f5f4f0") / luminance(colour) for colour in re.findall(r": #(\w{6})", light)) >= 4.5
-    assert min(luminance(colour) / luminance("1e2126") for colour in re.findall(r": #(\w{6})", dark)) >= 4.5
+    style = files("twinmap.static").joinpath("code.css").read_text()
+    light, dark = zip(*re.findall(r"light-dark\(#(\w{6}), #(\w{6})\)", style), strict=True)
+    assert min(luminance("f5f4f0") / luminance(colour) for colour in light) >= 4.5
+    assert min(luminance(colour) / luminance("1e2126") for colour in dark) >= 4.5

@@ -22,6 +22,10 @@ _ATTRIBUTES = frozenset({
 })  # fmt: skip
 _ALIGNED = re.compile(r"\\(begin|end)\{(?:aligned|gathered|eqnarray\*?)\}")
 _MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def)(?![a-z])")  # a few can expand without bound
+_SIGNS = frozenset("±∓−")
+_BEFORE_A_TERM = frozenset("([{=≈≠<>≤≥,×·⋅")
+_FUNCTIONS = frozenset({"sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan", "exp", "ln", "log"})
+_SURE_TO_FIT = 16  # symbols on a phone's line, where a formula cannot wrap
 _LONGEST = 4_000
 _PAGE_BUDGET = 100_000
 
@@ -42,8 +46,8 @@ def shape_formulas(body: Element) -> list[str]:
         if math is None:
             failed.append(tex.strip())
             math = new("code", "formula-source", tex.strip())
-        elif is_block:
-            box = new("span", "formula")
+        elif is_block or len(text_of(math)) > _SURE_TO_FIT:
+            box = new("span", "formula" if is_block else "formula-inline")
             box.set("tabindex", "0")  # it may scroll sideways
             box.append(math)
             math = box
@@ -88,3 +92,16 @@ def _copy_children(source: "Converted", parent: Element) -> None:
         if child.text:
             copy.text = FORBIDDEN.sub("", unescape(child.text))
         _copy_children(child, copy)
+        if copy.tag in ("mi", "mo") and copy.text in _SIGNS:
+            _space_sign(copy)
+        elif copy.tag == "mi" and copy.text in _FUNCTIONS:  # as a letter, it would run into its neighbours
+            copy.tag = "mo"
+            copy.attrib.update({"lspace": "0.17em", "rspace": "0.17em"})
+
+
+def _space_sign(sign: Element) -> None:
+    """The converter makes ± a letter, and spaces the minus in "(-3)" as if it stood between two terms."""
+    sign.tag = "mo"
+    before = sign.getprevious()
+    if before is not None and before.tag == "mo" and before.text in _BEFORE_A_TERM:
+        sign.set("form", "prefix")
