@@ -96,6 +96,7 @@ class Settings(Struct, frozen=True):
     taxonomies: tuple[str, ...] = ()
     strip_accents: bool = False
     index_urls: Literal["folder", "file"] = "folder"
+    hide_underscored: bool = True
     exact_index_names: bool = False
     exclude_regex: tuple[str, ...] = ()
     cascade: tuple[dict[str, Any], ...] = ()

@@ -70,6 +70,8 @@ def parse_toml(text: str, path: str, first_line: int = 1) -> dict[str, Any]:
         hint = 'write key = "text", once for each key, with straight quotes; true and false are in lower case'
         if "\\" in lines[line - 1]:
             hint = "write / in place of \\, or put the text in 'single quotes'"
+        elif "\xa0" in lines[line - 1]:
+            hint = "the line holds a no-break space: type its spaces again"
         message = f"this is not valid TOML ({reason.lower()}): {lines[line - 1].strip()[:80]}"
         raise Failure(error("syntax", path, message, hint, first_line + line - 1)) from None
 

@@ -9,6 +9,10 @@ import pytest
 from protego import Protego
 from sites import TWINMAP, Folder, page, snapshot
 
+from twinmap.configure import load_settings
+from twinmap.tree.load import load_site
+from twinmap.tree.records import PLAIN
+
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
 
@@ -122,6 +126,12 @@ def test_damaged_caches_and_outputs_are_mended(site):
     for cache in (folder.root / ".twinmap").glob("*.cache"):
         cache.write_bytes(cache.read_bytes().replace(b"Page", b"Rage")[:-1])
     assert snapshot(folder.build("--maps-only").out) == clean
+
+
+def test_plain_records_share_their_traits_when_read_and_when_cached(site):
+    settings = load_settings(site({"a.md": "# A"}).root)
+    for _ in range(2):
+        assert load_site(settings).pages["/a/"].record.traits is PLAIN
 
 
 def test_an_edit_that_keeps_the_size_and_the_mtime_is_seen(site):

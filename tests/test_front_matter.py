@@ -69,6 +69,15 @@ def test_empty_values_are_absent():
     assert (found.title, found.date, found.order, found.traits.url, found.traits.problems) == ("A", "", None, "", ())
 
 
+def test_other_generators_ways_with_dates_are_read():
+    found = record(page(published="2020-01-02", date="{created: 2019-01-01, updated: 2021-01-01}"))
+    assert (found.traits.switches.publish, found.date, found.lastmod) == ("2020-01-02", "2019-01-01", "2021-01-01")
+
+
+def test_a_no_break_space_after_the_heading_mark_still_makes_a_heading():
+    assert record("#\xa0Lenses\n").title == "Lenses"
+
+
 def test_the_first_key_of_several_wins():
     found = record(page(excerpt="C", summary="B", modified="2020-01-01", lastmod="2021-01-01", order=2, weight=0))
     assert (found.description, found.lastmod, found.order) == ("B", "2021-01-01", 0)

@@ -23,6 +23,10 @@ def test_a_title_comes_from_the_header_the_heading_or_the_file_name(site):
     assert [built.label(path) for path in ("/a/", "/b/", "/02-light_waves/")] == ["Yes", "F# basics", "Light waves"]
 
 
+def test_a_site_without_a_title_is_called_after_its_host(site):
+    assert site({"a.md": ""}).build().label("/") == "example.org"
+
+
 def test_a_link_is_followed_by_its_description_or_by_facts(site):
     built = site(
         {"a.md": "# A\n\n![x](https://x.example/x.svg)\n\nA lens bends **light**.", "b.md": "```\nx\n```"}

@@ -20,6 +20,7 @@ def build(site: str, output: str, base_url: str | None, maps_only: bool, now: st
 
     started = time.perf_counter()
     gc.disable()  # nearly all that a build allocates lives until it ends
+    click.get_current_context().call_on_close(gc.enable)
 
     from ..configure import load_settings
     from ..terminal import counted, printable, progress, show_problems
@@ -47,4 +48,7 @@ def build(site: str, output: str, base_url: str | None, maps_only: bool, now: st
     )
     if maps_only:
         click.echo("Pages with no Markdown file of their own, such as a generator's tag pages, are not listed.")
-    gc.freeze()  # spares the interpreter a last walk through it all
+    # A frozen cycle is never freed. The system takes the memory back far faster than Python would.
+    cycle: list[object] = [built]
+    cycle.append(cycle)
+    gc.freeze()

@@ -64,6 +64,7 @@ def read(root: str, file: str, is_named: bool) -> Imported | None:
         "static": static if static != "." and os.path.isdir(os.path.join(root, static)) else "",
         "index_names": ["index.md", "_index.md"],
         "bundles": True,
+        "hide_underscored": False,
         "exclude_regex": ignored,
         "slugs": "clean" if is_on(site.get("disablepathtolower")) else "lower",
         "strip_accents": is_on(site.get("removepathaccents")),

@@ -16,7 +16,7 @@ EXTENSIONS = {"image": IMAGE_NS, "video": VIDEO_NS, "xhtml": XHTML_NS}
 DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
-class Entry(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Entry(Struct, frozen=True, array_like=True, gc=False):
     href: str
     lastmod: str = ""
     changefreq: str = ""

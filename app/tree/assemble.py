@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace as replace_fields
 from itertools import chain
+from urllib.parse import urlsplit
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from .files import Attachments
 from .folders import Entries, Folder, add_entries, sort_into_folders
 from .grow import Grower
 from .lastmod import Changes
-from .names import Names, readable
+from .names import Names
 from .outline import Outline
 from .records import PLAIN
 from .redirects import find_redirects
@@ -115,11 +116,17 @@ def grow_home(grower: Grower, tops: Mapping[str, Folder], inputs: Inputs, names:
     if home is None:
         return None
     own = settings.of_language(language)
-    title = home.title or own.title or settings.title or readable(os.path.basename(settings.origin.root) or "Site")
+    title = home.title or own.title or settings.title or host_name(settings)
     home = replace(home, title=title, description=home.description or own.description or settings.description)
     if outline := inputs.outlines.get(language):
         home = follow_outline(home, outline, names, settings.outline_only)
     return number_textbooks(home)
+
+
+def host_name(settings: Settings) -> str:
+    """A title of last resort. The site's folder will not do: its name differs from one checkout to the next."""
+    host = (urlsplit(settings.base_url).hostname or "").removeprefix("www.")
+    return host if "." in host and host[-1].isalpha() and "xn--" not in host else "Home"
 
 
 def outline_verdicts(inputs: Inputs, names: Names, problems: list[Problem]) -> dict[str, Visibility]:

@@ -91,6 +91,11 @@ def format_timestamp(seconds: float) -> str:
     return format_moment(datetime.fromtimestamp(seconds, UTC))
 
 
+def day_before(now: float) -> str:
+    """Any date that sorts before this one is past, whatever its zone."""
+    return format_timestamp(max(now - 24 * 3600, 0))[:10]
+
+
 class Instants(dict[str, float]):
     """Seconds since 1970 for dates in the sitemap's form, each worked out once. A day starts in the site's zone."""
 

@@ -29,6 +29,7 @@ _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp)$", re.IGNORECASE)
 _TEX = re.compile(r"\\\(((?:[^\\\n\0]|\\[^()\n])++)\\\)|\\\[((?:[^\\\0]|\\\\|\\[^\[\]])++)\\\]")
 _LOOKS_LIKE_TEX = re.compile(r"\\[A-Za-z]|[\^=]|_[{\d]|^ *[A-Za-z] *$")
 _DISPLAY_FORMULA = re.compile(r"^( *+)\$\$ *\n((?:(?! *\$\$) *+[^\n\0]++\n)++) *\$\$ *$", re.MULTILINE)
+_MARKER_SPACE = re.compile(r"^[ >]*+(?:#{1,6}|[-*+]|\d{1,9}[.)])\xa0", re.MULTILINE)
 _COMMENT_START = re.compile(r"^ {0,3}<!--", re.MULTILINE)
 _UNCLOSED_HEADING = re.compile(r"<(h[1-6])\b(?=(?:[^<]++|<(?!/?h[1-6]))*+(?!</h))[^\n]*+", re.IGNORECASE)
 _SWALLOWING = re.compile(
@@ -42,6 +43,8 @@ def prepare(text: str, *, marks: bool = False) -> tuple[str, list[tuple[int, str
     """The source as either parser should get it, and the offset and name of each unknown shortcode."""
     check_source(text)
     text = text[: unclosed_comment(text)]
+    if "\xa0" in text:  # pasted from a web page, or typed with the Option key still down
+        text = rewrite(_MARKER_SPACE, lambda _, marker: marker.replace("\xa0", " "), text, mask(text))
     unknown: list[tuple[int, str]] = []
     if may_have_shortcodes(text) or holds(text, "::: "):
         text, unknown = expand_shortcodes(text, marks=marks)

@@ -9,7 +9,8 @@ from ..problems import Problem, error, warning
 from ..settings import Settings
 from .folders import Folder
 from .lastmod import Source
-from .names import natural, readable
+from .names import readable
+from .order import Sibling, in_order
 from .records import NO_RECORD, PLAIN, Record
 from .site import Kind, Options, Page
 from .urls import BadAddress, encode, language_root, page_url, slug
@@ -96,41 +97,33 @@ class Grower:
         return replace(page, key=url[len(self.root) - 1 :], kind=kind, children=children, size=size)
 
     def children(self, folder: Folder, original: Folder | None, url: str, below: Inherited) -> tuple[Page, ...]:
-        named: list[tuple[str, float | None, Page]] = []
+        siblings: list[Sibling] = []
         namesakes: dict[str, Record] = {}
         orders = {name: record.order for name, record in original.pages} if original else {}
+        folders, place = folder.folders, folder.place
         for name, record in folder.pages:
-            if name in folder.folders and not folder.folders[name].indexes and name not in namesakes:
+            if name in folders and not folders[name].indexes and name not in namesakes:
                 namesakes[name] = record
                 continue
-            page = self.page(record, name, url, folder.place + name, below, "page")
+            page = self.page(record, name, url, place + name, below, "page")
             if page.visibility.on_map:
-                named.append((name, orders.get(name) if record.order is None else record.order, page))
+                siblings.append((orders.get(name) if record.order is None else record.order, name, page))
             else:
                 self.off_map.append(page)
-        for name, inner in folder.folders.items():
+        for name, inner in folders.items():
             model = original.folders.get(name) if original else None
             if branch := self.branch(inner, model, url, below, namesakes.get(name)):
                 order = (inner.indexes[0][1] if inner.indexes else branch.record).order
                 if order is None and model and model.indexes:
                     order = model.indexes[0][1].order
-                named.append((name, order, branch))
-        return self.in_order(named, by_date=not below.in_textbook)
-
-    def in_order(self, named: list[tuple[str, float | None, Page]], by_date: bool) -> tuple[Page, ...]:
-        named.sort(key=lambda entry: natural(entry[0]))
-        ordered = sorted((entry for entry in named if entry[1] is not None), key=lambda entry: entry[1] or 0)
-        rest = [page for _, order, page in named if order is None]
-        if by_date and all(page.record.date for page in rest):
-            instants = self.judge.instants
-            rest.sort(key=lambda page: -instants[page.record.date])
-        return (*(page for _, _, page in ordered), *rest)
+                siblings.append((order, name, branch))
+        return in_order(siblings, None if below.in_textbook else self.judge.instants)
 
     def page(
         self, record: Record, name: str, parent: str, place: str, above: Inherited, role: str, is_index: bool = False
     ) -> Page:
         judge, traits = self.judge, record.traits
-        denied = self.denied.get(record.path)
+        denied = self.denied.get(record.path) if self.denied else None
         try:
             url = record.hosted_at or page_url(self.settings, self.root, parent, name, is_index, traits)
             key = url if traits is PLAIN else self.plain_url(parent, name, is_index) or url
@@ -147,14 +140,14 @@ class Grower:
         elif place == "404" and visibility.served:
             visibility = Visibility.NOT_FOUND_PAGE
         lastmod = record.lastmod
-        if not lastmod or judge.is_future(lastmod):
-            lastmod = self.dates[record.path][0] if record.path in self.dates else ""
-            if not lastmod or judge.is_future(lastmod):
-                lastmod = record.date if record.date and not judge.is_future(record.date) else ""
+        if not "" < lastmod < judge.surely_past:
+            for lastmod in (record.lastmod, self.dates.get(record.path, ("",))[0], record.date, ""):
+                if lastmod and (lastmod < judge.surely_past or not judge.is_future(lastmod)):
+                    break
         return Page(
             url,
             href,
-            key[len(self.root) - 1 :] if key.startswith(self.root) else key,
+            key[len(self.root) - 1 :] if self.root != "/" and key.startswith(self.root) else key,
             record.title or (readable(name) if name else ""),
             record.description,
             "article",

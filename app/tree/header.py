@@ -42,6 +42,20 @@ def dated(field: str) -> Reader:
     return lambda value, zone: {field: moment(value, zone)}
 
 
+def read_date(value: Any, zone: str) -> Fields:
+    if not isinstance(value, dict):
+        return {"date": moment(value, zone)}
+    dates = table(value)  # as Material for MkDocs has them
+    return {
+        field: moment(dates[key], zone) for key, field in (("created", "date"), ("updated", "lastmod")) if key in dates
+    }
+
+
+def read_published(value: Any, zone: str) -> Fields:
+    """A flag, or for Hugo and others the date of publishing."""
+    return {"publish": moment(value, zone)} if re.search(r"\d{4}", str(value)) else {"draft": not flag(value)}
+
+
 def read_url(value: Any) -> str:
     return "" if text(value).lower() == "false" else text(value)
 
@@ -124,14 +138,14 @@ def read_kind(value: Any, zone: str) -> Fields:
 KEYS: dict[str, Reader] = {
     "title": sets("title", text),
     **dict.fromkeys(("description", "summary", "excerpt"), sets("description", text)),
-    "date": dated("date"),
+    "date": read_date,
     **dict.fromkeys(("lastmod", "updated", "modified", "lastmodifiedat"), dated("lastmod")),
     **dict.fromkeys(("weight", "order", "sidebarposition", "navorder"), sets("order", values.number)),
     **dict.fromkeys(("url", "permalink"), sets("url", read_url)),
     "slug": sets("slug", text),
     "draft": sets("draft", flag),
-    **dict.fromkeys(("published", "publish"), sets("draft", lambda value: not flag(value))),
     **dict.fromkeys(("publishdate", "pubdate"), dated("publish")),
+    **dict.fromkeys(("published", "publish"), read_published),
     **dict.fromkeys(("expirydate", "unpublishdate"), dated("expiry")),
     "headless": sets("headless", flag),
     "build": read_build,

@@ -7,19 +7,17 @@ from msgspec.structs import replace
 
 from ..settings import Settings
 from .assemble import Inputs, assemble
-from .dates import format_timestamp
+from .dates import day_before
 from .lastmod import find_changes
 from .outline import read_outlines
 from .rules import read_rules
 from .scan import Scan, cache_records, cached_records, scan
 from .site import Options, Site
 
-DAY = 24 * 3600
-
 
 def read_inputs(settings: Settings, found: Scan, now: float) -> Inputs:
     """Raises Failure if the outline or the robots rules cannot be read."""
-    changes = find_changes(settings, found, today=format_timestamp(now - DAY)[:10])
+    changes = find_changes(settings, found, today=day_before(now))
     return Inputs(settings, found, changes, read_outlines(settings), read_rules(settings))
 
 

@@ -1,6 +1,9 @@
 """What a scan keeps of each Markdown file: a small record, without the page's text."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from ..problems import Problem
 
@@ -61,7 +64,7 @@ class Traits(Struct, frozen=True, omit_defaults=True):
 PLAIN = Traits()
 
 
-class Record(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Record(Struct, frozen=True, array_like=True, gc=False):
     path: str  # from the site's folder, with forward slashes
     stamp: int = 0  # of size, mtime and ctime; 0 where the file must be read again
     digest: int = 0  # of the bytes
@@ -79,3 +82,8 @@ class Record(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
 
 
 NO_RECORD = Record("")
+
+
+def packed(records: Iterable[Record]) -> list[object]:
+    """For encoding. A record that is cut short before plain traits shares the one instance again when decoded."""
+    return [astuple(record)[:-2] if record.traits is PLAIN else record for record in records]

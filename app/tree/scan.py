@@ -11,7 +11,7 @@ from ..settings import Settings
 from ..sources import read_file
 from ..state import load_cache, save_cache
 from ..workers import batches, spread
-from .records import Record
+from .records import Record, packed
 from .walk import Listing, walk
 
 BATCH = 400
@@ -40,7 +40,7 @@ def cached_records(settings: Settings) -> dict[str, Record]:
 
 
 def cache_records(settings: Settings, records: Mapping[str, Record]) -> None:
-    save_cache(settings.origin.root, "scan", settings.timezone, batches(list(records.values()), 2000))
+    save_cache(settings.origin.root, "scan", settings.timezone, map(packed, batches(list(records.values()), 2000)))
 
 
 def scan(
@@ -93,4 +93,4 @@ def read_batch(shared: tuple[str, str], paths: Sequence[str]) -> bytes:
             records.append(read_record(data, path, settled_stamp(stat), zone))
         except Failure as failure:
             records.append(broken_record(path, 0, list(failure.problems), may_hide=True))
-    return msgpack.encode(records)
+    return msgpack.encode(packed(records))

@@ -12,6 +12,7 @@ from .records import Traits
 SAFE = re.compile(r"[A-Za-z0-9/._~-]*").fullmatch
 IS_SLUG = re.compile(r"[a-z0-9]+(?:[-_.][a-z0-9]+)*").fullmatch
 ESCAPE = re.compile("%[0-9A-Fa-f]{2}").match
+PLAIN_ADDRESS = re.compile(r"[A-Za-z0-9/._~:?=&-]*").fullmatch
 UNSAFE = re.compile(r"[^A-Za-z0-9/._~-]+")
 EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//").match
 
@@ -31,6 +32,8 @@ def encode_run(text: str) -> str:
 
 def encode_external(url: str) -> str:
     """Someone else's address as typed, with only what cannot stand in one encoded."""
+    if PLAIN_ADDRESS(url):
+        return url
     return quote(re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", url), safe="%/:?#[]@!$&()*+,;=")
 
 
@@ -113,7 +116,9 @@ def own_url(settings: Settings, root: str, typed: str) -> str:
 
 def site_path(settings: Settings, typed: str) -> str | None:
     """The decoded path of a typed address, or None if it is another site's."""
-    if settings.base_url and f"{encode(unquote(typed))}/".replace("%3A", ":").startswith(f"{settings.base_url}/"):
+    base = settings.base_url
+    has_host = base and typed.split("/", 3)[:3] == base.split("/", 3)[:3]
+    if has_host and f"{encode(unquote(typed))}/".replace("%3A", ":").startswith(f"{base}/"):
         return "/" + "/".join(unquote(typed).split("/")[settings.base_url.count("/") + 1 :])
     return None if EXTERNAL(typed) else unquote(typed)
 

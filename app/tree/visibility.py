@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from ..settings import Settings
-from .dates import Instants
+from .dates import Instants, day_before
 from .records import PLAIN, Cascade, Record, Switches
 from .urls import BadAddress, site_path, tidy_url
 
@@ -49,7 +49,7 @@ LISTED = Visibility.LISTED
 UNPUBLISHED = (Visibility.DRAFT, Visibility.SCHEDULED, Visibility.EXPIRED)
 
 
-class Inherited(Struct, frozen=True, array_like=True, omit_defaults=True):
+class Inherited(Struct, frozen=True, array_like=True):
     """What the index files above a page pass down to it. Each `_from` is the path of one."""
 
     in_textbook: bool = False
@@ -72,6 +72,7 @@ class Judge:
         self.settings, self.now, self.preview, self.is_closed = settings, now, preview, is_closed
         self.instants = Instants(settings.timezone)
         self.next_change = inf
+        self.surely_past = day_before(now)  # comparing text is far cheaper than comparing instants
 
     def is_future(self, date: str) -> bool:
         instant = self.instants[date]
@@ -82,7 +83,12 @@ class Judge:
 
     def visibility(self, record: Record, url: str, href: str, above: Inherited, switches: Switches) -> Visibility:
         traits = record.traits
-        if traits is not PLAIN or above.hidden or above.cascades or (record.date and self.is_future(record.date)):
+        if (
+            traits is not PLAIN
+            or above.hidden
+            or above.cascades
+            or (record.date >= self.surely_past and self.is_future(record.date))
+        ):
             if hidden := self.hidden(record, switches) or above.hidden:
                 shown = self.preview and hidden in UNPUBLISHED and above.hidden in (None, *UNPUBLISHED)
                 return Visibility.PREVIEW if shown and not traits.redirect_to else hidden

@@ -34,6 +34,7 @@ class Exclusions:
 
     def __init__(self, settings: Settings) -> None:
         self.names = Names(settings)
+        self.hiding_marks = "._" if settings.hide_underscored else "."
         origin = settings.origin
         output = origin.output and relative(origin.output, origin.root)
         self.special = {
@@ -47,7 +48,7 @@ class Exclusions:
         self.matches = pattern_matcher(settings) if settings.exclude else None
 
     def reason(self, folder: str, name: str, root: str, is_folder: bool) -> str:
-        if name[0] in "._" and (is_folder or not self.names.is_index(name)):
+        if name[0] in self.hiding_marks and (is_folder or not self.names.is_index(name)):
             return f'its name starts with "{name[0]}"'
         if name in ("node_modules", "__pycache__") or name.startswith("~$"):
             return "it is another tool's"

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 
 from ..problems import Problem, warning
 from ..settings import Settings
-from ..tree.dates import format_timestamp
-from ..tree.load import DAY
+from ..tree.dates import day_before
 from ..tree.names import Names
 from ..tree.read import broken_record, split_page
 from ..tree.records import Record, Switches
@@ -137,7 +136,7 @@ class Keeper:
 def restricts(record: Record) -> bool:
     """Whether the file may keep itself, or pages below it, from visitors or from crawlers."""
     traits = record.traits
-    is_ahead = record.date > format_timestamp(time.time() - DAY)[:10]
+    is_ahead = record.date > day_before(time.time())
     return traits.switches != Switches() or bool(traits.cascades) or traits.headless or traits.broken or is_ahead
 
 

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from ..problems import Failure, Problem, error
 from ..settings import Settings
 from ..tree.assemble import Inputs, nothing_to_publish
-from ..tree.dates import format_timestamp
+from ..tree.dates import day_before
 from ..tree.lastmod import find_changes
-from ..tree.load import DAY, load_inputs, read_inputs
+from ..tree.load import load_inputs, read_inputs
 from ..tree.scan import Scan, scan
 from .keeper import MOMENT, PAUSE, Keeper
 from .store import Store
@@ -88,7 +88,7 @@ class Reader:
     def under_old_rules(self, settings: Settings, found: Scan) -> Inputs:
         """Pages still follow their files while the outline or the robots rules cannot be read."""
         old = self.inputs
-        changes = find_changes(settings, found, today=format_timestamp(time.time() - DAY)[:10])
+        changes = find_changes(settings, found, today=day_before(time.time()))
         outlines = old.outlines if settings.languages == old.settings.languages else {}
         return replace(old, settings=settings, scan=found, changes=changes, outlines=outlines)
 
