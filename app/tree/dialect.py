@@ -24,7 +24,10 @@ _ATTRIBUTE = r"""(?:[#.][^\s{}]++|[\w-]++=(?:"[^"\n]*+"|'[^'\n]*+'|[^\s{}]++))""
 ATTRIBUTE_LIST = rf"\{{:? *+(?:{_ATTRIBUTE} *+)++\}}"
 HEADING_ATTRIBUTES = re.compile(rf"{ATTRIBUTE_LIST}\s*$")
 _BLOCK_ATTRIBUTES = re.compile(rf"^[ >]*+{ATTRIBUTE_LIST} *$", re.MULTILINE)
-_WIKI_LINK = re.compile(r"""(!?)\[\[(?<![\\\w"]\[\[)(?!_?TOC_?\])([^\[\]\n|\0]++)(?:\|[^\[\]\n]*+)?\]\](?![(\[])""")
+# One above "key = value" is the heading of a TOML table.
+_WIKI_LINK = re.compile(
+    r"""(!?)\[\[(?<![\\\w"]\[\[)(?!_?TOC_?\])([^\[\]\n|\0]++)(?:\|[^\[\]\n]*+)?\]\](?![(\[]|\n *[\w.-]+ *= )"""
+)
 _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp)$", re.IGNORECASE)
 _TEX = re.compile(r"\\\(((?:[^\\\n\0]|\\[^()\n])++)\\\)|\\\[((?:[^\\\0]|\\\\|\\[^\[\]])++)\\\]")
 _LOOKS_LIKE_TEX = re.compile(r"\\[A-Za-z]|[\^=]|_[{\d]|^ *[A-Za-z] *$")

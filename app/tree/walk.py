@@ -1,6 +1,7 @@
 """Lists the files of a site that may be published, following only safe symbolic links."""
 
 import os
+import re
 from collections.abc import Callable
 from unicodedata import normalize
 
@@ -9,13 +10,14 @@ from msgspec import Struct
 from ..problems import Problem, error, warning
 from ..settings import Settings
 from ..sources import unreadable
-from .names import PAGE_ENDINGS, Names
+from .names import PAGE_ENDINGS, Names, is_page
 
 MAX_DEPTH = 64
 BUILD_FOLDER = ".twinmap-build"
 """Marks a folder that `build` wrote into."""
 
 NOT_CONTENT = frozenset(("pyvenv.cfg", "conda-meta", BUILD_FOLDER))
+ORDINARY_PAGE = re.compile(r"[^\W_][\w .-]*\.md").fullmatch
 STATIC_DOT_NAMES = frozenset((".well-known", ".nojekyll", ".htaccess"))
 
 
@@ -45,7 +47,12 @@ class Exclusions:
         for language in settings.languages:
             for root in ("", *settings.content_folders()):
                 self.special[root + settings.outline.replace("{language}", language)] = "it is the outline file"
+        self.special_folders = {path[: path.rfind("/") + 1] for path in self.special if is_page(path)}
         self.matches = pattern_matcher(settings) if settings.exclude else None
+
+    def applies_in(self, folder: str) -> bool:
+        """Whether a setting may leave out a file of this folder."""
+        return bool(self.matches) or folder in self.special_folders
 
     def reason(self, folder: str, name: str, root: str, is_folder: bool) -> str:
         if name[0] in self.hiding_marks and (is_folder or not self.names.is_index(name)):
@@ -120,9 +127,12 @@ class Walker:
             return listing.problems.extend(unreadable(folder or ".", fault).problems)
         if depth and not NOT_CONTENT.isdisjoint(entries):
             return None
-        reason = self.exclusions.reason
+        reason, is_ordinary = self.exclusions.reason, not (is_static or linked or self.exclusions.applies_in(folder))
         for name in sorted(entries):
             entry, path = entries[name], folder + name
+            if is_ordinary and ORDINARY_PAGE(name) and entry.is_file(follow_symlinks=False):
+                listing.pages.append(path)  # nearly every entry, spared the questions below
+                continue
             is_link = entry.is_symlink()
             is_folder = os.path.isdir(entry) if is_link else entry.is_dir()
             if (
