@@ -34,6 +34,7 @@ class Trail(Struct, frozen=True):
     """The way down to a page, which its siblings share."""
 
     crumbs: tuple[Link, ...] = ()
+    html: Markup = Markup()
     steps: str = ""  # the same for search engines, as items of a JSON array, each with its comma
     length: int = 0
 
@@ -72,13 +73,14 @@ class Frame:
         """The other languages, given where each one leads."""
         return [Version(*self.choices[code], href) for code, href in hrefs.items() if code != self.code]
 
-    def trail(self, links: Sequence[Link]) -> Trail:
+    def trail(self, links: Sequence[Link], beside: Sequence[Link | None] = ()) -> Trail:
         linked = [link for link in links if link.href]
         steps = "".join(f"{self.step(position, link)}," for position, link in enumerate(linked, 1))
         crumbs = [Link(self.language.steered(link.title), link.href, link.number) for link in links]
         if len(crumbs) > MAX_CRUMBS:
             crumbs[2 : 3 - MAX_CRUMBS] = [Link("…", "")]
-        return Trail(tuple(crumbs), steps, len(linked))
+        html = self.render("crumbs.html", crumbs=crumbs, beside=beside).decode() if crumbs else ""
+        return Trail(tuple(crumbs), Markup(html), steps, len(linked))
 
     def breadcrumb_data(self, trail: Trail, here: Link) -> Markup | None:
         """JSON-LD that is safe inside <script>."""

@@ -35,7 +35,8 @@ def map_context(site: Site, frame: Frame, layout: Layout, page: MapPage) -> dict
     own, lines = (lines[0], lines[1:]) if has_own else (None, lines)
     part = frame.wording.span(page.part) if page.part else ""
     heading = section.title if page.trail[1:] else "" if part else title
-    trail = frame.trail(list(way_to(frame, page)))
+    beside = [link_to(frame, other) if other else None for other in layout.beside(page)]
+    trail = frame.trail(list(way_to(frame, page)), beside)
     return {
         "title": title,
         "heading": frame.language.steered(heading or part),
@@ -45,8 +46,9 @@ def map_context(site: Site, frame: Frame, layout: Layout, page: MapPage) -> dict
         "canonical": site.settings.base_url + encode(page.url),
         "versions": frame.versions(frame.maps),
         "crumbs": trail.crumbs,
+        "crumbs_html": trail.html,
         "breadcrumb_data": frame.breadcrumb_data(trail, Link(title, frame.base_path + encode(page.url))),
-        "beside": [other and link_to(frame, other) for other in layout.beside(page)],
+        "beside": beside,
         "is_first": not page.parent,
         "own": own,
         "lines": lines,

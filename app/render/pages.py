@@ -33,6 +33,7 @@ def content_page(
         image=video.thumbnail if video else images and next((url for url in images if not url.endswith(".svg")), ""),
         versions=frame.choices and frame.versions(frame.homes | translations),
         crumbs=trail.crumbs,
+        crumbs_html=trail.html,
         breadcrumb_data=frame.breadcrumb_data(trail, link_to(frame, page)),
         beside=[other and link_to(frame, other) for other in site.neighbours(page)],
         outline=outline_of(body.headings) if body else (),
