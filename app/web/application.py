@@ -2,10 +2,11 @@
 
 import os
 import weakref
+from collections.abc import Iterable
 from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
-from wsgiref.types import WSGIEnvironment
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response, request
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from .follow import Follower
 from .live import LiveSite, Report, log_problems
 from .reader import Reader
 from .responses import STRICT, safety_headers
+from .routes import readings
 
 PROXY_HEADERS = frozenset(
     f"HTTP_{name}"
@@ -53,22 +55,12 @@ def application(live: LiveSite, folder: str | None, stand_in: str = "") -> Flask
     """Follows `folder`, if given, for as long as the application is in use."""
     app = Flask("twinmap", static_folder=None)
     app.url_map.merge_slashes = False
-    follower, is_preview = Follower(live, folder), live.options.preview
-    app.extensions["twinmap"] = follower
+    follower = app.extensions["twinmap"] = Follower(live, folder)
 
     def view(path: object = "") -> Response:
-        environ = request.environ
         if folder:
             follower.start()  # some servers fork without telling Python
-        if (is_preview or live.edition.settings.base_url == stand_in) and is_from_afar(environ):
-            # Not a 5xx, which from robots.txt would close the whole site to crawlers.
-            return plain(ONLY_HERE if is_preview else NO_BASE_URL, 421)
-        if is_preview:
-            from .preview import preview_response
-
-            if response := preview_response(live, environ):
-                return response
-        return answer(live, environ) or answer(live, environ, not_found=True) or plain("Not found.\n", 404)
+        return reply(live, request.environ, stand_in)
 
     def refuse(fault: Exception) -> Response:
         response = plain("Only GET and HEAD are answered here.\n", 405)
@@ -83,6 +75,30 @@ def application(live: LiveSite, folder: str | None, stand_in: str = "") -> Flask
         follower.start()
         weakref.finalize(app, follower.stop, 0)
     return app
+
+
+def reply(live: LiveSite, environ: WSGIEnvironment, stand_in: str) -> Response:
+    is_preview = live.options.preview
+    if (is_preview or live.edition.settings.base_url == stand_in) and is_from_afar(environ):
+        # Not a 5xx, which from robots.txt would close the whole site to crawlers.
+        return plain(ONLY_HERE if is_preview else NO_BASE_URL, 421)
+    if is_preview:
+        from .preview import preview_response
+
+        if response := preview_response(live, environ):
+            return response
+    return answer(live, environ) or answer(live, environ, not_found=True) or plain("Not found.\n", 404)
+
+
+def with_shortcut(app: Flask, live: LiveSite, stand_in: str) -> WSGIApplication:
+    """Sends cached bytes ahead of Flask's routing, which costs twice what they do. For an application with no hooks."""
+
+    def front(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        edition = live.edition
+        is_cached = environ["REQUEST_METHOD"] == "GET" and edition.ready(readings(edition, environ)[0])
+        return (reply(live, environ, stand_in) if is_cached else app)(environ, start_response)
+
+    return front
 
 
 def plain(text: str, status: int) -> Response:

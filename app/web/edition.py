@@ -26,7 +26,7 @@ class Shelf:
     """Rendered bytes by address. The least recently used make room."""
 
     def __init__(self, size: int) -> None:
-        self.items: LRUCache[str, Cached] = LRUCache(size, lambda item: min(len(item.answer.data) + 1000, size))
+        self.items: LRUCache[str, Cached] = LRUCache(size, lambda item: min(item.answer.size + 1000, size))
         self.renew_locks()
 
     def renew_locks(self) -> None:
@@ -79,10 +79,9 @@ class Edition:
                 item = Cached(before.answer, self.number, inputs)
             else:
                 rendered = output.render()
-                is_same = before and before.answer.data == rendered.data
-                answer = (
-                    before.answer if before and is_same else Answer(rendered.data, output.media_type, self.modified)
-                )
+                answer = Answer(rendered.data, output.media_type, self.modified)
+                if before and before.answer.tag == answer.tag:
+                    answer = before.answer  # with its date
                 item = Cached(answer, self.number, inputs, rendered.problems)
             shelf.put(url, item)
             return item

@@ -1,5 +1,6 @@
 """Holds the edition that is being served, and replaces it whole when the site changes."""
 
+import gc
 import logging
 import time
 from collections.abc import Callable, Container, Iterator, Sequence
@@ -157,6 +158,8 @@ class LiveSite:
 
     def tidy(self, edition: Edition) -> Iterator[None]:
         """What can wait until an edition is live, in small steps."""
+        if edition.number > 1:
+            gc.collect()  # one small cycle can hold a whole old Site, and too few objects are tracked to prompt this
         if not self.reader:
             return
         keeper, store, site = self.reader.keeper, self.reader.store, edition.site

@@ -1,6 +1,7 @@
 """Turns bytes into HTTP responses: validators, compression, ranges and security headers."""
 
 import re
+import zlib
 from functools import cached_property, lru_cache
 from typing import BinaryIO
 from wsgiref.types import WSGIEnvironment
@@ -14,6 +15,7 @@ from ..outputs import compressed
 
 Headers = list[tuple[str, str]]
 COMPRESSIBLE = re.compile(r"text/|.*[/+](?:xml|json|javascript)\b").match
+LARGE = 256 * 1024
 STRICT = (
     "default-src 'self'; style-src 'self' https:; font-src 'self' https: data:; img-src 'self' https: data:; "
     "media-src 'self' https:; frame-src 'self' https:; object-src 'none'; base-uri 'self'; form-action 'self'; "
@@ -36,12 +38,21 @@ class Answer:
 
     def __init__(self, data: bytes, media_type: str, modified: int) -> None:
         self.data, self.media_type, self.modified = data, media_type, modified
-        self.tag = xxh3_64_hexdigest(data)
+        self.size, self.tag = len(data), xxh3_64_hexdigest(data)
+        self.packed = b""
         self.compressible = bool(COMPRESSIBLE(media_type))
 
     @cached_property
-    def packed(self) -> bytes:
-        return compressed(self.data)
+    def data(self) -> bytes:
+        return zlib.decompress(self.packed, wbits=31)
+
+    def gzipped(self) -> bytes:
+        """Crawlers take gzip, so a large sitemap is kept plain as well only if someone asks for that again."""
+        if not self.packed:
+            self.packed = compressed(self.data)
+            if self.size > LARGE:
+                vars(self).pop("data", None)
+        return self.packed
 
 
 class Ready(Response):
@@ -52,13 +63,14 @@ class Ready(Response):
 
 
 def respond(environ: WSGIEnvironment, answer: Answer, now: float, headers: Headers, status: int = 200) -> Response:
-    data, tag, is_partial = answer.data, answer.tag, "HTTP_RANGE" in environ
+    data, tag, is_partial = b"", answer.tag, "HTTP_RANGE" in environ
     about = [("Content-Type", answer.media_type)]
     if answer.compressible:
         headers = [*headers, ("Vary", "Accept-Encoding")]
         if not is_partial and takes_gzip(environ.get("HTTP_ACCEPT_ENCODING", "")):
-            data, tag = answer.packed, f"{tag}-gzip"
+            data, tag = answer.gzipped(), f"{tag}-gzip"
             about.append(("Content-Encoding", "gzip"))
+    data = data or answer.data
     about.append(("Content-Length", str(len(data))))
     if status != 200:
         return Ready([data], status, headers + about)

@@ -11,16 +11,13 @@ import time
 from contextlib import suppress
 from functools import partial
 from ipaddress import ip_address
-from typing import TYPE_CHECKING
+from wsgiref.types import WSGIApplication
 
 import click
 
 from .. import workers
 from ..problems import Failure, error
 from ..terminal import counted, printable, show_problems
-
-if TYPE_CHECKING:
-    from flask import Flask
 
 
 def run(site: str, host: str, port: int, base_url: str | None, preview: bool) -> None:
@@ -70,7 +67,7 @@ def free_port(address: str, port: int) -> int:
         ) from None
 
 
-def load(site: str, address: str, port: int, base_url: str | None, preview: bool) -> "Flask":
+def load(site: str, address: str, port: int, base_url: str | None, preview: bool) -> WSGIApplication:
     """Runs in the worker."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent stops it
     workers.may_spawn = True
@@ -78,8 +75,9 @@ def load(site: str, address: str, port: int, base_url: str | None, preview: bool
 
     from ..configure import load_settings
     from ..render.robots import robots_notes
-    from .application import application, open_site
+    from .application import application, open_site, with_shortcut
 
+    gc.freeze()  # the libraries stay for good, and every full collection would walk them
     is_local = ip_address(address).is_loopback
     if ip_address(address).is_unspecified:
         address = "::1" if ":" in address else "127.0.0.1"
@@ -90,7 +88,6 @@ def load(site: str, address: str, port: int, base_url: str | None, preview: bool
     except Failure as failure:
         show_problems(failure.problems)
         sys.exit(1)
-    gc.freeze()  # the libraries and the first scan stay for good, and every full collection would walk them
     gc.enable()
     app, settings = application(live, folder, stand_in), live.edition.settings
     show_problems(robots_notes(settings))
@@ -103,7 +100,7 @@ def load(site: str, address: str, port: int, base_url: str | None, preview: bool
     )
     threading.Thread(target=workers.end_with_parent, daemon=True).start()
     threading.Thread(target=greet, args=(address, port, greeting), daemon=True).start()
-    return app
+    return with_shortcut(app, live, stand_in)
 
 
 def greet(address: str, port: int, greeting: str) -> None:

@@ -1,4 +1,6 @@
+import gc
 import os
+import sys
 import time
 
 import pytest
@@ -182,3 +184,23 @@ def test_a_crawl_fills_the_cache_only_to_its_bound(live, monkeypatch):
     assert all(f"Page {number}" in web.get(f"/p{number}/").text for number in range(100))
     kept = web.application.extensions["twinmap"].live.edition.pages.items
     assert 0 < sum(len(item.answer.data) for item in kept.values()) <= 50_000
+
+
+def test_an_old_site_is_freed_once_the_new_one_is_live(live):
+    def count_pages():
+        return sys.getrefcount(record)  # each Page that was made from it holds one
+
+    web = live(FILES | {f"many/p{number}.md": "Text." for number in range(300)})
+    time.sleep(0.1)  # a file this fresh is always read once more
+    web.save({"a.md": "# Settled"})
+    record, counts = web.application.extensions["twinmap"].live.edition.site.pages["/many/p7/"].record, []
+    gc.disable()
+    try:
+        for number in range(5):
+            web.save({"a.md": f"# Edit {number}"})
+            web.wait(0)
+            assert {web.status(path) for path in ("/map", "/many/", "/many/p7/", "/sitemap-articles.xml")} == {200}
+            counts.append(count_pages())
+    finally:
+        gc.enable()
+    assert counts[-1] <= counts[1]

@@ -40,6 +40,12 @@ def test_gzip_is_sent_only_to_those_who_take_it(client, accepted, is_packed):
     assert ("Content-Encoding" in client(FILES).get("/a/", headers={"Accept-Encoding": accepted}).headers) == is_packed
 
 
+def test_a_large_answer_is_the_same_plain_after_it_was_sent_packed(client):
+    web = client({"a.md": "Many words.\n\n" * 30_000})
+    packed = web.get("/a/", headers=GZIP).data
+    assert web.get("/a/").data == gzip.decompress(packed)
+
+
 def test_a_gz_sitemap_is_a_gzip_file_and_not_an_encoding(client):
     reply = client(FILES, "[sitemap]\ngzip = true").get("/sitemap-articles.xml.gz", headers=GZIP)
     assert (reply.content_type, reply.content_encoding) == ("application/gzip", None)
