@@ -21,14 +21,18 @@ from ..terminal import counted, printable, show_problems
 
 
 def run(site: str, host: str, port: int, base_url: str | None, preview: bool) -> None:
+    address = resolved(host)
+    if preview and not ip_address(address).is_loopback:
+        raise click.UsageError("--preview shows drafts, so it listens only on this machine: leave out --host")
+    with socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET) as holder:
+        listen(site, address, reserve(holder, address, port), base_url, preview)
+
+
+def listen(site: str, address: str, port: int, base_url: str | None, preview: bool) -> None:
     from granian import Granian
     from granian.constants import HTTPModes, Interfaces
     from granian.log import LogLevels
 
-    address = resolved(host)
-    if preview and not ip_address(address).is_loopback:
-        raise click.UsageError("--preview shows drafts, so it listens only on this machine: leave out --host")
-    port = free_port(address, port)
     server = Granian(
         "twinmap",
         address,
@@ -52,11 +56,11 @@ def resolved(host: str) -> str:
     return str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0])
 
 
-def free_port(address: str, port: int) -> int:
-    """Tried here first: Granian would share a busy port with another of its kind, and say nothing."""
+def reserve(holder: socket.socket, address: str, port: int) -> int:
+    """Tried here first: on Linux, Granian would share a busy port with another of its kind, and say nothing."""
     try:
-        with socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET) as s:
-            return int(s.getsockname()[1])
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
+        holder.bind((address, port))
     except OSError as fault:
         if fault.errno == errno.EADDRINUSE:
             hint = "stop the program that uses it, or choose another with --port; 0 takes any free one"
@@ -65,6 +69,13 @@ def free_port(address: str, port: int) -> int:
         raise Failure(
             error("serve", "--host", message, "use an address of this machine, and a port over 1023")
         ) from None
+    port = holder.getsockname()[1]
+    if sys.platform == "linux":  # Granian listens only once the site is read, and nothing may take the port meanwhile
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, False)
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, True)
+    else:
+        holder.close()
+    return port
 
 
 def load(site: str, address: str, port: int, base_url: str | None, preview: bool) -> WSGIApplication:

@@ -47,6 +47,15 @@ def test_a_port_in_use_is_a_clear_error(site, serve):
     assert (status, f"port {port} is already in use" in said) == (1, True)
 
 
+def test_a_server_can_start_again_on_the_port_that_it_just_left(site, serve):
+    folder = site(FILES)
+    first = serve(folder)
+    assert first.get("/a/", Connection="close").status == 200
+    first.process.terminate()
+    first.process.wait(20)
+    assert serve(folder, "--port", first.port).get("/a/").status == 200
+
+
 def test_a_site_that_cannot_be_served_is_a_clear_error(site):
     status, said = refusal(site({}), "--port", 0)
     assert (status, "has no pages" in said) == (1, True)
