@@ -101,7 +101,7 @@ def range_names(records, url="/map/"):
 def test_dated_pages_are_parted_by_year():
     days = (date(2021, 1, 1) + timedelta(number * 4) for number in range(365))
     records = [Record(f"content/news/{day}.md", title="News", date=str(day)) for day in days]
-    assert range_names(records)[-3:] == ["2023", "2022", "2021"]
+    assert range_names(records) == ["2024", "2023", "2022", "2021"]
 
 
 def test_chapters_are_parted_by_number():

@@ -128,7 +128,7 @@ class Spender:
         while self.queue and self.spare:
             *_, depth, row, siblings = heapq.heappop(self.queue)
             if row.range:
-                self.spell_out(row, siblings, depth)
+                self.spell_out(siblings, depth)
             elif self.clicks and row.size <= self.cap:
                 self.show_whole(row, siblings, depth)
             else:
@@ -143,21 +143,27 @@ class Spender:
                 self.offer_all(row.rows, depth + 1)
             elif row.state == "folded" and not row.range and depth < MAX_NESTING:
                 self.offer(depth + 1, len(row.pages[0].children), row, rows, depth)
-        # Ranges open strictly in turn, so that the reader never meets a gap in the middle of a run.
-        first = next((row for row in rows if row.range), None)
-        if first and first.offset >= 0:
-            self.offer(depth, len(first.pages), first, rows, depth)
+        ranges = [row for row in rows if row.range and row.offset >= 0]
+        if ranges and among is None:
+            # Naming sections, which hide many pages each, tells the reader more than listing single pages does.
+            entries = sum(len(row.pages) for row in ranges)
+            self.offer(depth - (sum(row.size for row in ranges) > 2 * entries), entries, ranges[0], rows, depth)
 
     def afford(self, links: int) -> bool:
         affordable = links <= self.spare
         self.spare -= links * affordable
         return affordable
 
-    def spell_out(self, row: Row, siblings: list[Row], depth: int) -> None:
-        if self.afford(len(row.pages) - 1):
-            at, rows = siblings.index(row), [row_of(page) for page in row.pages]
-            siblings[at : at + 1] = rows
-            self.offer_all(siblings, depth, rows)
+    def spell_out(self, siblings: list[Row], depth: int) -> None:
+        """All the ranges of a run or none, lest the rest be buried. Of only two, the first may do, and saves a page."""
+        ranges = [row for row in siblings if row.range and row.offset >= 0]
+        for chosen in (ranges, ranges[:1]) if len(ranges) == 2 else (ranges,):
+            if self.afford(sum(len(row.pages) - 1 for row in chosen)):
+                for row in chosen:
+                    at, rows = siblings.index(row), [row_of(page) for page in row.pages]
+                    siblings[at : at + 1] = rows
+                    self.offer_all(siblings, depth, rows)
+                return
 
     def show_whole(self, row: Row, siblings: list[Row], depth: int) -> None:
         children = row.pages[0].children

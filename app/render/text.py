@@ -49,7 +49,7 @@ def render_text(
 ) -> Text:
     """`thorough` also gathers the links to fragments."""
     settings, path = links.site.settings, page.record.path
-    source = split_page(data, path)
+    source = split_page(data, path, parse=False)
     unpublished: dict[str, Target] = {}
     places: dict[str, tuple[str, str]] = {}
 

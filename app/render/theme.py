@@ -1,6 +1,6 @@
 """The templates and assets of a site: ours, with the owner's in front of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -60,7 +60,11 @@ class Theme:
         if self._environment is None:
             from jinja2 import Environment, FunctionLoader
 
-            self._environment = Environment(
+            class PlainGlobals(Environment):
+                def make_globals(self, d: "MutableMapping[str, Any] | None") -> dict[str, Any]:
+                    return {**self.globals, **(d or {})}  # every render copies them, and Jinja's ChainMap is slow to
+
+            self._environment = PlainGlobals(
                 loader=FunctionLoader(self.source),
                 autoescape=True,
                 trim_blocks=True,
@@ -75,9 +79,7 @@ class Theme:
 
     def template(self, name: str) -> "Template":
         if name not in self._templates:
-            template = self.environment().get_template(name)
-            template.globals = dict(template.globals)  # Jinja's ChainMap is slow to copy, and every render copies it
-            self._templates[name] = template
+            self._templates[name] = self.environment().get_template(name)
         return self._templates[name]
 
     def render(self, template: str, context: Mapping[str, Any]) -> bytes:

@@ -39,7 +39,8 @@ class FrontMatter(Struct, frozen=True):
     body_line: int
 
 
-def split(text: str, path: str) -> FrontMatter:
+def split(text: str, path: str, *, parse: bool = True) -> FrontMatter:
+    """Rendering needs only the body, and need not `parse` the header again."""
     if fence := FENCE.match(text):
         syntax = "toml" if fence[1] == "+++" or "toml" in fence[0] else "yaml"
         start, first_line = fence.end(), fence[0].count("\n") + 1
@@ -55,7 +56,7 @@ def split(text: str, path: str) -> FrontMatter:
             from textwrap import dedent
 
             source = dedent(source)
-        values = (parse_toml if syntax == "toml" else parse_yaml)(source, path, first_line)
+        values = (parse_toml if syntax == "toml" else parse_yaml)(source, path, first_line) if parse else {}
         return FrontMatter(values, text[: end.start()], text[end.end() :], text.count("\n", 0, end.end()) + 1)
     if opening := JSON.match(text):
         return split_json(text, opening.end(), path)

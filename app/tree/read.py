@@ -19,9 +19,9 @@ def digest_of(data: bytes) -> int:
     return xxh3_64_intdigest(data)
 
 
-def split_page(data: bytes, path: str) -> FrontMatter:
+def split_page(data: bytes, path: str, *, parse: bool = True) -> FrontMatter:
     """The header and the text, with spaces for control characters, which neither YAML nor XML can hold."""
-    return split(decode(data.translate(TO_SPACES), path), path)
+    return split(decode(data.translate(TO_SPACES), path), path, parse=parse)
 
 
 def read_record(data: bytes, path: str, stamp: int, zone: str) -> Record:

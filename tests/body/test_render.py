@@ -221,3 +221,20 @@ def test_code_colours_have_enough_contrast():
     light, dark = zip(*re.findall(r"light-dark\(#(\w{6}), #(\w{6})\)", style), strict=True)
     assert min(luminance("f5f4f0") / luminance(colour) for colour in light) >= 4.5
     assert min(luminance(colour) / luminance("1e2126") for colour in dark) >= 4.5
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "javascript:alert(1)",
+        "JaVaScRiPt&#58;alert(1)",
+        "java&#9;script:alert(1)",
+        "&#1;javascript:alert(1)",
+        "data:text/html,x",
+    ],
+)
+def test_a_page_with_no_raw_html_still_loses_script_addresses(address):
+    body = render_body(
+        f"[a]({address}) ![b]({address})", title="", dialect="commonmark", trust=False, resolve=str, translate=str
+    )
+    assert not re.search(r'="[^"/%]*:', body.html)

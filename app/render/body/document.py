@@ -34,18 +34,22 @@ _CLEANER = nh3.Cleaner(
     link_rel=None,
 )
 _CELL_STYLE = re.compile(r'<(t[hd]) style="text-align: (\w+);?"')
+_OTHER_SCHEME = re.compile(r'="(?!https?://)[^"/]*:')
 _PAGE_TAG = re.compile(r"</?(?:html|head|body)\b[^<>]*>", re.IGNORECASE)
 _NUMBERED = re.compile(r"&#(?:[xX]0*+([0-9a-fA-F]{1,4}+)(?![0-9a-fA-F])|0*+([0-9]{1,5}+)(?![0-9]));?")
 _ENTITIES = re.compile(r"(?:&[^&<]*+){1,1000}+")
 _local = threading.local()
 
 
-def parse_html(html: str, trust: bool) -> Element:
-    """The <body> that holds the HTML."""
+def parse_html(html: str, trust: bool, has_raw_html: bool) -> Element:
+    """The <body> that holds the HTML. CommonMark's own markup is safe but for the schemes of its addresses."""
     if "<table" in html:
         html = _CELL_STYLE.sub(r'<\1 class="align-\2"', html)
     html = _without_controls(html)  # first, since dropping one from a sanitized address could complete "javascript:"
-    html = _PAGE_TAG.sub("", html) if trust else _sanitize(html)
+    if trust:
+        html = _PAGE_TAG.sub("", html)
+    elif has_raw_html or "<input" in html or _OTHER_SCHEME.search(html):
+        html = _sanitize(html)
     if not hasattr(_local, "parser"):
         _local.parser = etree.HTMLParser(huge_tree=True, remove_comments=True, collect_ids=False, encoding="utf-8")
     parser: etree.HTMLParser = _local.parser

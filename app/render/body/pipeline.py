@@ -6,6 +6,7 @@ from lxml import etree
 
 from ...problems import Problem, warning
 from ...tree.complexity import check_html
+from ...tree.containers import may_have_containers
 from ...tree.dialect import commonmark, mend_unclosed_tags, prepare, unclosed_comment
 from ...tree.masking import holds
 from .blocks import drop_contents_markers, shape_tasks, wrap_tables
@@ -39,7 +40,7 @@ def render_body(
         problems.append(warning("unclosed-comment", "", message, "end it with -->", line))
     is_mkdocs = dialect == "python-markdown"
     html = _python_markdown(source, extensions, problems) if is_mkdocs else commonmark(source)
-    body = parse_html(html, trust)
+    body = parse_html(html, trust, has_raw_html=is_mkdocs or "<" in source or may_have_containers(source))
 
     tags = {element.tag for element in body.iter()}
     if not tags.isdisjoint(("blockquote", "div", "details")):
