@@ -1,12 +1,13 @@
 """The one lazy table from address to bytes, which serving, building and checking all read."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from .problems import Problem
+from .problems import Failure, Problem
 from .render import map_pages
 from .render.frame import Frame
 from .render.layout import Layout
@@ -58,6 +59,7 @@ class Outputs:
         self.read_source = read_source
         self.sitemaps = Sitemaps(site)
         self._frames: dict[str, Frame] = {}
+        self._texts: dict[str, Text | None] = {}
         self._layouts: dict[str, Layout] = {}
 
     def __reduce__(self) -> tuple[type["Outputs"], tuple[Site, Theme]]:
@@ -172,10 +174,18 @@ class Outputs:
         data = self.read_source(record) if self.read_source else read_source(self.site.settings.origin.root, record)
         return render_text(self.links, page, data, self.frame(page.language).language.gettext, thorough=thorough)
 
+    def read_ahead(self, urls: Iterable[str]) -> None:
+        """Render the text of pages that are about to be asked for. A fault is left for then."""
+        for url in urls:
+            if (page := self.site.pages.get(url)) and self.is_rendered(page):
+                with suppress(Failure):
+                    self._texts[url] = self.text(page)
+
     def render_page(self, page: Page) -> Rendered:
         from .render.pages import content_page
 
-        text, layout = self.text(page), self.layout(page.language) if page.children else None
+        text = self._texts.pop(page.url, None) or self.text(page)
+        layout = self.layout(page.language) if page.children else None
         data = content_page(
             self.site,
             self.frame(page.language),

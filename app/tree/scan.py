@@ -87,10 +87,19 @@ def read_batch(shared: tuple[str, str], paths: Sequence[str]) -> bytes:
 
     root, zone = shared
     records = []
-    for path in paths:
-        try:
-            data, stat = read_file(root, path)
-            records.append(read_record(data, path, settled_stamp(stat), zone))
-        except Failure as failure:
-            records.append(broken_record(path, 0, list(failure.problems), may_hide=True))
+    # A few reads in a row, then their parsing: system calls would push the parsers out of the processor's cache.
+    for few in batches(paths, 20):
+        for path, found in [(path, try_reading(root, path)) for path in few]:
+            if isinstance(found, Failure):
+                records.append(broken_record(path, 0, list(found.problems), may_hide=True))
+            else:
+                records.append(read_record(found[0], path, found[1], zone))
     return msgpack.encode(packed(records))
+
+
+def try_reading(root: str, path: str) -> tuple[bytes, int] | Failure:
+    try:
+        data, stat = read_file(root, path)
+    except Failure as failure:
+        return failure
+    return data, settled_stamp(stat)
