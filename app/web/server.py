@@ -59,22 +59,19 @@ def resolved(host: str) -> str:
 def reserve(holder: socket.socket, address: str, port: int) -> int:
     """Tried here first: on Linux, Granian would share a busy port with another of its kind, and say nothing."""
     try:
-        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
-        holder.bind((address, port))
+        with socket.create_server((address, port), family=holder.family) as trial:
+            port = int(trial.getsockname()[1])
     except OSError as fault:
         if fault.errno == errno.EADDRINUSE:
             hint = "stop the program that uses it, or choose another with --port; 0 takes any free one"
             raise Failure(error("serve", "--port", f"port {port} is already in use", hint)) from None
         message = f"cannot listen on {address}, port {port}: {str(fault.strerror).partition(' (')[0]}"
-        raise Failure(
-            error("serve", "--host", message, "use an address of this machine, and a port over 1023")
-        ) from None
-    port = holder.getsockname()[1]
+        hint = "use an address of this machine, and a port over 1023"
+        raise Failure(error("serve", "--host", message, hint)) from None
     if sys.platform == "linux":  # Granian listens only once the site is read, and nothing may take the port meanwhile
-        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, False)
-        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, True)
-    else:
-        holder.close()
+        with suppress(OSError):
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, True)
+            holder.bind((address, port))
     return port
 
 

@@ -86,7 +86,10 @@ def launch(tmp_path):
             )
         servers.append(server := Server(process, log))
         found = wait_until(
-            lambda: re.search(r"http://127\.0\.0\.1:(\d+)\D", server.said) or process.poll() is not None, 60
+            lambda: (
+                re.search(r"(?:map|at:|on) +http://127\.0\.0\.1:(\d+)\D", server.said) or process.poll() is not None
+            ),
+            60,
         )
         assert isinstance(found, re.Match), server.said
         server.port = int(found[1])
