@@ -20,7 +20,7 @@ from measure import TWINMAP, row
 from sites import make_site
 
 URLS = 10_000
-THREADS = 3
+THREADS = 3  # for the other servers, and the bare route; more threads only slow them
 GRANIAN = f"granian --interface wsgi --http 1 --blocking-threads {THREADS} --factory --port {{port}} serving:"
 OTHERS = {
     "Granian": f"{GRANIAN}ours",

@@ -48,11 +48,15 @@ def scan(
     known: Mapping[str, Record],
     suspects: Container[str] | None = None,
     advance: Callable[[str, int, int], None] | None = None,
+    listing: Listing | None = None,
 ) -> Scan:
-    """Bring `known` records up to date. A watcher may name the only `suspects` among them that can have changed."""
-    listing = walk(settings)
+    """Bring `known` records up to date. A watcher may name the only `suspects` among them that can have changed.
+
+    It may give the earlier `listing` too, if it knows that no file has come or gone.
+    """
+    is_listed, listing = bool(listing), listing or walk(settings)
     root = os.path.join(settings.origin.root, "")
-    records = {path: known.get(path) for path in listing.pages}
+    records = {path: known.get(path) for path in (known if is_listed else listing.pages)}
     stale = [
         path
         for path, record in records.items()

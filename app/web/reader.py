@@ -15,8 +15,10 @@ from ..tree.dates import day_before
 from ..tree.lastmod import find_changes
 from ..tree.load import load_inputs, read_inputs
 from ..tree.scan import Scan, scan
+from ..tree.walk import Listing
 from .keeper import MOMENT, PAUSE, Keeper
 from .store import Store
+from .watch import Suspects
 
 Value = TypeVar("Value")
 
@@ -31,6 +33,7 @@ class Reader:
         self.had_settings = has_settings(settings)
         self.inputs = load_inputs(settings, time.time())
         self.scanned = self.keeper.live = self.inputs.scan.records
+        self.listing: Listing | None = self.inputs.scan.listing
         self.problems: list[Problem] = []
         self.due = inf  # when something that is held back must be looked at again
         self.pending: dict[str, tuple[object, float]] = {}
@@ -74,16 +77,27 @@ class Reader:
         """With the records that may go live. None if the content is not there."""
         started, old = time.time(), self.inputs.settings
         is_same = settings == old
-        found = scan(settings, self.scanned if settings.timezone == old.timezone else {}, suspects if is_same else None)
+        known, suspects = self.scanned if settings.timezone == old.timezone else {}, suspects if is_same else None
+        found = scan(settings, known, suspects, listing=self.listing if self.are_only_edits(suspects) else None)
+        self.listing = None
         folders = (os.path.join(settings.origin.root, folder) for folder in settings.content_folders())
         if not found.records and not (self.may_be_empty and any(map(os.path.isdir, folders))):
             self.problems.append(nothing_to_publish(settings, ()))
             return None
-        self.scanned = found.records
+        self.scanned, self.listing = found.records, found.listing
         self.keeper.admit(settings, found.records, started, is_same)
         self.problems += self.keeper.problems
         self.due = min(self.due, self.keeper.due)
         return Scan(self.keeper.live, found.listing, False)
+
+    def are_only_edits(self, suspects: Container[str] | None) -> bool:
+        """Whether known pages were written to, and nothing else happened, so that no folder needs listing again."""
+        if not isinstance(suspects, Suspects) or not self.listing or not 0 < len(suspects.paths) < 100:
+            return False
+        root, links = self.inputs.settings.origin.root, self.listing.links
+        files = (os.path.join(root, path) for path in suspects.paths)
+        is_known = all(path in self.scanned and path not in links for path in suspects.paths)
+        return is_known and not self.keeper.waiting and all(os.path.isfile(f) and not os.path.islink(f) for f in files)
 
     def under_old_rules(self, settings: Settings, found: Scan) -> Inputs:
         """Pages still follow their files while the outline or the robots rules cannot be read."""

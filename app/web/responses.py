@@ -7,6 +7,8 @@ from typing import BinaryIO
 from wsgiref.types import WSGIEnvironment
 
 from flask import Response
+from werkzeug import datastructures
+from werkzeug.exceptions import RequestedRangeNotSatisfiable
 from werkzeug.http import http_date, parse_accept_header, parse_date, parse_etags
 from werkzeug.wsgi import FileWrapper
 from xxhash import xxh3_64_hexdigest
@@ -58,7 +60,11 @@ class Answer:
 class Ready(Response):
     """A response that skips Werkzeug's second pass over its headers, which costs more than finding the bytes."""
 
-    def get_wsgi_headers(self, environ: WSGIEnvironment):  # type: ignore[no-untyped-def]
+    def __init__(self, data: bytes, status: int, headers: Headers) -> None:
+        # A server sends a plain list in one step, where an iterator would hold a thread until the client has it all.
+        super().__init__([data], status, headers, direct_passthrough=True)
+
+    def get_wsgi_headers(self, environ: WSGIEnvironment) -> datastructures.Headers:
         return self.headers
 
 
@@ -73,11 +79,11 @@ def respond(environ: WSGIEnvironment, answer: Answer, now: float, headers: Heade
     data = data or answer.data
     about.append(("Content-Length", str(len(data))))
     if status != 200:
-        return Ready([data], status, headers + about)
+        return Ready(data, status, headers + about)
     headers = headers + validators(tag, answer.modified, now)
     if is_current(environ, tag, answer.modified):
         return Response(status=304, headers=headers)
-    response = Ready([data], 200, headers + about)
+    response = Ready(data, 200, headers + about)
     return ranged(environ, response, len(data)) if is_partial else response
 
 
@@ -107,8 +113,6 @@ def is_current(environ: WSGIEnvironment, tag: str, modified: int) -> bool:
 
 def ranged(environ: WSGIEnvironment, response: Response, size: int) -> Response:
     """The part that was asked for. Several ranges, or an If-Range that is not our strong tag, get the whole."""
-    from werkzeug.exceptions import RequestedRangeNotSatisfiable
-
     wanted, tag = environ.get("HTTP_RANGE", ""), response.headers["ETag"]
     if re.fullmatch(r"bytes=(\d{1,18}-\d{0,18}|-\d{1,18})", wanted) and environ.get("HTTP_IF_RANGE", tag) == tag:
         try:

@@ -19,6 +19,8 @@ from .. import workers
 from ..problems import Failure, error
 from ..terminal import counted, printable, show_problems
 
+THREADS = 128  # started as needed. Each download of a large file holds one for as long as it lasts
+
 
 def run(site: str, host: str, port: int, base_url: str | None, preview: bool) -> None:
     address = resolved(host)
@@ -40,7 +42,7 @@ def listen(site: str, address: str, port: int, base_url: str | None, preview: bo
         interface=Interfaces.WSGI,
         http=HTTPModes.http1,
         websockets=False,
-        blocking_threads=3,  # they share one interpreter: more only take turns
+        blocking_threads=THREADS,
         workers_kill_timeout=2,
         log_level=LogLevels.critical,
     )

@@ -55,6 +55,15 @@ def test_settings_rules_templates_and_files_are_followed(site, serve):
     assert server.get("/a/").status == 404
 
 
+def test_a_page_that_becomes_a_link_out_of_the_site_is_dropped(site, serve, tmp_path):
+    folder = site(FILES | {"../../outside.md": "# SECRET"})
+    server = serve(folder)
+    (folder.root / "content/.link").symlink_to(tmp_path / "outside.md")
+    os.replace(folder.root / "content/.link", folder.root / "content/a.md")
+    assert server.answers("/a/", 404)
+    assert "SECRET" not in server.get("/map").text
+
+
 def test_a_scheduled_page_appears_when_its_time_comes(site, serve):
     folder = site(FILES)
     server, due = serve(folder), int(time.time()) + 3

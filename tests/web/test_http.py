@@ -1,6 +1,8 @@
 import gzip
 import random
+import socket
 import time
+from contextlib import ExitStack
 from urllib.parse import quote
 
 import pytest
@@ -121,6 +123,16 @@ def test_a_file_can_be_fetched_in_parts(site, serve, size):
     for path in ("/film.mp4", "/a/"):
         head = server.get(path, "HEAD")
         assert (head.status, head.data, int(head.headers["Content-Length"])) == (200, b"", len(server.get(path).data))
+
+
+def test_stalled_downloads_do_not_hold_up_pages(site, serve):
+    server = serve(site({"a.md": "[film](film.mp4)", "film.mp4": bytes(40_000_000)}))
+    with ExitStack() as stack:
+        for _ in range(12):
+            viewer = stack.enter_context(socket.create_connection(("127.0.0.1", server.port), timeout=30))
+            viewer.sendall(b"GET /film.mp4 HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+            assert b" 200 " in viewer.recv(100)
+        assert server.get("/a/").status == 200
 
 
 def test_a_site_in_a_folder_answers_however_the_proxy_passes_the_path(client):
