@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from ..configure import missing_base_url
 from ..outputs import Outputs
 from ..problems import Failure, Problem, error, has_errors
 from ..render.robots import foreign_rules, robots_notes
+from ..render.theme import Theme
 from ..settings import Settings
 from ..state import locked
 from ..tree.load import load_site
@@ -25,7 +27,8 @@ from .stage import Staging, stage
 
 Advance = Callable[[str, int, int], None]
 PAGES_A_JOB = 200
-MAP_FILES_A_JOB = 40
+MAP_FILES_A_JOB = 20
+MOST_COPIED = 40_000  # pages
 
 
 class Built(Struct, frozen=True):
@@ -43,12 +46,20 @@ def build(
     out = Path(settings.origin.output)
     if faults := list(refusals(settings, maps_only)):
         raise Failure(*faults)
+    theme = Theme(settings)
+
+    def while_reading(stage: str, done: int, total: int) -> None:
+        if done == 1 and total > 1:  # this process only waits for the workers now, and later they wait for it
+            theme.compile_map()
+        if advance:
+            advance(stage, done, total)
+
     try:
-        site = load_site(settings, Options(now, maps_only, foreign_rules=rules_in(out)), advance)
+        site = load_site(settings, Options(now, maps_only, foreign_rules=rules_in(out)), while_reading)
         problems = [*site.problems, *robots_notes(settings)]
         if has_errors(problems):
             raise Failure(*problems)
-        outputs = Outputs(site)
+        outputs = Outputs(site, theme)
         with staging_folder(out) as folder:
             memory = Memory(outputs, out)
             files = render_all(
@@ -120,12 +131,15 @@ def render_all(
         else:
             maps.append(url)
     pages = [] if outputs.site.options.maps_only else list(outputs.page_urls())
-    # Every few map files in one job, so that the heavy sitemaps at the end are shared out too.
-    shares = -(-len(maps) // MAP_FILES_A_JOB)
-    jobs = [*batches(pages, min(len(pages) // 16 + 10, PAGES_A_JOB)), *(maps[start::shares] for start in range(shares))]
-    for done, (staged, found) in enumerate(spread(stage, staging, jobs), 1):
+    shares = -(-len(maps) // MAP_FILES_A_JOB)  # dealt out in turn, so that the heavy sitemaps at the end are shared
+    jobs = [maps[start::shares] for start in range(shares)]
+    # The maps touch every page, so a worker that made some would end up with its own copy of a large Site.
+    own = jobs if len(outputs.site.pages) > MOST_COPIED else []
+    shared = [*batches(pages, min(len(pages) // 16 + 10, PAGES_A_JOB)), *([] if own else jobs)]
+    results = chain((stage(staging, job) for job in own), spread(stage, staging, shared))
+    for done, (staged, found) in enumerate(results, 1):
         files.update((name, (digest, published)) for name, digest, published in staged)
         problems += found
         if advance:
-            advance("Writing", done, len(jobs))
+            advance("Writing", done, len(own) + len(shared))
     return files

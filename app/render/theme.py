@@ -1,6 +1,7 @@
 """The templates and assets of a site: ours, with the owner's in front of them."""
 
 from collections.abc import Mapping, MutableMapping
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -81,6 +82,12 @@ class Theme:
         if name not in self._templates:
             self._templates[name] = self.environment().get_template(name)
         return self._templates[name]
+
+    def compile_map(self) -> None:
+        """Ahead of time, for the map. A faulty template is reported when it is used."""
+        for name in ("map.html", "map_content.html", "lines.html", "base.html", "crumbs.html", "parts.html"):
+            with suppress(Exception):
+                self.template(name)
 
     def render(self, template: str, context: Mapping[str, Any]) -> bytes:
         try:

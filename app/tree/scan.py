@@ -14,7 +14,7 @@ from ..workers import batches, spread
 from .records import Record, packed
 from .walk import Listing, walk
 
-BATCH = 400
+BATCH = 200
 RECORDS = msgpack.Decoder(list[Record])
 
 
