@@ -65,7 +65,7 @@ def main(count: int, folder: Path) -> None:
     for file in files:
         (folder / f"{file[1:]}.gz").write_bytes(web.get(file, headers={"Accept-Encoding": "gzip"}).data)
     written = time.perf_counter() - start - loaded
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
     assert sum(listed_in(gzip.decompress(file.read_bytes())) for file in folder.glob("*.gz")) == count + 1
 
     start = time.perf_counter()

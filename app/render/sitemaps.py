@@ -88,7 +88,9 @@ class Sitemaps:
             yield from halved(start, middle, f"{bits}0")
             yield from halved(middle, end, f"{bits}1")
 
-        return halved(0, len(entries), "")
+        yield from halved(0, len(entries), "")
+        hashes.clear()  # halved refers to itself, so what it holds would wait for the collector
+        order.clear()
 
     def fits(self, entries: list[Entry]) -> bool:
         if len(entries) < 2 or most_bytes(self.base, entries) <= MAX_BYTES:

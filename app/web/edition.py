@@ -56,9 +56,9 @@ class Edition:
         self.map_starts = (self.settings.map.path, "/sitemap", "/robots.txt")
         self.base_path = self.settings.base_path
         # Filled here, so that no request waits for these tables, and a fault in them never goes live.
+        self.sitemaps = outputs.sitemaps.files  # first, so that the layouts reuse the memory that sorting took
         for language in self.site.homes:
             outputs.layout(language)
-        self.sitemaps = outputs.sitemaps.files
 
     def shelf(self, url: str) -> Shelf:
         return self.maps if url.startswith(self.map_starts) else self.pages
