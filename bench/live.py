@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import psutil
+from lxml import html
 from measure import row
 from serving import get, running, settle
 from sites import BASE_URL, make_site
@@ -23,9 +24,13 @@ def delays(site: Path, port: int, name: str, is_new: bool) -> list[float]:
         title, day = f"Saved {stem} {number}", f"2001-0{1 + is_new}-0{number + 1}"
         start = time.perf_counter()
         (site / f"content/{stem}.md").write_text(f"---\ntitle: {title}\nlastmod: {day}\nweight: -1\n---\nText.\n")
-        for path in (f"/{stem}/", "/map"):
-            while title.encode() not in get(port, path):
-                time.sleep(0.01)
+        while title.encode() not in get(port, f"/{stem}/"):
+            assert time.perf_counter() < start + 30, "the save never showed"
+            time.sleep(0.01)
+        path = "/map"
+        while title.encode() not in (shown := get(port, path)):  # on a large site the page lies in the first range
+            path = html.fromstring(shown).xpath("//main//a/@href[starts-with(., '/map/')]")[0].partition("#")[0]
+            assert time.perf_counter() < start + 30, "the save is not on the map"
         waited = time.perf_counter() - start
         # Finding the right file is the benchmark's trouble, so only that file's own fetch counts.
         for address in re.findall(r"<loc>(.*?)</loc>", get(port, "/sitemap.xml").decode()):
