@@ -7,6 +7,7 @@ from msgspec import Struct
 from .complexity import too_deep, too_much
 from .masking import holds, indent_of, mask_blocks
 
+_MAY_OPEN = re.compile(r"[ \t]*+[!?=/:]").match
 _INDENTED = re.compile(r"""(?:(!!!|\?\?\?\+?) ?([\w-]+)[\w -]*+|===[+!]* +(?="))(?:"(.*)")?\s*$""")
 _FENCED = re.compile(r"(/{3,}+|:{3,}+) *+\{?\.?([A-Za-z][\w-]*+)\}?(?: *\| *(.*)|\[(.*)\]| +(.*))?\s*$")
 _OPTION = re.compile(r" {4}(type|open|attrs|select|new|name|markdown): *(.*)")
@@ -32,6 +33,10 @@ def quote_containers(text: str) -> str:
     in_options = False
     enclosed = 0
     for line, masked in zip(text.split("\n"), mask_blocks(text).split("\n"), strict=True):
+        if not stack and not _MAY_OPEN(line):
+            out.append(line)
+            in_options = False
+            continue
         prefix = ""
         enclosed += len(stack)
         if enclosed > _MOST_LINES:

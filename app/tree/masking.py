@@ -5,6 +5,7 @@ Neither parser can say where code lies in the other's dialect, or before shortco
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 BLANK = "\0"
 
@@ -30,6 +31,7 @@ def holds(text: str, marker: str) -> bool:
     return first >= 0 and text.find(marker, first, text.rfind(marker[0]) + len(marker)) >= 0
 
 
+@lru_cache(maxsize=2)  # several steps in a row ask for the same text
 def mask(text: str) -> str:
     """The text with BLANK for each character of code, comments and formulas. Offsets and lines stay as they are."""
     return _INLINE.sub(_blank, mask_blocks(text))
@@ -39,6 +41,7 @@ def _blank(found: re.Match[str]) -> str:
     return "\n".join([BLANK * len(line) for line in found[0].split("\n")])
 
 
+@lru_cache(maxsize=2)
 def mask_blocks(text: str) -> str:
     """As `mask`, for fenced and indented code only."""
     lines = text.split("\n")
@@ -58,7 +61,7 @@ def mask_blocks(text: str) -> str:
         elif in_highlight and not _HIGHLIGHT_END.match(line):
             lines[number] = BLANK * len(line)
         else:
-            indent = indent_of(line)
+            indent = indent_of(line) if line[0] in " \t" else 0
             while indent < margins[-1] and not in_paragraph:
                 margins.pop()
             # People indent what they nest in HTML and in shortcodes, and mean no code by it.

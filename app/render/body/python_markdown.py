@@ -58,6 +58,12 @@ _DEEP = re.compile(r"^(?:[ \t]*+(?:>|[-+*:][ \t]|\d++\.[ \t])){16}|^[ \t]{100}",
 _FENCE_FLAGS = re.compile(r"(```\w++),[\w,]++$", re.MULTILINE)  # "rust,ignore" would not be taken for a fence
 _MARKDOWN_TAG = re.compile(r"<(div|section|article|aside|details|figure|blockquote)\s[^<>]*?\bmarkdown\b")
 _DEFINITION = re.compile(r"\]:.*\n?.*")
+# Every inline pattern is tried on every run of text, so those that the page gives no cause for are left out.
+_NEEDS = {
+    "arithmatex-inline": "$", "autolink": "<", "automail": "@", "backtick": "`", "entity": "&", "escape": "\\",
+    "footnote": "[^", "html": "<", "image_link": "![", "image_reference": "![", "keys": "++", "keys-custom": "++",
+    "link": "](", "short_image_ref": "![",
+}  # fmt: skip
 _local = threading.local()
 
 
@@ -72,9 +78,8 @@ def is_affordable(source: str) -> bool:
     cost = len(blocks) * len(source) // 500 + (source.count("```") + source.count("~~~")) * len(blocks) // 10
     cost += max(map(len, _DEFINITION.findall(source)), default=0) * source.count("[")
     for block in blocks:
-        cost += (
-            block.lstrip().partition("\n")[0].count("|") * block.count("\n") * 100
-        )  # short table rows are filled out
+        columns = block.lstrip().partition("\n")[0].count("|")
+        cost += columns * block.count("\n") * 100  # short table rows are filled out
         cost += 300 + (count_marks(block) + block.count("^") + block.count("=")) * (100 + len(block) // 4)
     return cost < 8_000_000
 
@@ -84,6 +89,10 @@ def python_markdown(source: str, extensions: tuple[str, ...]) -> str:
     # Making a converter costs more than most pages. It is put back only after a clean run.
     idle: dict[frozenset[str], Markdown] = _local.__dict__.setdefault("idle", {})
     converter = idle.pop(wanted, None) or _converter(wanted)
+    patterns = converter.inlinePatterns
+    needless = {patterns.get_index_for_name(name) for name in _NEEDS if name in patterns and _NEEDS[name] not in source}
+    inline: Any = converter.treeprocessors["inline"]
+    inline.inlinePatterns = [pattern for index, pattern in enumerate(patterns) if index not in needless]
     html = converter.convert(_FENCE_FLAGS.sub(r"\1", source) + _missing_end_tags(source))
     idle[wanted] = converter.reset()
     return html
