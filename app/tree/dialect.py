@@ -26,7 +26,7 @@ HEADING_ATTRIBUTES = re.compile(rf"{ATTRIBUTE_LIST}\s*$")
 _BLOCK_ATTRIBUTES = re.compile(rf"^[ >]*+{ATTRIBUTE_LIST} *$", re.MULTILINE)
 # One above "key = value" is the heading of a TOML table.
 _WIKI_LINK = re.compile(
-    r"""(!?)\[\[(?<![\\\w"]\[\[)(?!_?TOC_?\])([^\[\]\n|\0]++)(?:\|[^\[\]\n]*+)?\]\](?![(\[]|\n *[\w.-]+ *= )"""
+    r"""(!?)\[\[(?<![\\\w"]\[\[)(?!_?(?:TOC|toc)_?\])([^\[\]\n|\0]++)(?:\|[^\[\]\n]*+)?\]\](?![(\[]|\n *[\w.-]+ *= )"""
 )
 _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp)$", re.IGNORECASE)
 _TEX = re.compile(r"\\\(((?:[^\\\n\0]|\\[^()\n])++)\\\)|\\\[((?:[^\\\0]|\\\\|\\[^\[\]])++)\\\]")
@@ -49,7 +49,7 @@ def prepare(text: str, *, marks: bool = False) -> tuple[str, list[tuple[int, str
     if "\xa0" in text:  # pasted from a web page, or typed with the Option key still down
         text = rewrite(_MARKER_SPACE, lambda _, marker: marker.replace("\xa0", " "), text, mask(text))
     unknown: list[tuple[int, str]] = []
-    if may_have_shortcodes(text) or holds(text, "::: "):
+    if may_have_shortcodes(text):
         text, unknown = expand_shortcodes(text, marks=marks)
     if "\\" in text and _TEX.search(text):
         text = rewrite(_TEX, _dollars, text, mask(text))

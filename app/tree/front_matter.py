@@ -16,7 +16,7 @@ MAX_NESTING = 64
 KEY_LINE = r"""[ \t]*["']?[\w-]+["']?[ \t]*[:=]"""
 # Three dashes always open a header. More, or a word processor's dash, do so only above a key.
 FENCE = re.compile(
-    rf"[\s\ufeff\u200b]*(?:(\+\+\+|---(?: ?(?:ya?ml|toml))?)[^\S\n]*(?:\n|\Z)|([-–—]+)[^\S\n]*\n(?={KEY_LINE}))"
+    rf"[\s\ufeff\u200b]*(?:(\+\+\+|---(?: ?(?:ya?ml|toml|json|js))?)[^\S\n]*(?:\n|\Z)|([-–—]+)[^\S\n]*\n(?={KEY_LINE}))"
 )
 CLOSING = {"yaml": r"(?:--+|[–—][-–—]*|\.\.\.)", "toml": r"(?:\+\+\+|---)"}
 JSON = re.compile(r'\s*(?=\{\s*"[^"\n]+"\s*:)')

@@ -60,6 +60,12 @@ def read_url(value: Any) -> str:
     return "" if text(value).lower() == "false" else text(value)
 
 
+def read_permalink(value: Any, zone: str) -> Fields:
+    if re.search(r"\{[{%]|(?:^|/):[a-z]", text(value)):
+        return {"note": ("permalink", "the permalink is another tool's template, and is ignored", "write it out")}
+    return {"url": read_url(value)}
+
+
 def read_robots(value: Any, zone: str) -> Fields:
     if isinstance(value, dict):
         rules = table(value)
@@ -141,7 +147,8 @@ KEYS: dict[str, Reader] = {
     "date": read_date,
     **dict.fromkeys(("lastmod", "updated", "modified", "lastmodifiedat"), dated("lastmod")),
     **dict.fromkeys(("weight", "order", "sidebarposition", "navorder"), sets("order", values.number)),
-    **dict.fromkeys(("url", "permalink"), sets("url", read_url)),
+    "url": sets("url", read_url),
+    "permalink": read_permalink,
     "slug": sets("slug", text),
     "draft": sets("draft", flag),
     **dict.fromkeys(("publishdate", "pubdate"), dated("publish")),
@@ -152,6 +159,7 @@ KEYS: dict[str, Reader] = {
     "cascade": lambda value, zone: {"cascades": read_cascades(value, zone)},
     "noindex": sets("noindex", flag),
     "robots": read_robots,
+    "unlisted": sets("noindex", flag),
     "redirectto": sets("redirect_to", lambda value: next(iter(values.texts(value)), "")),
     **dict.fromkeys(("aliases", "redirectfrom"), sets("aliases", values.texts)),
     **dict.fromkeys(("canonical", "canonicalurl"), sets("canonical", read_url)),

@@ -19,10 +19,11 @@ _UNSEEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|svg|rt)\b.*?(?:</\1>|\Z)|<sup class=\"footnote.*?(?:</sup>|\Z)", re.S | re.I
 )
 _FORMULA = re.compile(r'<span class="math math-\w+">([^<]*)</span>(\d?)')
-_CODE = re.compile(r"<code>([^<]*)</code>")
+_CODE = re.compile(r"<code>(?:#!\w++ )?([^<]*)</code>")  # "#!python x" asks MkDocs for colours
 _LINK = re.compile(r"<a\b[^<>]*+>(?:[^<]++|<(?!/?a\b))*+</a>")
 _OPENING_HEADING = re.compile(
-    rf"""(?: [\W\d_](?<![<&]) | &\#?\w++; | <!--.*?--> | <script\b.*?</script> | <style\b.*?</style> | <svg\b.*?</svg>
+    rf"""(?: \[[^\[\]<]*+\]\[[^\[\]<]*+\] | (?-x:{ATTRIBUTE_LIST})
+    | [\W\d_](?<![<&]) | &\#?\w++; | <!--.*?--> | <script\b.*?</script> | <style\b.*?</style> | <svg\b.*?</svg>
     | {_LINK.pattern} | <(?!h[1-6]|script|style)/?[a-z]{_ATTRIBUTES}> | \[toc\] )*+
     <h([1-6])\b[^<>]*+>(.*?)(?:</h\1>|\Z)""",
     re.DOTALL | re.IGNORECASE | re.VERBOSE,
@@ -36,7 +37,7 @@ _BLOCK = re.compile(
 )
 _SET_APART = re.compile(r"footnote|admonition|alert|callout|warning|note|banner|hidden")
 _LIST = re.compile(r"\s*<([ou]l)\b[^<>]*>(.*?)</\1>", re.DOTALL)
-_DECORATION = re.compile(rf"{ATTRIBUTE_LIST}|(?<![\w:]):[a-z][a-z0-9_+-]+:(?![\w:])|\[\^\w+\]")
+_DECORATION = re.compile(rf"{ATTRIBUTE_LIST}|(?<![\w:]):[a-z][a-z0-9_+-]+:(?![\w:])|\[\^\w+\]| \^[a-z0-9]{{6}}$")
 _MARKED = re.compile(r"(==|\^\^)(?=\S)([^=^]+)\1")
 _VARIABLE = re.compile(r"\{\{[^{}]*\}\}")
 # Syntax that no parser took up, and lines of data.
@@ -185,7 +186,7 @@ def _text(html: str) -> str:
     """Inline HTML as plain text, with a HOLE for each formula that cannot be spelled."""
     if "<s" in html or "<!" in html or "<rt" in html:
         html = _FORMULA.sub(_formula, _UNSEEN.sub("", html))
-    if "{" in html or ":" in html or "^" in html or "==" in html:
+    if "{" in html or ":" in html or "^" in html or "==" in html or "#" in html:
         parts = _CODE.split(html.replace("&quot;", '"'))
         parts[::2] = [_MARKED.sub(r"\2", _DECORATION.sub("", part)) for part in parts[::2]]
         html = "".join(parts)

@@ -4,25 +4,38 @@ import re
 from html import escape
 from urllib.parse import quote
 
-from .masking import mask, rewrite
+from .masking import holds, mask, rewrite
 
 # For the reader of prose: where words are missing from a sentence, and what a pair of shortcodes encloses.
 HOLE = "\ufffc"
 ASIDE_START, ASIDE_END = "<!--aside-->", "<!--/aside-->"
 
+# The name of the group that matches is the kind. What matches without a group is not meant for readers.
 _SHORTCODE = re.compile(
     r"""\{\{[<%]\ *comment\ *[>%]\}\} .*? (?:\{\{[<%]\ */comment\ *[>%]\}\}|\Z)
     | \{%-?\ *comment\ *-?%\} .*? (?:\{%-?\ *endcomment\ *-?%\}|\Z)
+    | \{/\*\ *(?P<heading_id>\#[\w-]++)\ *\*/\}
+    | \{(?<!\{\{)/\* (?:[^{*]++|\*(?!/\})|\{(?!/\*))*+ \*/\}                 # a comment in MDX
+    | \{\#\s (?:[^{\#]++|\#(?!\})|\{(?!\#))*+ \#\}                          # in Nunjucks, Jinja and Tera
+    | ^%% (?:[^%]++|%(?!%))*+ %%[ \t]*$                                     # in Obsidian, as lines
+    | %%(?<!\S%%) (?:\ [^%\n]++(?<=\ ) | (?![A-Z_]+%|\ )[^%\n]++(?<!\ )) %%  # and within one
+    | ^(?:[-*]|1\.)\ [^\n]*+\n\ *\{:\ ?toc\ ?\}                             # kramdown's place for a list of contents
+    | \{\{\ *site\.baseurl\ *\}\}
+    | \{\{\ *["'](?P<address>[^"'{}\n]*+)["']\ *\|\ *(?:relative_url|absolute_url|url)\ *\}\}
+    | \{\{\ *(?P<call>\w++)\([^{}]*+(?<=[)\ ])\}\}
     | \{%-?\ *raw\ *-?%\} (?P<raw>.*?) (?:\{%-?\ *endraw\ *-?%\}|\Z)
     | \{\{[<%](?!/\*) \s*+ (?P<hugo>(?:/\ *)?\w[\w./-]*+) (?:[^{>%]++|[>%](?!\}\})|\{(?!\{[<%]))*+ [>%]\}\}
     | \{%[-+]? \s*+ (?P<liquid>\w++) (?:[^{%]++|%(?!\})|\{(?!%))*+ %\}
     | \{\{\ *(?P<mdbook>\#\w++)[^{}\n]*+\}\}
     | \{(?P<include>\*\ [^{}\n]+\*|![^{}\n]+!)\}
     | ^[ \t]*+(?P<snippet>-+8<-+)(?:[ \t]+[^\n]*|\n(?:[^\n<]*+\n)*?[ \t]*-+8<-+$)
+    | ^(?P<vitepress><<<)\ [@.][^\n]*
+    | ^(?P<export>export)\ (?:const|default|function)\ [^\n]*+(?:\n[^\n]++)*+
     | ^(?P<autodoc>:::\ [\w.]++)[ \t]*$(?:\n[ \t]+\S[^\n]*)*
     | ^(?P<mdx>import)\ (?:(?:[\w*, ]|\{[\w\s,]*+\}){1,200}\ from\ )?['"][^'"\n]++['"];?[ \t]*$""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_OPENER = re.compile(r"\{(?:[{%*!]|/\*|#\s|: ?toc)")
 _CLOSER = re.compile(r"\{\{[<%] */ *([\w./-]+)|\{%[-+]? *end(\w+)")
 _CONTAINER_END = re.compile(r"^:::+ *$", re.MULTILINE)
 _ESCAPED = re.compile(r"(\{\{[<%])/\*((?:[^{*]++|\*(?!/[>%]\}\})|\{(?!\{[<%]/\*))*+)\*/([>%]\}\})")
@@ -32,8 +45,10 @@ _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 
 def may_have_shortcodes(text: str) -> bool:
     return (
-        ("{" in text and ("{{" in text or "{%" in text or "{*" in text or "{!" in text))
-        or ("<" in text and "-8<-" in text)
+        ("{" in text and (bool(_OPENER.search(text)) or "\nexport " in text or text.startswith("export ")))
+        or ("<" in text and ("-8<-" in text or holds(text, "<<< ")))
+        or holds(text, "%%")
+        or holds(text, "::: ")
         or (("'" in text or '"' in text) and ("\nimport " in text or text.startswith("import ")))
     )
 
@@ -46,10 +61,12 @@ def expand_shortcodes(text: str, *, marks: bool = False) -> tuple[str, list[tupl
 
     def replace(found: re.Match[str], source: str) -> str:
         kind, (start, end) = found.lastgroup, found.span()
-        if kind is None:  # a comment
+        if kind is None:
             return ""
-        if kind == "raw":
+        if kind in ("raw", "address"):
             return text[found.start(kind) : found.end(kind)]
+        if kind == "heading_id":
+            return f"{{{found[kind]}}}"
         if kind == "autodoc" and has_containers:
             return source
         name = found[kind]

@@ -10,6 +10,7 @@ from .dates import parse_date
 from .skim import plain
 
 FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
+FILE_DATES = frozenset(("created", "last modified", "git created", "git last modified"))  # Eleventy's
 ABSENT = frozenset(("", "~", "null", "Null", "NULL"))
 
 
@@ -58,7 +59,7 @@ def number(value: Any) -> float:
 
 def moment(value: Any, zone: str) -> str:
     typed = value if isinstance(value, str) else text(value)
-    if typed.startswith("0001-01-01"):  # how Hugo's tools write "no date"
+    if typed.startswith("0001-01-01") or typed.lower() in FILE_DATES:  # the first is Hugo's "no date"
         return ""
     try:
         return parse_date(typed, zone)

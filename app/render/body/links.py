@@ -32,7 +32,7 @@ def resolve_links(body: Element, resolve: Resolve) -> dict[str, bool]:
     def place(target: str, is_image: bool) -> str | None:
         if not target or EXTERNAL.match(target):
             return target
-        address = resolve(target)
+        address = resolve(target[1:] if target.startswith("@/") else target)  # Zola's name for the content folder
         if address is None:
             dead.setdefault(target, is_image)
         return address
