@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fnmatch import translate
+from pathlib import Path
 from typing import Any
 
 from ..problems import Failure, error
@@ -10,6 +11,7 @@ from ..sources import parse_yaml_settings, read_text
 from ..tree.urls import EXTERNAL
 from . import Imported
 from .foreign import beside, cannot_honour, holds_markdown, is_off, is_on, items, merged, table, web_address, words
+from .mkdocs_blog import meta_files_move_posts, post_rule, posts_folder
 
 MAX_INHERITED = 16
 # Plugins that give pages other addresses, or bring in pages from elsewhere.
@@ -19,7 +21,8 @@ MOVERS = ("monorepo", "multirepo", "projects", "simple", "file-filter", "pub-met
 def read(root: str, file: str, is_named: bool) -> Imported:
     config, nav_file = with_inherited(root, file)
     content = beside(file, plain(config.get("docs_dir")) or "docs")
-    plugins = {name: own for name, own in named(config.get("plugins")) if not is_off(plain(own.get("enabled")))}
+    enabled = [(name, own) for name, own in named(config.get("plugins")) if not is_off(plain(own.get("enabled")))]
+    plugins = dict(enabled)
     style = plain(config.get("use_directory_urls"))
     is_flat = is_off(style) or "offline" in plugins
     theme = table(config.get("theme"))
@@ -55,10 +58,15 @@ def read(root: str, file: str, is_named: bool) -> Imported:
     reasons = {name: "moves pages or brings them in" for name in plugins if name in MOVERS}
     if style and not is_on(style) and not is_off(style):
         reasons["use_directory_urls"] = "comes from the environment"
-    for name, own in named(config.get("plugins")):  # a site may have several blogs
-        posts = (plain(own.get("post_dir")) or "{blog}/posts").replace("{blog}", plain(own.get("blog_dir")) or "blog")
-        if name == "blog" and name in plugins and holds_markdown(root, f"{content}/{posts}"):
-            reasons[name] = "gives posts addresses made from their dates and titles"
+    blogs = [own for name, own in enabled if name == "blog"]  # a site may have several
+    for blog in blogs:
+        is_moved = "i18n" in plugins or (
+            "meta" in plugins and meta_files_move_posts(Path(root, content), plugins["meta"])
+        )
+        if not is_moved and (rule := post_rule(blog)):
+            values |= {"literal_urls": True, "url_rules": [*items(values.get("url_rules")), rule]}
+        elif holds_markdown(root, f"{content}/{posts_folder(blog)}"):
+            reasons["blog"] = "gives posts addresses by rules of the site's own"
     if "i18n" in plugins:
         if translated := languages(plugins["i18n"], start):
             values |= translated | {"exclude_regex": [*items(values["exclude_regex"]), *translated["exclude_regex"]]}

@@ -28,7 +28,12 @@ def adopted(settings: Settings, scan: Scan, maps_only: bool, problems: list[Prob
         problems += (error("unsupported", path, message, hint) for path in records if not is_normalized("NFC", path))
     if settings.bundles:
         records = records | in_strange_bundles(Names(settings), records, files)
-    if settings.literal_urls:
+    if settings.literal_urls and not settings.url_keys:
+        from .posts import with_post_addresses
+
+        found = with_post_addresses(settings, records, problems if maps_only else [])
+        records = {record.path: record for record in found}
+    elif settings.literal_urls:
         addresser = Addresser(settings, records, maps_only)
         records = {path: addresser.amended(record) for path, record in records.items()}
         problems += addresser.problems * maps_only

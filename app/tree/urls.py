@@ -4,7 +4,7 @@ import posixpath
 import re
 from functools import lru_cache
 from unicodedata import category, normalize
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from ..settings import Settings
 from .records import Traits
@@ -15,6 +15,7 @@ ESCAPE = re.compile("%[0-9A-Fa-f]{2}").match
 PLAIN_ADDRESS = re.compile(r"[A-Za-z0-9/._~:?=&-]*").fullmatch
 UNSAFE = re.compile(r"[^A-Za-z0-9/._~-]+")
 EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//").match
+ORIGIN = re.compile(r"(?:https?:)?//[^/?#]+", re.I).match
 
 
 class BadAddress(ValueError):
@@ -34,7 +35,34 @@ def encode_external(url: str) -> str:
     """Someone else's address as typed, with only what cannot stand in one encoded."""
     if PLAIN_ADDRESS(url):
         return url
+    url = url if url.isascii() else with_plain_origin(url, "https://")
     return quote(re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", url), safe="%/:?#[]@!$&()*+,;=")
+
+
+@lru_cache(maxsize=256)
+def plain_origin(url: str) -> str:
+    """The scheme and host in one spelling: lower case, Punycode and no default port. Raises ValueError."""
+    parts = urlsplit(url)
+    host, port = parts.hostname or "", parts.port
+    if not host.isascii():
+        import idna
+
+        host = idna.encode(host, uts46=True).decode()
+    if parts.scheme not in ("http", "https") or not re.fullmatch(r"[\w.:-]+", host):
+        raise ValueError("it does not start with https:// or http:// and a host")
+    host = f"[{host}]" if ":" in host else host
+    return f"{parts.scheme}://{host}" + ("" if port in (None, {"http": 80, "https": 443}[parts.scheme]) else f":{port}")
+
+
+def with_plain_origin(url: str, base: str) -> str:
+    """A web address with its origin spelt as `base_url` would be, and with the scheme of `base` if it has none."""
+    if not (origin := ORIGIN(url)) or "@" in origin[0]:
+        return url
+    scheme = base[: base.find("/")] if url[0] == "/" else ""
+    try:
+        return plain_origin(scheme + origin[0]) + url[origin.end() :]
+    except ValueError:
+        return url
 
 
 def file_of(url: str) -> str:
@@ -86,9 +114,9 @@ def page_url(settings: Settings, root: str, folder: str, name: str, is_index: bo
     `root` is the language's address and `folder` the address of the parent, both ending in a slash.
     """
     last = name if settings.slugs == "keep" else slug(name, settings)
+    if traits.url and settings.literal_urls:  # already worked out in full
+        return "/".join(["", *segments(traits.url), *[""] * traits.url.endswith("/")])
     if (traits.url or traits.slug) and settings.url_keys:
-        if traits.url and settings.literal_urls:  # already worked out in full
-            return "/".join(["", *segments(traits.url), *[""] * traits.url.endswith("/")])
         if traits.url:
             return own_url(settings, root, traits.url)
         if name or traits.slug.startswith("/"):
@@ -116,11 +144,24 @@ def own_url(settings: Settings, root: str, typed: str) -> str:
 
 def site_path(settings: Settings, typed: str) -> str | None:
     """The decoded path of a typed address, or None if it is another site's."""
+    if not EXTERNAL(typed):
+        return unquote(typed)
     base = settings.base_url
+    typed = with_plain_origin(typed, base)
     has_host = base and typed.split("/", 3)[:3] == base.split("/", 3)[:3]
-    if has_host and f"{encode(unquote(typed))}/".replace("%3A", ":").startswith(f"{base}/"):
-        return "/" + "/".join(unquote(typed).split("/")[settings.base_url.count("/") + 1 :])
-    return None if EXTERNAL(typed) else unquote(typed)
+    if has_host and f"{unquote(typed)}/".startswith(f"{unquote(base)}/"):
+        return "/" + "/".join(unquote(typed).split("/")[base.count("/") + 1 :])
+    return None
+
+
+def full_address(settings: Settings, url: str, typed: str) -> str:
+    """What the page at `url` means by a typed address: another site's, one beside it, or one from the site's top."""
+    base = settings.base_url
+    if EXTERNAL(typed):
+        return encode_external(with_plain_origin(typed, base))
+    if typed.startswith("."):
+        return urljoin(base + encode(url), encode_external(typed))
+    return f"{base}/{encode_external(typed).removeprefix(f'{settings.base_path}/').lstrip('/')}"
 
 
 def tidy_url(path: str) -> str:
