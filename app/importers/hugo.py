@@ -143,9 +143,7 @@ def mounted_folders(
 
 def unsupported(config: Config, languages: dict[str, dict[str, Any]]) -> Iterator[Problem]:
     site = config.values
-    if languages.keys() - {next(iter(languages))} and any(
-        "baseurl" in table(own) for own in site["languages"].values()
-    ):
+    if len(languages) > 1 and any("baseurl" in table(own) for own in site["languages"].values()):
         yield config.refusal("languages.baseURL", "gives each language a host of its own")
     for key in SITE_WIDE:
         if any(own.get(key.lower()) != site.get(key.lower()) for own in languages.values()):

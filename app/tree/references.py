@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from .dialect import parse
 from .masking import BLANK, mask
+from .urls import EXTERNAL
 
 # The attributes that hold addresses, by tag. Rendering rewrites the same ones.
 TARGETS = {
@@ -22,7 +23,6 @@ TARGETS = {
     "link": ("href",),
     "script": ("src",),
 }
-EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 SRCSET_URL = re.compile(r"([^\s,]\S*?)(?=,?\s|,?$)([^,]*)")
 
 _TAG = re.compile(
@@ -71,7 +71,7 @@ def _may_be_file(target: str) -> bool:
         path = target[2:-2].partition("#")[0]
         return "." in path and path[-3:].lower() != ".md"
     path = target.partition("#")[0].partition("?")[0]
-    return bool(path) and path[-1] != "/" and path[-3:].lower() != ".md" and not EXTERNAL.match(path)
+    return bool(path) and path[-1] != "/" and path[-3:].lower() != ".md" and not EXTERNAL(path)
 
 
 def may_hide_references(html: str) -> bool:

@@ -3,11 +3,8 @@
 from msgspec import Struct
 
 from .dialect import commonmark, prepare
-from .plaintext import plain, shorten
 from .prose import first_prose, opening_heading, reading_minutes
 from .references import as_python_markdown, find_references, may_hide_references
-
-__all__ = ["Skim", "plain", "shorten", "skim"]
 
 
 class Skim(Struct, frozen=True):

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..protocol import CHANGEFREQS
 from .dates import parse_date
-from .skim import plain
+from .plaintext import plain
 
 FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 FILE_DATES = frozenset(("created", "last modified", "git created", "git last modified"))  # Eleventy's

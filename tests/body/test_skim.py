@@ -2,7 +2,8 @@
 
 import pytest
 
-from twinmap.tree.skim import plain, shorten, skim
+from twinmap.tree.plaintext import plain, shorten
+from twinmap.tree.skim import skim
 
 PROSE = "A lens bends light towards its focus, where parallel rays meet."
 

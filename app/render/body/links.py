@@ -6,7 +6,8 @@ from html import escape
 from urllib.parse import unquote
 
 from ...tree.masking import mask
-from ...tree.references import EXTERNAL, SRCSET_URL, TARGETS, wiki_target
+from ...tree.references import SRCSET_URL, TARGETS, wiki_target
+from ...tree.urls import EXTERNAL
 from .document import Element, new, remove
 from .records import Reference
 
@@ -30,7 +31,7 @@ def resolve_links(body: Element, resolve: Resolve) -> dict[str, bool]:
     dead: dict[str, bool] = {}
 
     def place(target: str, is_image: bool) -> str | None:
-        if not target or EXTERNAL.match(target):
+        if not target or EXTERNAL(target):
             return target
         address = resolve(target[1:] if target.startswith("@/") else target)  # Zola's name for the content folder
         if address is None:
