@@ -25,6 +25,7 @@ _OPENING_HEADING = re.compile(
     rf"""(?: \[[^\[\]<]*+\]\[[^\[\]<]*+\] | (?-x:{ATTRIBUTE_LIST})
     | [\W\d_](?<![<&]) | &\#?\w++; | <!--.*?--> | <script\b.*?</script> | <style\b.*?</style> | <svg\b.*?</svg>
     | {_LINK.pattern} | <(?!h[1-6]|script|style)/?[a-z]{_ATTRIBUTES}> | \[toc\] )*+
+    (?: <h1\ align="center">[^<]*+</h1> \s*+ (?=<h[12]>) )?  # the project's name, as a masthead above the title
     <h([1-6])\b[^<>]*+>(.*?)(?:</h\1>|\Z)""",
     re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
@@ -174,7 +175,8 @@ def _finish_lead_in(text: str, html: str, end: int) -> str:
             return f"{text}{'' if text[-1] == '：' else ' '}{comma.join(items)}{stop}"
     if whole:
         return stem[:whole]
-    return stem + stop if _weight(stem) > 20 else ""
+    ends_section = html[end : end + 3] in ("\n<h", "\n")  # there, "It gives you the following:" says nothing
+    return stem + stop if _weight(stem) > (_ENOUGH if ends_section else 20) else ""
 
 
 def _weight(text: str) -> int:

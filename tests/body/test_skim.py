@@ -24,6 +24,8 @@ def read(body, title=""):
         ("# Why $E = mc^2$", "Why E = mc²"),
         ("# Cafe\u0301\x07", "Café"),
         ("[:octicons-code-24:][source]{: .link }\n\n# Keys", "Keys"),
+        ('<h1 align="center">Project</h1>\n\n## Hooks', "Hooks"),
+        ('<h1 align="center">Project</h1>\n\nIt is fast.\n\n## Install', "Project"),
         ("# Waves {/* #waves */}", "Waves"),
         ("# The `#!html <b>` tag", "The <b> tag"),
         ("Some words first.\n\n# Late", ""),
@@ -38,6 +40,7 @@ def test_the_opening_heading_is_plain_text(body, heading):
     "opener",
     [
         "# Title",
+        "The kit gives you the following:\n\n### Lenses",
         "<!-- moved in spring, and not to be shown to anyone at all. -->",
         "![badge](https://img.example/b.svg)",
         "```\nThis is code, although it reads just like a sentence does.\n```",
