@@ -16,7 +16,8 @@ from .problems import Failure, Problem, closest, error
 from .settings import DateKeys, LanguageSettings, Origin, Settings, UrlRule
 from .sources import line_of_key, parse_toml, read_text
 from .tree.dates import zone_named
-from .tree.urls import encode
+from .tree.urls import encode, plain_origin
+from .tree.walk import is_within, pattern_matcher
 
 FILE = "twinmap.toml"
 PATH_KEYS = ("content", "outline", "templates", "static", "stylesheet", "import_from")
@@ -81,7 +82,8 @@ def tidied(values: Mapping[str, Any], table: type[Struct]) -> dict[str, Any]:
         if key in result:
             raise Invalid(spelled, f"{key} is set twice", "keep one of them")
         kind = known[key]
-        value = value.strip() if isinstance(value, str) else value
+        if isinstance(value, str):
+            value = one_line(key, value)
         if value == "":
             continue
         if get_origin(kind) is Literal:
@@ -90,7 +92,7 @@ def tidied(values: Mapping[str, Any], table: type[Struct]) -> dict[str, Any]:
                 raise Invalid(key, f'{key} cannot be "{value}"', f"choose one of: {', '.join(get_args(kind))}")
         elif get_origin(kind) is tuple and isinstance(value, str | list):
             items = value if isinstance(value, list) else value.split(",") if key == "languages" else [value]
-            value = [item.strip() if isinstance(item, str) else item for item in items]
+            value = [one_line(key, item) if isinstance(item, str) else item for item in items]
             if key == "url_rules":
                 value = [tidied(rule, UrlRule) if isinstance(rule, dict) else rule for rule in value]
         elif key == "language":
@@ -101,6 +103,14 @@ def tidied(values: Mapping[str, Any], table: type[Struct]) -> dict[str, Any]:
             value = tidied(value, kind)
         result[key] = value
     return result
+
+
+def one_line(key: str, text: str) -> str:
+    text = " ".join(text.split()) if key in ("title", "description") else text.strip()
+    if re.search(r"[\x00-\x08\n-\x1f]", text):
+        hint = "write / in place of \\, or put the text in 'single quotes'"
+        raise Invalid(key, f"{key} holds a line break or another control character", hint)
+    return text
 
 
 def key_hint(key: str, known: Mapping[str, Any]) -> str:
@@ -155,7 +165,7 @@ def faults(settings: Settings) -> Iterator[Invalid]:
         yield Invalid("languages", "languages must list each language's code once", 'such as languages = ["en", "ru"]')
     for code in settings.language.keys() - settings.languages:
         yield Invalid(code, f"[language.{code}] is not one of the site's languages", f'add "{code}" to languages')
-    if not re.fullmatch(r"(/\w[\w.-]*)+/", settings.map.path):
+    if not re.fullmatch(r"(/\w[\w.-]*)+/", settings.map.path) or re.search(r"\.(txt|xml|html)/", settings.map.path):
         yield Invalid("path", "the map's path must name a folder within the site", 'such as path = "/map/"')
     for url in (*settings.sitemap.extra, settings.indexnow.endpoint):
         if not re.fullmatch(r"https?://[^\s/]\S*", url) or not url.isprintable():
@@ -169,6 +179,13 @@ def faults(settings: Settings) -> Iterator[Invalid]:
     if not settings.literal_urls and (settings.url_rules or settings.date_keys != DateKeys()):
         key = "url_rules" if settings.url_rules else "date_keys"
         yield Invalid(key, f"{key} takes effect only with literal_urls", "add literal_urls = true")
+    for pattern in settings.exclude:
+        try:
+            pattern_matcher(replace(settings, exclude=(pattern,)))
+        except (ValueError, re.error):
+            yield Invalid(
+                "exclude", f'"{pattern}" is not a pattern as in .gitignore', 'such as "drafts/" or "*.tmp.md"'
+            )
     for pattern in settings.exclude_regex:
         try:
             re.compile(pattern)
@@ -183,9 +200,9 @@ def faults(settings: Settings) -> Iterator[Invalid]:
         except Unreadable as fault:
             yield Invalid("cascade", f"a value in cascade {fault.args[0]}", fault.args[1])
     if settings.static:
-        static = os.path.join(os.path.realpath(os.path.join(settings.origin.root, settings.static)), "")
+        static = os.path.realpath(os.path.join(settings.origin.root, settings.static))
         for folder in ("", *settings.content_folders()):
-            if os.path.join(os.path.realpath(os.path.join(settings.origin.root, folder)), "").startswith(static):
+            if is_within(os.path.realpath(os.path.join(settings.origin.root, folder)), static):
                 yield Invalid("static", "static would publish the site's sources and drafts", "give it its own folder")
 
 
@@ -194,19 +211,10 @@ def tidy_base_url(url: str) -> str:
     url = url.strip()
     hint = 'write the site\'s public address in full, such as "https://example.org" or "https://example.org/learn"'
     try:
-        parts = urlsplit(url)
-        host, port = parts.hostname or "", parts.port
-        if not host.isascii():
-            import idna
-
-            host = idna.encode(host, uts46=True).decode()
+        origin, parts = plain_origin(url), urlsplit(url)
     except ValueError as fault:
         raise Invalid("base_url", f'base_url "{url}" is not a valid address: {fault}', hint) from None
-    if parts.scheme not in ("http", "https") or not re.fullmatch(r"[\w.:-]+", host):
-        raise Invalid("base_url", f'base_url "{url}" does not start with https:// or http:// and a host', hint)
     folders = [folder for folder in unquote(parts.path).split("/") if folder]
     if parts.query or parts.fragment or "@" in parts.netloc or {".", ".."} & set(folders):
         raise Invalid("base_url", 'base_url cannot hold "?", "#", ".." or a user name', hint)
-    host = f"[{host}]" if ":" in host else host
-    port_text = "" if port in (None, {"http": 80, "https": 443}[parts.scheme]) else f":{port}"
-    return f"{parts.scheme}://{host}{port_text}{encode(''.join(f'/{folder}' for folder in folders))}"
+    return origin + encode("".join(f"/{folder}" for folder in folders))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -79,12 +80,9 @@ class Outputs:
 
     def page_urls(self) -> Iterator[str]:
         site = self.site
-        yield from (url for url, page in site.pages.items() if self.is_rendered(page))
-        yield from site.redirects
-        yield from site.files
-        yield from site.static
-        if NOT_FOUND not in site.pages and NOT_FOUND not in site.static:
-            yield NOT_FOUND
+        pages = (url for url, page in site.pages.items() if self.is_rendered(page))
+        yield from filter(NOT_FOUND.__ne__, chain(pages, site.redirects, site.files, site.static))
+        yield NOT_FOUND
 
     def get(self, url: str) -> Output | File | None:
         return self.map_output(url) or (None if self.site.options.maps_only else self.page_output(url))

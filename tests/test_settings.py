@@ -46,6 +46,11 @@ def test_a_base_url_has_one_spelling(tmp_path, typed, tidy):
         ('static = "."', "drafts"),
         ('templates = "nowhere"', "not there"),
         ("exclude = 3", "list"),
+        ('exclude = ["!"]', ".gitignore"),
+        ('exclude = ["[z-a]"]', ".gitignore"),
+        ('content = "docs\\new"', "write /"),
+        ('static = "a\\u0000b"', "control character"),
+        ('map.path = "/robots.txt"', "folder"),
         ("slugs = “lower”", "straight quotes"),
     ],
 )

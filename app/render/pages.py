@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ..tree.records import Video
 from ..tree.site import Page, Site
-from ..tree.urls import EXTERNAL, encode_external
+from ..tree.urls import full_address
 from ..tree.visibility import Visibility
 from .body import Body, Heading
 from .frame import Frame, Link, Trail
@@ -79,12 +79,10 @@ def shown_video(site: Site, video: Video, body: Body | None) -> Video | None:
 
 
 def canonical_of(site: Site, page: Page) -> str:
-    base, typed = site.settings.base_url, page.record.traits.canonical
+    typed = page.record.traits.canonical
     if not typed or page.visibility in (Visibility.LISTED, Visibility.CLOSED):
-        return base + page.href
-    if EXTERNAL(typed):
-        return encode_external(typed) if typed.lower().startswith(("http://", "https://")) else base + page.href
-    return base + encode_external("/" + typed.removeprefix(f"{site.settings.base_path}/").lstrip("/"))
+        return site.settings.base_url + page.href
+    return full_address(site.settings, page.url, typed)
 
 
 def not_found_page(frame: Frame, page: Page | None, body: Body | None) -> bytes:

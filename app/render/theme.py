@@ -12,6 +12,7 @@ from ..problems import Failure, Problem, error
 from ..settings import Settings
 from ..sources import read_text
 from ..state import fingerprint
+from ..tree.urls import encode
 
 if TYPE_CHECKING:
     from jinja2 import Environment, Template
@@ -47,7 +48,7 @@ class Theme:
             name: static.joinpath(name).read_bytes() for name in ("search.js", "icon.svg")
         }
         self.hrefs = {
-            name: f"{settings.base_path}{settings.map.path}{name}?v={xxh3_64_hexdigest(data)[:8]}"
+            name: f"{settings.base_path}{encode(settings.map.path)}{name}?v={xxh3_64_hexdigest(data)[:8]}"
             for name, data in self.assets.items()
         }
         self.version = fingerprint(self.sources, self.hrefs)

@@ -9,7 +9,9 @@ from ..problems import Problem, closest, error, warning
 from ..protocol import MAX_VIDEO_SECONDS
 from ..sources import line_of_key
 from . import values
+from .names import is_page
 from .records import Cascade, Switches, Video
+from .urls import EXTERNAL, ORIGIN
 from .values import Unreadable, flag, is_absent, moment, text
 
 if TYPE_CHECKING:
@@ -20,6 +22,7 @@ Reader = Callable[[Any, str], Fields]
 """From a key's value and the site's time zone to the fields that it sets."""
 
 HIDING_KEYS = ("draft", "noindex", "headless")
+CASCADING_KEYS = ("published", "draft", "build", "sitemap", "robots", "noindex", "publishdate", "expirydate")
 CUT_BY_COMMENT = re.compile(r"""^(title|description) *: +(?!["'|>])((?:.*? )?#.*)""", re.I | re.M)
 
 
@@ -66,6 +69,15 @@ def read_permalink(value: Any, zone: str) -> Fields:
     return {"url": read_url(value)}
 
 
+def read_canonical(value: Any) -> str:
+    typed = "" if text(value).lower() in ("true", "false") else text(value)
+    is_mistaken = EXTERNAL(typed) or is_page(typed) or re.match(r"(?:[\w-]+\.)+[a-z]{2,}/", typed)
+    if is_mistaken and not ORIGIN(typed):
+        hint = "start it with https://, or with / for a page of this site"
+        raise Unreadable(f'is "{typed[:60]}", which is not a web address', hint)
+    return typed
+
+
 def read_robots(value: Any, zone: str) -> Fields:
     if isinstance(value, dict):
         rules = table(value)
@@ -98,12 +110,9 @@ def read_cascades(value: Any, zone: str) -> tuple[Cascade, ...]:
     cascades = []
     for rules in map(table, value if isinstance(value, list) else [value]):
         fields: Fields = {}
-        for key in (
-            rules.keys()
-            & KEYS.keys()
-            & {"draft", "published", "build", "sitemap", "robots", "noindex", "publishdate", "expirydate"}
-        ):
-            fields |= KEYS[key](rules[key], zone)
+        for key in filter(rules.__contains__, CASCADING_KEYS):
+            hiding = {field: True for field in HIDING_KEYS if fields.get(field)}  # where two keys disagree, it hides
+            fields |= KEYS[key](rules[key], zone) | hiding
         if flag(rules.get("headless", False)):
             fields["render"] = False
         target = table(rules.get("target", {}))
@@ -162,7 +171,7 @@ KEYS: dict[str, Reader] = {
     "unlisted": sets("noindex", flag),
     "redirectto": sets("redirect_to", lambda value: next(iter(values.texts(value)), "")),
     **dict.fromkeys(("aliases", "redirectfrom"), sets("aliases", values.texts)),
-    **dict.fromkeys(("canonical", "canonicalurl"), sets("canonical", read_url)),
+    **dict.fromkeys(("canonical", "canonicalurl"), sets("canonical", read_canonical)),
     "translationkey": sets("translation_key", text),
     "priority": sets("priority", values.priority),
     "changefreq": sets("changefreq", values.changefreq),

@@ -14,6 +14,10 @@ def is_page(name: str) -> bool:
     return name.lower().endswith(PAGE_ENDINGS)
 
 
+def index_stem(name: str) -> str:
+    return normalize("NFC", name[: name.rfind(".")] if is_page(name) else name)
+
+
 def language_key(code: str) -> str:
     return code.lower().replace("_", "-")
 
@@ -28,7 +32,7 @@ class Names:
         codes = {language_key(code): code for code in settings.languages}
         self.folder_codes = codes if "folder" in settings.language_from else {}
         self.suffix_codes = codes if "suffix" in settings.language_from else {}
-        stems = [name.lower().removesuffix(".md") for name in settings.index_names]
+        stems = [index_stem(name).lower() for name in settings.index_names]
         self.index_ranks = {stem: stems.index(stem) for stem in stems}
 
     def folder(self, path: str) -> tuple[str, str]:

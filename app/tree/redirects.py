@@ -4,11 +4,23 @@ import posixpath
 from collections.abc import Iterator
 
 from ..problems import Problem, error, warning
-from .claims import Claims
+from .claims import MAX_NAME_BYTES, Claims, has_long_name
 from .links import Links
+from .names import is_page
 from .records import NO_RECORD, PLAIN
 from .site import Page, Site
-from .urls import EXTERNAL, BadAddress, encode, encode_external, language_root, own_url, site_path, tidy_url
+from .urls import (
+    EXTERNAL,
+    ORIGIN,
+    BadAddress,
+    encode,
+    encode_external,
+    full_address,
+    language_root,
+    own_url,
+    site_path,
+    tidy_url,
+)
 from .visibility import Inherited, Visibility
 
 
@@ -20,35 +32,38 @@ def find_redirects(site: Site, claims: Claims, problems: list[Problem]) -> dict[
         if typed := page.record.traits.redirect_to:
             try:
                 redirects[page.url] = destination(links, page, typed)
+                if not (EXTERNAL(typed) or site.options.hosted or links.target(page, typed)):
+                    message = f'the redirect leads to "{typed}", where the site has no page'
+                    problems.append(warning("dead-link", page.record.path, message, "check its spelling"))
             except BadAddress as fault:
                 problems.append(error("redirect", page.record.path, *fault.args))
     for file, old, new in old_addresses(site, links, special, problems):
         if new == settings.base_url + encode(old) or redirects.get(old) == new:
             continue
-        holder = claims.holder_of(old) or site.files.get(old) or site.static.get(old)
-        if holder or old in redirects:
-            message = f"the alias {old} is dropped, as {holder or 'another alias'} is already there"
+        if holder := claims.holder_of(old):
+            message = f"the alias {old} is dropped, as {holder} is already there"
+            problems.append(warning("alias", file, message, "remove the alias"))
+        elif has_long_name(old):
+            message = f"an alias is dropped, as a part of it is over the limit of {MAX_NAME_BYTES} bytes"
             problems.append(warning("alias", file, message, "remove the alias"))
         else:
-            redirects[old] = new
+            redirects[old], claims.others[old] = new, f"an alias in {file}"
     return without_chains(site, redirects, problems)
 
 
 def destination(links: Links, page: Page, typed: str) -> str:
     settings = links.site.settings
     if EXTERNAL(typed):
-        if not typed.lower().startswith(("http://", "https://")):
+        if not ORIGIN(typed):
             raise BadAddress(f'"{typed}" is not a web address to redirect to', "start it with https:// or /")
-        return encode_external(typed)
-    fragment = encode_external("".join(typed.partition("#")[1:]))
+        return full_address(settings, page.url, typed)
     target = links.target(page, typed)
     if target and target.is_live:
-        return (
-            settings.base_url.removesuffix(settings.base_path) + encode_external(links.href(target, typed)) + fragment
-        )
-    if target or not typed.startswith("/") or typed.lower().endswith(".md"):
+        href = links.href(target, typed) + "".join(typed.partition("#")[1:])
+        return settings.base_url.removesuffix(settings.base_path) + encode_external(href)
+    if target or not typed.startswith("/") or is_page(typed):
         raise BadAddress(f'the redirect leads to "{typed}", which is not published', "give a page's file or address")
-    return settings.base_url + encode_external(typed)  # may be a page that another tool makes
+    return full_address(settings, page.url, typed)  # may be a page that another tool makes
 
 
 def old_addresses(
@@ -59,37 +74,20 @@ def old_addresses(
     for page in pages:
         for alias in page.record.traits.aliases:
             # As in Hugo, one without a leading slash lies beside the page.
-            typed = (
-                alias
-                if alias.startswith("/") or EXTERNAL(alias)
-                else posixpath.join(page.url.rstrip("/").rpartition("/")[0] + "/", alias)
-            )
+            typed = alias if EXTERNAL(alias) else posixpath.join(page.url.rstrip("/").rpartition("/")[0] + "/", alias)
             try:
-                yield (
-                    page.record.path,
-                    own_url(settings, language_root(settings, page.language), typed),
-                    settings.base_url + page.href,
-                )
+                url = own_url(settings, language_root(settings, page.language), typed)
+                yield page.record.path, url, settings.base_url + page.href
             except BadAddress as fault:
                 report = warning if EXTERNAL(alias) or ".." not in alias else error
                 problems.append(report("alias", page.record.path, *fault.args))
     for old, new in settings.redirects.items():
         try:
             url = tidy_url(site_path(settings, old.partition("#")[0]) or "..")
-            source = Page(
-                url, url, url, "", "", "article", settings.languages[0], "", Visibility.REDIRECT, NO_RECORD, Inherited()
-            )
-            yield (
-                settings.origin.file,
-                url,
-                destination(
-                    links,
-                    source,
-                    new
-                    if EXTERNAL(new)
-                    else posixpath.normpath(posixpath.join(posixpath.dirname(url), new)) + "/" * new.endswith("/"),
-                ),
-            )
+            language = settings.languages[0]
+            source = Page(url, url, url, "", "", "article", language, "", Visibility.REDIRECT, NO_RECORD, Inherited())
+            beside = posixpath.normpath(posixpath.join(posixpath.dirname(url), new)) + "/" * new.endswith("/")
+            yield settings.origin.file, url, destination(links, source, new if EXTERNAL(new) else beside)
         except BadAddress as fault:
             problems.append(warning("alias", settings.origin.file, *fault.args))
 
@@ -100,10 +98,11 @@ def without_chains(site: Site, redirects: dict[str, str], problems: list[Problem
     straight = {}
     for url, to in redirects.items():
         for _ in range(20):
-            if to.partition("#")[0] not in onward:
+            address, mark, fragment = to.partition("#")
+            if address not in onward:
                 straight[url] = to
                 break
-            to = onward[to.partition("#")[0]]
+            to = onward[address] + (mark + fragment) * ("#" not in onward[address])  # as a browser carries it along
         else:
             file = site.pages[url].record.path if url in site.pages else site.settings.origin.file
             problems.append(error("redirect", file, f"the redirect from {url} leads in a circle", "point it at a page"))

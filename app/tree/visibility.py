@@ -12,7 +12,7 @@ from msgspec.structs import asdict, replace
 from ..settings import Settings
 from .dates import Instants, day_before
 from .records import PLAIN, Cascade, Record, Switches
-from .urls import BadAddress, site_path, tidy_url
+from .urls import BadAddress, full_address, site_path, tidy_url
 
 
 class Visibility(Enum):
@@ -120,12 +120,9 @@ class Judge:
         return None
 
     def is_own(self, canonical: str, url: str) -> bool:
-        path = site_path(self.settings, canonical)
+        path = site_path(self.settings, full_address(self.settings, url, canonical.partition("#")[0] or "."))
         try:
-            return path is not None and tidy_url(url) in (
-                tidy_url(path),
-                tidy_url(path.removeprefix(self.settings.base_path)),
-            )
+            return path is not None and tidy_url(path) == tidy_url(url)
         except BadAddress:
             return False
 
