@@ -10,7 +10,7 @@ MARKUP = re.compile(r"[\\`*_\[\]<>&]")
 
 def llms_txt(site: Site) -> bytes:
     lines = []
-    if home := next(iter(site.homes.values()), None):
+    if home := next((home for home in site.homes.values() if home.size), None):
         lines = [f"# {escaped(site.title(home.language))}", ""]
         if home.description:
             lines += [f"> {escaped(home.description)}", ""]

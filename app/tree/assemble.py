@@ -9,17 +9,17 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..problems import Problem, error
+from ..problems import Problem, error, warning
 from ..settings import Settings
 from .arrange import all_entries, follow_outline, missing_from, name_in_outline, number_textbooks
 from .claims import Claims
 from .files import Attachments
-from .folders import Entries, Folder, add_entries, sort_into_folders
+from .folders import Entries, Folder, add_entries, attach_namesakes, sort_into_folders
 from .grow import Grower
 from .lastmod import Changes
 from .names import Names
 from .outline import Outline
-from .records import PLAIN
+from .records import NO_RECORD, PLAIN
 from .redirects import find_redirects
 from .rules import closing_test, joined
 from .scan import Scan
@@ -58,6 +58,8 @@ def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | 
 
     tops = sort_into_folders(records.values(), names, settings)
     add_entries(tops, inputs.entries, settings)
+    for top in tops.values():
+        attach_namesakes(top)
     denied = outline_verdicts(inputs, names, problems)
     while True:  # a second time only after a clash, to leave out the pages that lost
         growers = {code: Grower(settings, options, judge, inputs.changes.dates, denied, code) for code in tops}
@@ -71,7 +73,7 @@ def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | 
             break
         problems += claims.problems
         denied |= claims.denied
-    del tops
+    del tops, top
     problems += (problem for grower in growers.values() for problem in grower.problems)
     if not claims.pages and not options.hosted and not any(problem.severity == "error" for problem in problems):
         problems.append(nothing_to_publish(settings, off_map))
@@ -80,9 +82,14 @@ def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | 
     attachments.gather(claims.pages.values())
     static, files = attachments.static, {url: path for path, url in attachments.urls.items()}
     if not options.maps_only:  # else another tool publishes the files, and settles their clashes
-        static = dict(claims.admit(static.items(), {}))
-        files = dict(claims.admit(((url, path) for path, url in attachments.urls.items()), static))
-    maps = (map_root(settings, language) for language in homes)
+        static = dict(claims.admit(static.items()))
+        files = dict(claims.admit((url, path) for path, url in attachments.urls.items()))
+    if claims.pages and names.first not in homes:  # every page links to the map, so it must be there even if empty
+        if homes:
+            message = f'no page is in the first language, "{names.first}", so the site has no home page'
+            problems.append(warning("translation", settings.origin.file, message, "list another language first"))
+        homes = {names.first: empty_home(settings)} | homes
+    maps = {map_root(settings, language): home for language, home in homes.items()}
     site = Site(
         settings=settings,
         options=options,
@@ -96,7 +103,7 @@ def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | 
         images=attachments.images,
         videos=attachments.videos,
         robots_rules=inputs.robots_rules,
-        closed=frozenset(url for url in maps if is_closed and is_closed(encode(url))),
+        closed=frozenset(url for url, home in maps.items() if not home.size or (is_closed and is_closed(encode(url)))),
         problems=(),
         next_change=judge.next_change,
     )
@@ -121,6 +128,11 @@ def grow_home(grower: Grower, tops: Mapping[str, Folder], inputs: Inputs, names:
     if outline := inputs.outlines.get(language):
         home = follow_outline(home, outline, names, settings.outline_only)
     return number_textbooks(home)
+
+
+def empty_home(settings: Settings) -> Page:
+    title, language = settings.title or host_name(settings), settings.languages[0]
+    return Page("", "", "/", title, "", "section", language, "", Visibility.NO_ADDRESS, NO_RECORD, Inherited(), size=0)
 
 
 def host_name(settings: Settings) -> str:

@@ -40,7 +40,7 @@ class Attachments:
         is_closed: Callable[[str], bool] | None,
     ) -> None:
         self.settings, self.growers, self.is_closed = settings, growers, is_closed
-        self.finder = Finder(settings, listing.files)
+        self.finder, self.links = Finder(settings, listing.files), listing.links
         self.static = static_files(settings, listing)
         self.urls: dict[str, str] = {}  # path -> url
         self.images: dict[str, tuple[str, ...]] = {}
@@ -113,14 +113,19 @@ class Attachments:
             return "it is a settings or source file", "if visitors need it, put a copy in the static folder"
         if name.endswith(HTML_ENDINGS) and self.settings.raw_html != "trust":
             return "it could run scripts", 'set raw_html = "trust", or move it to the static folder'
-        language, place = self.finder.names.folder(path[: path.rfind("/") + 1])
-        # A folder that languages share is open to one that has its own published index there.
-        judge = language or page.language
-        for code in {judge, language or self.finder.names.first}:
-            for hidden in self.growers[code].hidden_places.intersection(places_above(place)):
-                if code == judge or not self.finder.names.page(page.record.path)[1].startswith(hidden):
-                    return "it lies in a section that is not published", "publish the section, or move the file"
+        if self.is_hidden(path, page) or (path in self.links and self.is_hidden(self.links[path], page)):
+            return "it lies in a section that is not published", "publish the section, or move the file"
         return None
+
+    def is_hidden(self, path: str, page: Page) -> bool:
+        """A section that one language hides is open to another only if that one publishes pages there."""
+        names = self.finder.names
+        if not any(path.startswith(root) for root, _ in names.roots):
+            return False
+        language, place = names.folder(path[: path.rfind("/") + 1])
+        unserved = set(places_above(place)) - self.growers[language or page.language].served_places
+        languages = (language, names.first) if language else self.growers
+        return any(not unserved.isdisjoint(self.growers[code].hidden_places) for code in languages)
 
     def url_of(self, path: str) -> str:
         folder, slash, name = normalize("NFC", path).rpartition("/")

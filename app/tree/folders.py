@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec import Struct
 
 from ..settings import Settings
-from .names import Names
-from .records import Record
+from .names import Names, index_stem
+from .records import NO_RECORD, Record
 from .urls import language_root
 
 Entries = Mapping[str, Sequence[Record]]
@@ -20,13 +20,18 @@ class Folder(Struct):
     indexes: list[tuple[str, Record]] = []  # bare name and record; the one that counts comes first
     pages: list[tuple[str, Record]] = []
     folders: dict[str, "Folder"] = {}
+    namesake: Record = NO_RECORD  # a file beside the folder with its name, which stands in for an index file
+
+    @property
+    def index(self) -> Record:
+        return self.indexes[0][1] if self.indexes else self.namesake
 
 
 def sort_into_folders(records: Iterable[Record], names: Names, settings: Settings) -> dict[str, Folder]:
     tops = {language: Folder("", "", "") for language in settings.languages}
     found: dict[tuple[str, str], Folder] = {}
     ranks = names.index_ranks
-    spellings = {name.removesuffix(".md") for name in settings.index_names} if settings.exact_index_names else None
+    spellings = {index_stem(name) for name in settings.index_names} if settings.exact_index_names else None
 
     def folder_for(path: str, suffix: str) -> Folder:
         language, place = names.folder(path and f"{path}/")
@@ -68,3 +73,19 @@ def add_entries(tops: Mapping[str, Folder], entries: Entries, settings: Settings
                 found[place].pages.append((name, record))
             elif not top.indexes:  # the home page's own file may hide the site, so it is never displaced
                 top.indexes.append(("_index", record))
+
+
+def attach_namesakes(folder: Folder) -> None:
+    """Hand each folder without an index file the page beside it that has its name."""
+    wanting = {name: inner for name, inner in folder.folders.items() if not inner.indexes}
+    if not folder.place:
+        wanting.pop("404", None)
+    if wanting:
+        pages, folder.pages = folder.pages, []
+        for page in pages:
+            if page[0] in wanting:
+                wanting.pop(page[0]).namesake = page[1]
+            else:
+                folder.pages.append(page)
+    for inner in folder.folders.values():
+        attach_namesakes(inner)

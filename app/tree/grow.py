@@ -33,19 +33,19 @@ class Grower:
         self.denied, self.language = denied, language
         self.root = language_root(settings, language)
         self.off_map: list[Page] = []
+        self.served_places: set[str] = set()
         self.hidden_places: set[str] = set()
         self.bundle_urls: dict[str, str] = {}
         self.problems: list[Problem] = []
 
-    def branch(
-        self, folder: Folder, original: Folder | None, parent: str, above: Inherited, namesake: Record | None = None
-    ) -> Page | None:
-        """`original` is the same folder in the first language, and `namesake` a file beside it with its name."""
-        index_name, index = folder.indexes[0] if folder.indexes else ("", namesake or NO_RECORD)
-        model = original.indexes[0][1] if original and original.indexes else NO_RECORD
+    def branch(self, folder: Folder, original: Folder | None, parent: str, above: Inherited) -> Page | None:
+        """`original` is the same folder in the first language."""
+        index, model = folder.index, original.index if original else NO_RECORD
+        index_name, is_namesake = folder.indexes[0][0] if folder.indexes else "", folder.namesake is not NO_RECORD
         is_bundle = index_name == "index" and bool(folder.place)
+        below = self.leave_out_spares(folder, parent, above) if folder.indexes[1:] else above
         # A translation without an index file of its own must not slip out from under a draft section.
-        below = self.judge.passed_down(model if index is NO_RECORD else index, above, is_bundle)
+        below = self.judge.passed_down(model if index is NO_RECORD else index, below, is_bundle)
         if index is not NO_RECORD and index.traits.cascades:
             above = replace(above, cascades=below.cascades)
         is_book = (
@@ -55,29 +55,22 @@ class Grower:
             below = replace(below, in_textbook=True)
         if index_name == "index" and self.settings.bundles and not below.hidden:
             below = replace(below, hidden=Visibility.BUNDLED, hidden_from=index.path)
-        for _, spare in folder.indexes[1:]:
-            message = f"the folder is described by {index.path}, so this file is left out"
-            self.problems.append(warning("spare-index", spare.path, message, "merge the two, or rename this one"))
-            self.off_map.append(
-                self.page(
-                    spare, "", parent, "", Inherited(hidden=Visibility.SPARE_INDEX, hidden_from=index.path), "page"
-                )
-            )
 
         url = f"{parent}{slug(folder.name, self.settings)}/" if folder.place else self.root
         off_map_start = len(self.off_map)
         children = self.children(folder, original, url, below)
-        role = "home" if not folder.place else "page" if is_bundle or namesake else "section"
+        role = "home" if not folder.place else "page" if is_bundle or is_namesake else "section"
         if index is not NO_RECORD:
-            page = self.page(index, folder.name, parent, folder.place, above, role, is_index=not namesake)
+            page = self.page(index, folder.name, parent, folder.place, above, role, is_index=not is_namesake)
         else:
             page = self.listing(folder, parent, below, role, children)
         if index is not NO_RECORD and not page.visibility.on_map:
             self.off_map.append(page)
         if self.settings.bundles and page.url:
             self.bundle_urls[folder.place] = posixpath.splitext(page.url)[0].removesuffix("/index").rstrip("/") + "/"
-        is_withheld = index is not NO_RECORD or below.hidden not in (None, Visibility.BUNDLED)
-        if is_withheld and not children and not any(p.visibility.served for p in (page, *self.off_map[off_map_start:])):
+        if children or any(own.visibility.served for own in (page, *self.off_map[off_map_start:])):
+            self.served_places.add(folder.place)
+        elif index is not NO_RECORD or page.visibility not in (Visibility.NO_ADDRESS, Visibility.BUNDLED):
             self.hidden_places.add(folder.place)
 
         if not page.visibility.on_map:
@@ -86,36 +79,37 @@ class Grower:
             # Only a heading. It takes nothing from an index file that is not itself on the map.
             title = readable(folder.name) if folder.place else ""
             page = Page("", "", "", title, "", "section", self.language, "", Visibility.NO_ADDRESS, NO_RECORD, below)
-        kind: Kind = (
-            "textbook"
-            if is_book
-            else "section"
-            if children or index_name == "_index" or not folder.place
-            else "article"
-        )
+        is_section = children or index_name == "_index" or not folder.place
+        kind: Kind = "textbook" if is_book else "section" if is_section else "article"
         size = bool(page.url) + sum(child.size for child in children)
         return replace(page, key=url[len(self.root) - 1 :], kind=kind, children=children, size=size)
 
+    def leave_out_spares(self, folder: Folder, parent: str, above: Inherited) -> Inherited:
+        """Only the first index file is published. One that is another's equal, as in a twin folder, may still hide."""
+        (first_name, first), *spares = folder.indexes
+        left_out = Inherited(hidden=Visibility.SPARE_INDEX, hidden_from=first.path)
+        for name, spare in spares:
+            message = f"the folder is described by {first.path}, so this file is left out"
+            self.problems.append(warning("spare-index", spare.path, message, "merge the two, or rename this one"))
+            self.off_map.append(self.page(spare, "", parent, "", left_out, "page"))
+            if name == first_name or posixpath.dirname(spare.path) != posixpath.dirname(first.path):
+                above = self.judge.passed_down(spare, above, is_bundle=False)
+        return above
+
     def children(self, folder: Folder, original: Folder | None, url: str, below: Inherited) -> tuple[Page, ...]:
         siblings: list[Sibling] = []
-        namesakes: dict[str, Record] = {}
         orders = {name: record.order for name, record in original.pages} if original else {}
-        folders, place = folder.folders, folder.place
+        place = folder.place
         for name, record in folder.pages:
-            if name in folders and not folders[name].indexes and name not in namesakes:
-                namesakes[name] = record
-                continue
             page = self.page(record, name, url, place + name, below, "page")
             if page.visibility.on_map:
                 siblings.append((orders.get(name) if record.order is None else record.order, name, page))
             else:
                 self.off_map.append(page)
-        for name, inner in folders.items():
+        for name, inner in folder.folders.items():
             model = original.folders.get(name) if original else None
-            if branch := self.branch(inner, model, url, below, namesakes.get(name)):
-                order = (inner.indexes[0][1] if inner.indexes else branch.record).order
-                if order is None and model and model.indexes:
-                    order = model.indexes[0][1].order
+            if branch := self.branch(inner, model, url, below):
+                order = model.index.order if model and inner.index.order is None else inner.index.order
                 siblings.append((order, name, branch))
         return in_order(siblings, None if below.in_textbook else self.judge.instants)
 
@@ -172,5 +166,6 @@ class Grower:
         is_ours = not self.options.maps_only
         if self.options.hosted:
             is_ours = is_ours and bool(folder.place) and any(c.url and not c.record.hosted_at for c in children)
-        visibility = page.visibility if children and is_ours else Visibility.NO_ADDRESS
-        return replace(page, visibility=visibility)
+        if page.visibility.served and not (children and is_ours):
+            return replace(page, visibility=Visibility.NO_ADDRESS)
+        return page

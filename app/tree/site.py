@@ -63,7 +63,7 @@ class Site:
     images: Mapping[str, tuple[str, ...]]  # a page's url -> full addresses
     videos: Mapping[str, Video]  # a page's url -> its video, with full addresses
     robots_rules: str  # the owner's
-    closed: frozenset[str]  # the first map pages that the rules close
+    closed: frozenset[str]  # the first map pages that the rules close, or that are empty
     problems: tuple[Problem, ...]
     next_change: float  # when a date in some front matter next comes true
 

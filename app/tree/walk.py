@@ -10,7 +10,7 @@ from msgspec import Struct
 from ..problems import Problem, error, warning
 from ..settings import Settings
 from ..sources import unreadable
-from .names import PAGE_ENDINGS, Names, is_page
+from .names import Names, is_page
 
 MAX_DEPTH = 64
 BUILD_FOLDER = ".twinmap-build"
@@ -27,7 +27,7 @@ class Listing(Struct):
     pages: list[str] = []
     files: list[str] = []  # the rest of the content folders
     static: list[str] = []
-    links: dict[str, str] = {}  # a page that is reached through a symbolic link -> its real path
+    links: dict[str, str] = {}  # a page or file that is reached through a symbolic link -> its real path
     problems: list[Problem] = []
 
 
@@ -141,9 +141,11 @@ class Walker:
                 else reason(folder, name, root, is_folder)
             ):
                 continue
-            if not name.isascii() and not self.is_text(path, matters=is_folder or name.lower().endswith(PAGE_ENDINGS)):
+            if not name.isascii() and not self.is_text(path, matters=is_folder or is_page(name)):
                 continue
-            if is_link and not self.may_follow(path, root, is_folder):
+            # What lies in a linked folder may be excluded, or be a page, where it really is.
+            is_doubtful = is_link or (linked and (is_static or self.exclusions.matches))
+            if is_doubtful and not self.may_follow(path, root, is_folder, is_link):
                 continue
             if is_folder:
                 if f"{path}/" not in self.roots:
@@ -152,12 +154,10 @@ class Walker:
                 continue
             elif is_static:
                 listing.static.append(path)
-            elif name.lower().endswith(PAGE_ENDINGS):
-                listing.pages.append(path)
+            else:
+                (listing.pages if is_page(name) else listing.files).append(path)
                 if linked or is_link:
                     listing.links[path] = relative(os.path.realpath(entry), self.site)
-            else:
-                listing.files.append(path)
         return None
 
     def is_text(self, path: str, matters: bool) -> bool:
@@ -166,24 +166,24 @@ class Walker:
             self.listing.problems.append(error("encoding", shown, "the name is not UTF-8", "rename it"))
         return shown == path
 
-    def may_follow(self, path: str, root: str, is_folder: bool) -> bool:
+    def may_follow(self, path: str, root: str, is_folder: bool, is_link: bool) -> bool:
         link = os.path.join(self.site, path)
         real, real_root = os.path.realpath(link), os.path.realpath(os.path.join(self.site, root))
         holder = os.path.realpath(os.path.dirname(link))
         itself = os.path.join(holder, os.path.basename(link))
         target = root + relative(real, real_root) if is_within(real, real_root) else relative(real, self.site)
+        is_static = root not in self.roots
+        stays_static = is_static and target.startswith(root)
         if not os.path.exists(link):
             why = "leads nowhere"
         elif not (is_within(real, self.site) or is_within(real, real_root)):
             why = "leads outside the site's folder"
-        elif is_folder and (is_within(holder, real) or itself in self.followed):
+        elif is_folder and is_link and (is_within(holder, real) or itself in self.followed):
             why = "leads in a loop"
-        elif self.exclusions.reason_along(target, is_folder) and not target.startswith(
-            root if root not in self.roots else "\0"
-        ):
+        elif not stays_static and self.exclusions.reason_along(target, is_folder):
             why = "leads to something that is left out of the site"
-        elif not is_folder and (
-            is_settings_file(target) or target.lower().endswith(PAGE_ENDINGS) > path.lower().endswith(PAGE_ENDINGS)
+        elif not (is_folder or stays_static) and (
+            is_settings_file(target) or (is_page(target) and (is_static or not is_page(path)))
         ):
             why = "would publish a source file"
         else:

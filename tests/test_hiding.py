@@ -1,0 +1,65 @@
+"""The roundabout ways by which something hidden might be published."""
+
+import os
+
+import pytest
+from sites import page
+
+DRAFT = page("# SECRET", draft=True)
+LANGUAGES = 'languages = ["en", "ru"]'
+needs_links = pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"p.md": DRAFT, "p/x.md": "", "p/x.ru.md": "# SECRET"},
+        {"en/p/_index.md": "# Open", "p/_index.md": DRAFT, "p/x.md": "# SECRET"},
+        {"p/_index.en.md": "# Open", "p/_index.md": DRAFT, "p/x.md": "# SECRET"},
+        {"p/_index.md": DRAFT, "ru/p/f.pdf": "SECRET", "ru/b.md": "[f](p/f.pdf)"},
+        {"p/_index.ru.md": DRAFT, "p/f.pdf": "SECRET", "b.md": "[f](p/f.pdf)"},
+        {
+            "p/_index.md": page("[f](q/f.pdf)", draft=False, cascade="{draft: true, published: true}"),
+            "p/q/x.md": "# SECRET",
+            "p/q/f.pdf": "SECRET",
+        },
+    ],
+)
+def test_nothing_slips_out_from_under_a_draft_section(site, files):
+    assert not site({"a.md": "", **files}, LANGUAGES).build().holds("SECRET")
+
+
+def test_a_section_that_one_language_publishes_keeps_its_files(site):
+    files = {"a.md": "", "p/_index.md": DRAFT, "p/_index.ru.md": "", "p/f.pdf": "open", "a.ru.md": "[f](p/f.pdf)"}
+    assert site(files, LANGUAGES).build().text("/p/f.pdf") == "open"
+
+
+@needs_links
+@pytest.mark.parametrize(
+    ("link", "target"),
+    [
+        ("content/f.pdf", "p/f.pdf"),
+        ("content/mirror", "open"),
+        ("static/d.md", "../content/d.md"),
+        ("static/mirror", "../content/open"),
+    ],
+)
+def test_a_symbolic_link_publishes_nothing_hidden(site, link, target):
+    files = {"a.md": "[f](f.pdf)", "d.md": DRAFT, "p/_index.md": DRAFT, "p/f.pdf": "SECRET", "../static/x.txt": ""}
+    files |= {"open/d.md": DRAFT, "open/private.md": "# SECRET", "open/private.txt": "SECRET"}
+    folder = site(files, 'static = "static"\nexclude = ["/open/private.*"]')
+    (folder.root / link).symlink_to(target)
+    assert not folder.build().holds("SECRET")
+
+
+def test_a_site_that_is_all_noindex_has_an_empty_map_and_no_sitemap(site):
+    built = site({"_index.md": page(noindex=True), "a.md": ""}).build()
+    assert built.on_map() == {}
+    assert not list(built.out.glob("sitemap*"))
+
+
+def test_the_map_leads_on_when_the_first_language_has_no_page(site):
+    built = site({"a.md": DRAFT, "a.ru.md": ""}, LANGUAGES).build()
+    assert "/map/ru/" in built.html("/map/").xpath("//a/@href")
+    assert set(built.entries) == {"/ru/", "/ru/a/", "/map/ru/"}
+    assert "first language" in built.said
