@@ -8,6 +8,8 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
+from .problems import Failure, error
+
 Shared = TypeVar("Shared")
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -30,12 +32,15 @@ def spread(function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequ
         yield from (function(shared, job) for job in jobs)
         return
 
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(cores, get_context("fork" if may_fork else "spawn"), _start, (function, shared))
     try:
         yield from pool.map(_run, jobs)
+    except BrokenExecutor:
+        hint = "the machine may be short of memory; free some and try again"
+        raise Failure(error("worker", "twinmap", "a worker process was stopped from outside", hint)) from None
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -9,7 +9,10 @@ import pytest
 from protego import Protego
 from sites import TWINMAP, Folder, page, snapshot
 
+from twinmap import workers
+from twinmap.build.publish import respell
 from twinmap.configure import load_settings
+from twinmap.problems import Failure
 from twinmap.tree.load import load_site
 from twinmap.tree.records import PLAIN
 
@@ -260,3 +263,24 @@ def test_spawned_workers_give_the_same_bytes_as_forked_ones(site):
     )
     subprocess.run([TWINMAP[0], "-c", script, *command(folder)[3:]], check=True, capture_output=True)
     assert snapshot(folder.out) == from_nothing(folder)
+
+
+@needs_posix
+def test_a_stale_name_that_is_a_wanted_files_old_spelling_is_not_removed(tmp_path):
+    for name in ("Logo.png", "Other.png"):
+        (tmp_path / name).write_text(name)
+    if not (tmp_path / "logo.png").exists():  # two names for one file, as on a disk that ignores letter case
+        os.link(tmp_path / "Logo.png", tmp_path / "logo.png")
+    assert respell(tmp_path, ["Logo.png", "Other.png"], ["logo.png"]) == ["Logo.png"]
+
+
+def end_abruptly(parent, job):
+    if os.getpid() == parent:
+        pytest.skip("needs two cores")
+    os._exit(1)
+
+
+def test_a_worker_that_is_killed_gives_an_error(monkeypatch):
+    monkeypatch.setattr(workers, "may_spawn", True)
+    with pytest.raises(Failure, match="worker process"):
+        list(workers.spread(end_abruptly, os.getpid(), range(48)))

@@ -80,6 +80,10 @@ def test_the_first_index_name_wins(site):
     assert "README.md" in built.said
 
 
+def test_an_index_name_may_have_either_ending(site):
+    assert site({"s/home.markdown": ""}, 'index_names = ["home.markdown"]').build().listed == {"/s/"}
+
+
 @needs_posix
 def test_any_file_name_is_encoded_once(site):
     names = ["salt & light", "c#", "why?", "100%", "a%20b", "o'zbek", 'say "a"', "größe", "a<b>"]
@@ -117,6 +121,7 @@ def test_addresses_follow_the_settings(site, setting, listed):
         ({"a.md": page(url="/" + "я/" * 400)}, ["a.md", "2,047"]),
         ({"a/" * 66 + "a.md": ""}, ["64"]),
         ({"a.md": "x" * (10 * 1024 * 1024 + 1)}, ["a.md", "10 MB"]),
+        ({"a.md": "![A](a.svg)", "a.svg": "<svg"}, ["a.svg", "well-formed"]),
         ({}, ["content", "no pages"]),
         ({"a.md": page(draft=True)}, ["a.md", "draft"]),
     ],

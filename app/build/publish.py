@@ -1,7 +1,7 @@
 """Moves staged files into the output folder, and removes the stale ones that are ours."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,12 +33,11 @@ def publish(out: Path, staged: Path, files: Mapping[str, tuple[str, str]], force
                 for name in blocked
             ),
         )
-    if after != before and before:
+    if after != before:
         save_record(out, before | after)  # whenever this build is killed, the next knows every file as ours
-    elif after != before:
-        save_record(out, after)
+    respelt = respell(out, stale, files) if stale else ()
     move(str(staged), str(out), is_top=True)
-    for name in stale:
+    for name in stale.keys() - respelt:
         remove(out, name, stale[name])
     if not before <= after:
         save_record(out, after)
@@ -58,6 +57,25 @@ def stale_files(out: Path, before: set[str], after: set[str]) -> dict[str, str]:
             if name_hash(name) in gone and mark(name, digest := digest_of_file(f"{out}/{name}")) in before:
                 stale[name] = digest
     return stale
+
+
+def respell(out: Path, stale: Iterable[str], wanted: Collection[str]) -> list[str]:
+    """Where the disk ignores letter case, a stale name may be a wanted file's old spelling: rename, never remove."""
+    spellings = {name.casefold(): name for name in wanted}
+    found = []
+    for old in stale:
+        if (new := spellings.get(old.casefold())) and is_one_entry(out / old, out / new):
+            found.append(old)
+            folder = out
+            for before, after in zip(old.split("/"), new.split("/"), strict=True):
+                if before != after:
+                    os.rename(folder / before, folder / after)
+                folder /= after
+    return found
+
+
+def is_one_entry(first: Path, second: Path) -> bool:
+    return os.path.lexists(second) and os.path.samestat(first.lstat(), second.lstat())
 
 
 def in_the_way(staged: Path, out: Path, prefix: str, stale: Mapping[str, str]) -> Iterator[str]:

@@ -2,8 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from ..render.robots import foreign_rules, robots_notes
 from ..render.theme import Theme
 from ..settings import Settings
 from ..state import locked
+from ..terminal import Advance
 from ..tree.load import load_site
 from ..tree.site import Options
 from ..tree.urls import file_of
@@ -25,7 +26,6 @@ from .memory import Memory
 from .publish import publish
 from .stage import Staging, stage
 
-Advance = Callable[[str, int, int], None]
 PAGES_A_JOB = 200
 MAP_FILES_A_JOB = 20
 MOST_COPIED = 40_000  # pages
@@ -70,7 +70,7 @@ def build(
             removed = publish(out, folder, files, force)
             memory.save(files)
     except OSError as fault:
-        name = os.fsdecode(fault.filename or out).replace(f"{BUILD_FOLDER}/staging/", "")
+        name = Path(os.fsdecode(fault.filename or out)).as_posix().replace(f"{BUILD_FOLDER}/staging/", "")
         hint = "every published file is whole; mend the cause and build again"
         raise Failure(error("write", name, f"cannot be written: {fault.strerror}", hint)) from None
     written = sum(digest != published for digest, published in files.values())
@@ -107,6 +107,7 @@ def staging_folder(out: Path) -> Iterator[Path]:
     """Inside the output folder, so that files move from it by rename. One build has it at a time."""
     own = out / BUILD_FOLDER
     folder = own / "staging"
+    is_new = not out.exists()
     own.mkdir(parents=True, exist_ok=True)
     with locked(own / "lock"):
         shutil.rmtree(folder, ignore_errors=True)  # what a killed build left
@@ -117,6 +118,11 @@ def staging_folder(out: Path) -> Iterator[Path]:
             yield folder
         finally:
             shutil.rmtree(folder, ignore_errors=True)
+            if is_new and os.listdir(out) == [BUILD_FOLDER]:  # a first build that failed leaves nothing
+                with suppress(OSError):
+                    (own / "lock").unlink()
+                    own.rmdir()
+                    out.rmdir()
 
 
 def render_all(

@@ -32,8 +32,12 @@ def digest_of_file(path: str) -> str:
             while block := file.read(1 << 16):
                 digest.update(block)
             return digest.hexdigest()
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+    except (FileNotFoundError, NotADirectoryError):
         return ""
+    except OSError:
+        if os.path.isdir(path):  # which Windows reports as a denied permission
+            return ""
+        raise
 
 
 def stage(staging: Staging, urls: Sequence[str]) -> tuple[list[Staged], list[Problem]]:
