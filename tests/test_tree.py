@@ -240,6 +240,12 @@ def test_a_linked_svg_loses_its_scripts(site):
     assert "<circle" in published
 
 
+def test_an_svg_that_names_the_standard_dtd_is_published_as_it_is(site):
+    doctype = '<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "http://www.w3.org/Graphics/SVG/1.1/DTD/svg11.dtd"'
+    svg = f'{doctype} [<!ENTITY ns "http://www.w3.org/2000/svg">]>\n<svg xmlns="&ns;"><circle r="1"/></svg>'
+    assert site({"a.md": "![A](a.svg)", "a.svg": svg}).build().text("/a.svg") == svg
+
+
 def test_the_static_folder_is_published_as_it_is(site):
     files = {"a.md": "", "../static/_redirects": "r", "../static/.well-known/x": "w", "../static/.env": "SECRET"}
     built = site(files, 'static = "static"').build()

@@ -60,7 +60,11 @@ def values_of(site: Site, changes: Changes, page: Page) -> Iterator[Fact]:
         yield Fact("description", "none", "add description: to " + ("an index file" if page.is_generated else "it"))
     if page.url:
         own = keys.get("url", keys.get("slug", "")) if settings.url_keys else ""
-        yield Fact("URL", settings.base_url + page.href, own or "its path")
+        yield Fact(
+            "URL",
+            settings.base_url + page.href,
+            own or ("its path and url_rules" if settings.url_rules else "its path"),
+        )
     if page.visibility.on_map and (trail := site.trail(page)):
         yield order_of(site, page, trail[-1], keys)
     yield Fact("language", page.language, language_origin(settings, page))

@@ -11,7 +11,7 @@ from ..sources import parse_yaml_settings, read_text
 from ..tree.urls import EXTERNAL
 from . import Imported
 from .foreign import beside, cannot_honour, holds_markdown, is_off, is_on, items, merged, table, web_address, words
-from .mkdocs_blog import meta_files_move_posts, post_rule, posts_folder
+from .mkdocs_blog import DRAFT_KEY, MOVING_KEY, meta_files, post_rule, posts_folder
 
 MAX_INHERITED = 16
 # Plugins that give pages other addresses, or bring in pages from elsewhere.
@@ -29,6 +29,7 @@ def read(root: str, file: str, is_named: bool) -> Imported:
     moved = table(plugins.get("redirects", {}).get("redirect_maps"))
     left_out = plugins.get("exclude", {})
     start = "^/" if content == "." else f"^/{re.escape(content)}/"
+    handed_down = meta_files(Path(root, content), plugins["meta"]) if "meta" in plugins else {}
     values = {
         "base_url": web_address(plain(config.get("site_url"))),
         "title": plain(config.get("site_name")),
@@ -50,6 +51,7 @@ def read(root: str, file: str, is_named: bool) -> Imported:
         "exclude_regex": [
             r"\.(?!md$|markdown$)(?i:md|markdown)$",  # MkDocs copies a.MD as it is
             *(f"{start}{re.escape(old)}$" for old in moved),
+            *(start + re.escape(folder) for folder, keys in handed_down.items() if DRAFT_KEY.search(keys)),
             *(start + translate(words(glob)) for glob in items(left_out.get("glob"))),
             *(f"{start}(?:{words(pattern).removeprefix('^')})" for pattern in items(left_out.get("regex"))),
         ],
@@ -60,9 +62,7 @@ def read(root: str, file: str, is_named: bool) -> Imported:
         reasons["use_directory_urls"] = "comes from the environment"
     blogs = [own for name, own in enabled if name == "blog"]  # a site may have several
     for blog in blogs:
-        is_moved = "i18n" in plugins or (
-            "meta" in plugins and meta_files_move_posts(Path(root, content), plugins["meta"])
-        )
+        is_moved = "i18n" in plugins or any(map(MOVING_KEY.search, handed_down.values()))
         if not is_moved and (rule := post_rule(blog)):
             values |= {"literal_urls": True, "url_rules": [*items(values.get("url_rules")), rule]}
         elif holds_markdown(root, f"{content}/{posts_folder(blog)}"):

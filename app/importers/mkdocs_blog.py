@@ -9,6 +9,7 @@ from .foreign import words
 
 DATE_PARTS = {"yyyy": ":year", "MM": ":month", "dd": ":day"}
 KNOWN_PATTERN = re.compile(r"(?:[\w./-]|:(?:year|month|day|slug|filename)\b)*")
+DRAFT_KEY = re.compile(rb"^\W*draft *: *\W?(?:true|yes|on)\b", re.M | re.I)
 MOVING_KEY = re.compile(rb"^(?:draft|slug|title|date) *:", re.M)
 
 
@@ -30,8 +31,8 @@ def post_rule(blog: dict[str, Any]) -> dict[str, str] | None:
     return {"path": f"/{posts_folder(blog)}**", "pattern": pattern}
 
 
-def meta_files_move_posts(content: Path, meta: dict[str, Any]) -> bool:
-    """The meta plugin hands front matter down from a file in each folder."""
+def meta_files(content: Path, meta: dict[str, Any]) -> dict[str, bytes]:
+    """The meta plugin hands front matter down from a file in each folder. These are its bytes, by folder."""
     name = words(meta.get("meta_file")) or ".meta.yml"
     files = (file for file in content.rglob("*") if file.name == name and file.is_file())
-    return any(MOVING_KEY.search(file.read_bytes()) for file in files)
+    return {file.relative_to(content).as_posix().removesuffix(name): file.read_bytes() for file in files}

@@ -1,6 +1,7 @@
 """Takes the scripts out of a linked SVG or XML file, which a browser would run with the site's rights."""
 
 import re
+from typing import Any
 
 from lxml import etree
 
@@ -17,12 +18,20 @@ SCRIPT_URL = re.compile(
 )
 
 
+class NothingOutside(etree.Resolver):
+    """Drawing programs name the standard DTD, which must be neither fetched nor missed."""
+
+    def resolve(self, system_url: str | None, public_id: str | None, context: Any) -> Any:
+        return self.resolve_string("", context)
+
+
 def inert(data: bytes, path: str) -> bytes:
     """The same bytes, if they hold nothing that could run."""
+    # Browsers apply the defaults that a file declares for attributes, so they are checked too.
+    parser = etree.XMLParser(resolve_entities="internal", huge_tree=True, attribute_defaults=True)
+    parser.resolvers.add(NothingOutside())
     try:
-        root = etree.fromstring(
-            data, etree.XMLParser(resolve_entities="internal", huge_tree=True, attribute_defaults=True, load_dtd=False)
-        )
+        root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as fault:
         message = f"the file is not well-formed XML, so it cannot be checked for scripts: {fault.msg}"
         raise Failure(error("svg", path, message, "export it again", fault.lineno or 0)) from None

@@ -41,6 +41,17 @@ def test_what_cannot_be_honoured_stops_only_the_maps_only_build(tmp_path, files,
     assert folder.build(*BASE).listed
 
 
+def test_a_folder_that_the_meta_plugin_makes_drafts_is_never_published(tmp_path):
+    files = {
+        "mkdocs.yml": "plugins: [meta]",
+        "docs/a.md": "",
+        "docs/p/.meta.yml": "draft: true",
+        "docs/p/b.md": "SECRET",
+    }
+    built = tree(tmp_path, files).build(*BASE)
+    assert (built.listed, built.holds("SECRET")) == ({"/a/"}, False)
+
+
 @pytest.mark.parametrize(
     "files",
     [
