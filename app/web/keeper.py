@@ -7,9 +7,10 @@ from math import inf
 
 from msgspec.structs import replace
 
-from ..problems import Problem, warning
+from ..problems import Problem, error, warning
 from ..settings import Settings
 from ..tree.dates import day_before
+from ..tree.front_matter import HIDING
 from ..tree.names import Names
 from ..tree.read import broken_record, split_page
 from ..tree.records import Record, Switches
@@ -18,6 +19,7 @@ from .store import Store
 MOMENT = 0.25  # seconds: between two steps of one program
 PAUSE = 2.0  # where going live too early would publish a draft, or empty the site
 LONGEST = 30.0  # on a tree that never comes to rest
+STRAY_LINES = 50
 BLANK = b" \t\r\n-+{\xef\xbb\xbf"
 
 
@@ -29,20 +31,20 @@ class Keeper:
         self.rejected: dict[str, tuple[int, Sequence[Problem]]] = {}  # the digest that failed to render, and why
         self.problems: list[Problem] = []  # of the versions that were kept out
         self.due = inf  # when a file that is held back must be looked at again
-        self.started = self.moved_at = 0.0
+        self.started = self.now = self.moved_at = 0.0
         self.waiting: dict[str, float] = {}
         self.waited: dict[str, float] = {}
 
     def admit(self, settings: Settings, found: Mapping[str, Record], started: float, same_rules: bool) -> None:
         """Bring `live` up to date with a scan that began at `started`. Under new rules, files may rightly vanish."""
         before, records = self.live, dict(found)
-        self.started, self.due, self.problems = started, inf, []
+        self.started, self.now, self.due, self.problems = started, time.time(), inf, []
         self.waited, self.waiting = self.waiting, {}
         changed = [record for path, record in found.items() if record is not before.get(path)]
         new = [record.path for record in changed if record.path not in before]
         gone = before.keys() - found.keys() if len(found) - len(new) < len(before) else set()
         if any(path not in self.waited for path in (*new, *gone)):
-            self.moved_at = time.time()
+            self.moved_at = self.now
         early = set(self.ahead_of_index(settings, new)) if new and same_rules else ()
         for record in changed:
             earlier = before.get(record.path)
@@ -51,6 +53,12 @@ class Keeper:
                 records[record.path] = chosen
             else:
                 del records[record.path]
+        names = Names(settings)
+        if unsettled := {governed_by(names, path) for path in new if path not in records}:
+            for path in new:  # their index is held back, and may be about to hide them
+                if path in records and not unsettled.isdisjoint(folders_above(path)):
+                    self.keep_waiting(path)
+                    del records[path]
         if gone and same_rules:
             records.update((path, before[path]) for path in self.lingering(settings, gone))
         self.rejected = {path: verdict for path, verdict in self.rejected.items() if path in found}
@@ -80,6 +88,10 @@ class Keeper:
                 message = "the file is empty, so its last version still holds, which may hide pages"
                 self.problems.append(warning("empty-file", path, message, "write its text again, or delete it"))
                 return earlier
+            may_show = record.traits.switches != earlier.traits.switches or earlier.traits.broken
+            if may_show and (problem := stray_switch(data, path)):
+                self.problems.append(problem)
+                return earlier
             is_cut_short = data.lstrip(b" \t\r\n\xef\xbb\xbf")[0] in b"-+{" and not split_page(data, path).text
             if is_cut_short and self.holds(path, PAUSE):  # a header that stops too soon to be known as one
                 return earlier
@@ -93,10 +105,19 @@ class Keeper:
         names = Names(settings)
         ready = {above for folder in {folder_of(path) for path in self.live} for above in folders_up(folder)}
         ready |= {folder_of(path) for path in new if names.is_index(path.rpartition("/")[2])}
-        return (path for path in new if self.live and not ready.issuperset(folders_up(folder_of(path))))
+        return (path for path in new if self.live and not ready.issuperset(folders_above(path)))
 
-    def lingering(self, settings: Settings, gone: Collection[str]) -> Iterator[str]:
-        """The vanished files that stay for now."""
+    def lingering(self, settings: Settings, gone: Collection[str]) -> set[str]:
+        """The vanished files that stay for now. An index file never goes before the pages that it may be hiding."""
+        staying, names = set(self.not_surely_gone(settings, gone)), Names(settings)
+        folders = {folder for path in staying for folder in folders_above(path)}
+        for path in gone if staying else ():
+            if path not in staying and governed_by(names, path) in folders and restricts(self.live[path]):
+                self.keep_waiting(path)
+                staying.add(path)
+        return staying
+
+    def not_surely_gone(self, settings: Settings, gone: Collection[str]) -> Iterator[str]:
         root, names = settings.origin.root, Names(settings)
         lost = tuple(folder for folder in settings.content_folders() if not os.path.isdir(os.path.join(root, folder)))
         is_sweeping = len(gone) > max(len(self.live) // 2, 20)  # the whole folder may be on its way out
@@ -112,9 +133,14 @@ class Keeper:
             elif os.path.lexists(file) and self.holds(path, MOMENT):
                 yield path
 
+    def keep_waiting(self, path: str) -> float:
+        """Gives when the wait began."""
+        self.waiting[path] = self.waited.get(path) or self.now
+        return self.waiting[path]
+
     def holds(self, path: str, seconds: float, until_still: bool = False) -> bool:
         """Whether the file's change has yet to last this long."""
-        since = self.waiting[path] = self.waited.get(path) or time.time()
+        since = self.keep_waiting(path)
         end = min(max(since, self.moved_at if until_still else 0) + seconds, since + LONGEST)
         if self.started >= end:
             del self.waiting[path]
@@ -140,6 +166,27 @@ def restricts(record: Record) -> bool:
     return traits.switches != Switches() or bool(traits.cascades) or traits.headless or traits.broken or is_ahead
 
 
+def stray_switch(data: bytes, path: str) -> Problem | None:
+    """A line such as "draft: true" that has slipped out of the header, as when a fence is damaged."""
+    page = split_page(data, path)
+    for number, line in enumerate(page.body.split("\n", STRAY_LINES)[:STRAY_LINES], page.body_line):
+        if line.lstrip().startswith(("```", "~~~")):
+            break
+        if (found := HIDING.match(line)) and {":", "="} & set(found[0]) and not line.startswith(("    ", "\t")):
+            message = f'"{found[0].strip()}" stands outside the front matter, so the last version still holds'
+            return error("syntax", path, message, "put it between two lines of --- at the top, or delete it", number)
+    return None
+
+
+def governed_by(names: Names, path: str) -> str:
+    """The folder that a file can hide: its own for an index file, else the one of its name."""
+    return folder_of(path) if names.is_index(path.rpartition("/")[2]) else path.rpartition(".")[0]
+
+
+def folders_above(path: str) -> Iterator[str]:
+    return folders_up(folder_of(path))
+
+
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
@@ -148,3 +195,4 @@ def folders_up(folder: str) -> Iterator[str]:
     while folder:
         yield folder
         folder = folder_of(folder)
+    yield ""

@@ -74,6 +74,28 @@ def test_a_draft_caught_at_any_byte_of_a_save_stays_hidden(live):
     assert web.status("/plan/step/") == 200
 
 
+@pytest.mark.parametrize(
+    "damaged",
+    [
+        "draft: true\n---\nPlan.",
+        "x---\ndraft: true\n---\nPlan.",
+        "++\ndraft = true\n+++\nPlan.",
+        "<<<<<<< HEAD\n---\ndraft: true\n---\nPlan.",
+        "---\ntitle: Plan\n---\ndraft: true\n---\nPlan.",
+    ],
+)
+@pytest.mark.parametrize("before", [DRAFTS["plan/_index.md"], "---\ndraft: true"])
+def test_a_draft_whose_fence_is_damaged_stays_hidden(live, caplog, before, damaged):
+    web = live(FILES | DRAFTS | {"plan/_index.md": before})
+    caplog.clear()
+    web.save({"plan/_index.md": damaged})
+    web.wait(60)
+    assert (web.status("/plan/"), web.status("/plan/step/")) == (404, 404)
+    assert caplog.text.count("content/plan/_index.md") == 1
+    web.save({"plan/_index.md": "Draft on paper first. Then write:\n\n```yaml\ndraft: true\n```"})
+    assert web.status("/plan/step/") == 200
+
+
 def test_an_empty_file_counts_only_once_it_has_stayed_empty(live):
     web = live(FILES)
     web.save({"a.md": "", "new.md": ""})
@@ -97,6 +119,29 @@ def test_pages_that_arrive_ahead_of_their_draft_index_wait_for_it(live):
         assert web.status("/plan/step/") == 404
     web.wait(3)
     assert web.status("/plan/step/") == 404
+
+
+@pytest.mark.parametrize("index", ["plan/_index.md", "plan.md"])
+def test_new_pages_wait_for_an_index_that_is_still_being_written(live, index):
+    web = live(FILES)
+    web.save({index: "", "plan/step.md": "# Step"})
+    web.wait(1)
+    assert web.status("/plan/step/") == 404
+    web.save({index: "# Plan"})
+    web.wait(1)
+    assert web.status("/plan/step/") == 200
+
+
+def test_a_deleted_draft_index_outlasts_the_deleted_pages_below_it(live):
+    pages = {f"plan/{number}.md": "# Step" for number in range(60)}
+    web = live(FILES | DRAFTS | pages)
+    web.save({"plan/_index.md": None})
+    for number in range(25):  # until the wait for the index has run out, but not that for the pages
+        web.wait(1.5)
+        if number == 10:
+            web.save(dict.fromkeys(["plan/step.md", *pages]))
+        web.save({f"new-{number}.md": "# The tree is never still"})
+        assert web.status("/plan/step/") == 404
 
 
 def test_hiding_the_last_page_hides_it(live):
