@@ -1,6 +1,7 @@
 """The Flask extension: both maps for an existing application."""
 
 import os
+import weakref
 from collections.abc import Mapping
 from functools import partial
 from typing import Any, TypeVar
@@ -50,7 +51,7 @@ class Twinmap:
         self._base_url, self._site, self._settings = base_url, site, dict(settings or {})
         self._template, self._robots, self._refresh_every = template, robots, refresh_every
         self._sources: list[Source] = []
-        self._hosts: list[Host] = []
+        self._hosts: weakref.WeakSet[Host] = weakref.WeakSet()
         if app is not None:
             self.init_app(app)
 
@@ -61,36 +62,39 @@ class Twinmap:
         base_url = self._base_url or app.config.get("TWINMAP_BASE_URL")
         folder = None if self._site is None else os.path.join(app.root_path, self._site)
         load = partial(hosted_settings, folder, app.root_path, base_url, self._settings)
-        origin = (
-            Reader(load, may_be_empty=True) if folder else Inputs(load(), Scan({}, Listing(), False), Changes(), {}, "")
-        )
+        origin = Reader(load, may_be_empty=True) if folder else no_files(load())
         live = LiveSite(origin, Options(hosted=True, foreign_rules=self._robots))
-        host = Host(app, Feed(app, live, self._sources, self._refresh_every), folder, self._template)
+        host = Host(Feed(app, live, self._sources, self._refresh_every), folder, self._template)
         app.add_url_rule(live.inputs.settings.map.path, ENDPOINT, host.view, build_only=True)
         app.after_request(host.fill_in)
         request_started.connect(host.claim, app)
         app.extensions[ENDPOINT] = host
-        self._hosts.append(host)
+        self._hosts.add(host)
+        weakref.finalize(app, host.feed.stop)
+        weakref.finalize(app, host.follower.stop, 0)
 
     def source(self, function: Function) -> Function:
         """Register a function that yields an Entry for each of the application's pages."""
         if function not in self._sources:
             self._sources.append(function)
-        for host in self._hosts:
-            host.feed.asked.set()
+            for host in list(self._hosts):
+                host.feed.expect_source()
         return function
 
     def refresh(self, *, wait: bool = False) -> None:
         """Run the sources again, in every process of the application. With `wait`, return once this one has."""
-        for host in self._hosts:
-            host.feed.ask()
-            if wait:
-                host.feed.pull()
+        for host in list(self._hosts):
+            host.feed.ask(wait)
 
     def close(self) -> None:
         """Stop the background threads, as at the end of a test. The maps stay as they are."""
-        for host in self._hosts:
-            host.stop()
+        for host in list(self._hosts):
+            host.feed.stop()
+            host.follower.stop()
+
+
+def no_files(settings: Settings) -> Inputs:
+    return Inputs(settings, Scan({}, Listing(), False), Changes(), outlines={}, robots_rules="")
 
 
 def hosted_settings(folder: str | None, root: str, base_url: str | None, given: Mapping[str, Any]) -> Settings:

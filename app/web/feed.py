@@ -2,8 +2,10 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Sequence
+import weakref
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from contextvars import Context, ContextVar
 from math import inf
 from pathlib import Path
 from threading import Event, Lock, Thread
@@ -19,11 +21,13 @@ Source = Callable[[], Iterable[Entry]]
 TICK = 0.25
 RETRY = 5.0
 SHOWN = 20
+IN_SOURCE = ContextVar("in_source", default=False)
 
 
 class Feed:
-    def __init__(self, app: Flask, live: LiveSite, sources: Sequence[Source], interval: float | None) -> None:
-        self.app, self.live, self.sources, self.interval = app, live, sources, interval or inf
+    def __init__(self, app: Flask, live: LiveSite, sources: list[Source], interval: float | None) -> None:
+        self.app = weakref.ref(app)  # our thread must not keep alive an application that its maker has dropped
+        self.live, self.sources, self.interval = live, sources, interval or inf
         # Rewritten to ask for a refresh, since the process that asks is one of several that serve.
         self.signal = Path(app.instance_path, "twinmap.refresh")
         self.good: dict[Source, Records] = {}
@@ -39,16 +43,36 @@ class Feed:
     def start(self) -> None:
         Thread(target=self.run, name="twinmap-sources", daemon=True).start()
 
+    def stop(self) -> None:
+        self.stopped.set()
+
+    def expect_source(self) -> None:
+        self.has_run.clear()
+        self.asked.set()
+
+    def wait(self, seconds: float) -> None:
+        """Until every source has been tried."""
+        if not self.stopped.is_set() and not IN_SOURCE.get():
+            self.has_run.wait(seconds)
+
     @property
     def is_whole(self) -> bool:
         """Whether every source has answered at least once."""
-        return self.has_run.is_set() and self.answered >= len(self.sources)
+        return self.answered >= len(self.sources)
 
-    def ask(self) -> None:
-        self.asked.set()
+    def ask(self, wait: bool) -> None:
+        if IN_SOURCE.get():  # as from a commit hook: it would run the sources for ever
+            return
         with suppress(OSError):  # then only this process hears
             self.signal.parent.mkdir(exist_ok=True)
             replace_file(self.signal, [os.urandom(8).hex().encode()])
+        if wait:
+            # Apart from the caller, whose user must not reach the sources, and whose connections they must not close.
+            thread = Thread(target=Context().run, args=(self.pull,), name="twinmap-refresh", daemon=True)
+            thread.start()
+            thread.join()
+        else:
+            self.asked.set()
 
     def read_signal(self) -> bytes:
         try:
@@ -69,13 +93,18 @@ class Feed:
 
     def pull(self) -> None:
         """Run every source. One that raises keeps its earlier entries, and is soon tried again."""
+        app = self.app()
+        if app is None:
+            return
+        IN_SOURCE.set(True)
         with self.lock:
             self.asked.clear()
             self.signalled, self.settings = self.read_signal(), self.live.inputs.settings
             before, told, problems = dict(self.good), set[object](), list[Problem]()
-            for source in list(self.sources):
+            sources = list(self.sources)
+            for source in sources:
                 try:
-                    self.read(source, problems)
+                    self.read(app, source, problems)
                 except Exception as fault:
                     told.add(key := (source, repr(fault)))
                     if key not in self.told:
@@ -92,12 +121,13 @@ class Feed:
                 problems[SHOWN:] = [error("entry", "sources", f"{len(problems) - SHOWN:,} more entries are left out")]
             self.live.report([problem for problem in problems if problem not in self.told])
             self.told, self.due = told.union(problems), time.time() + rest
-            self.has_run.set()
+            if sources == self.sources:
+                self.has_run.set()
 
-    def read(self, source: Source, problems: list[Problem]) -> None:
+    def read(self, app: Flask, source: Source, problems: list[Problem]) -> None:
         settings = self.settings
         # A request context, so that url_for works, and gives paths from the application's root.
-        with self.app.test_request_context(base_url=settings.base_url.removesuffix(settings.base_path)):
+        with app.test_request_context(base_url=settings.base_url.removesuffix(settings.base_path)):
             records = read_entries(source(), settings, name_of(source), problems)
         if records != self.good.get(source):
             self.good[source] = records

@@ -58,6 +58,6 @@ def has_safe_links(settings: Settings, path: str) -> bool:
     for count in range(1, len(names) + 1):
         part = root + "/".join(names[:count])
         is_link = os.path.islink(os.path.join(settings.origin.root, part))
-        if is_link and not Walker(settings).may_follow(part, root, count < len(names)):
+        if is_link and not Walker(settings).may_follow(part, root, count < len(names), is_link):
             return False
     return True

@@ -1,5 +1,6 @@
 """Holds the edition that is being served, and replaces it whole when the site changes."""
 
+import dataclasses
 import gc
 import logging
 import time
@@ -14,9 +15,9 @@ from msgspec.structs import replace
 from ..outputs import NOT_FOUND, Output, Outputs
 from ..problems import Failure, Problem, error, place
 from ..terminal import printable
-from ..tree.assemble import Inputs, assemble
+from ..tree.assemble import Inputs, assemble, empty_home
 from ..tree.folders import Entries
-from ..tree.site import Options, Page
+from ..tree.site import Options, Page, Site
 from .edition import Cached, Edition
 from .look import SafeTheme
 from .reader import Reader
@@ -31,13 +32,14 @@ def log_problems(problems: Sequence[Problem]) -> None:
         log.log(level, "%s", printable(f"{place(problem)}: {problem.message}{problem.hint and f' ({problem.hint})'}"))
 
 
+def with_empty_map(site: Site) -> Site:
+    """A host application's templates link to the map before it has a page. There is nothing to index yet."""
+    homes = {site.settings.languages[0]: empty_home(site.settings)}
+    return dataclasses.replace(site, homes=homes, closed=frozenset([site.settings.map.path]))
+
+
 class LiveSite:
-    def __init__(
-        self,
-        origin: Reader | Inputs,
-        options: Options,
-        report: Report = log_problems,
-    ) -> None:
+    def __init__(self, origin: Reader | Inputs, options: Options, report: Report = log_problems) -> None:
         """`origin` is a folder's reader, or fixed inputs where there is no folder. Raises Failure."""
         self.reader = origin if isinstance(origin, Reader) else None
         self.inputs = origin.inputs if isinstance(origin, Reader) else origin
@@ -109,6 +111,8 @@ class LiveSite:
     def make_edition(self, inputs: Inputs, theme: SafeTheme, earlier: Edition | None) -> Edition:
         inputs = replace(inputs, entries=self.entries)
         site = assemble(inputs, replace(self.options, now=time.time()), earlier.site.pages if earlier else None)
+        if self.options.hosted and not site.homes:
+            site = with_empty_map(site)
         read = partial(self.reader.store.read, inputs.settings.origin.root) if self.reader else None
         return Edition(Outputs(site, theme, read), earlier)
 

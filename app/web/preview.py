@@ -24,6 +24,7 @@ TAGS = Markup(
 MARK = Markup('<p class="twinmap-draft">Not published: only this preview shows it</p>')
 ITEM = Markup('<li class="twinmap-{}"><code>{}</code> {}<small>{}</small></li>')
 LIST = Markup("<details{}><summary>{}</summary><ul>{}</ul></details>")
+PANEL = Markup('<aside class="twinmap-preview" aria-label="Preview" lang="en" dir="ltr">{}</aside>')
 UNLISTED = Markup('<template id="twinmap-drafts">{}</template>')
 
 
@@ -63,9 +64,7 @@ def with_overlay(live: LiveSite, edition: Edition, url: str, answer: Answer, own
         drafts = (other.href for other in edition.site.pages.values() if other.visibility is Visibility.PREVIEW)
         overlay += UNLISTED.format(" ".join(edition.base_path + href for href in drafts))
     if panel:
-        overlay += Markup('<aside class="twinmap-preview" aria-label="Preview" lang="en" dir="ltr">{}</aside>').format(
-            panel
-        )
+        overlay += PANEL.format(panel)
     before, end, after = answer.data.rpartition(b"</body>")
     data = before + overlay.encode() + end + after if end else after + overlay.encode()
     return Answer(data, answer.media_type, 2**40)  # no date can vouch for the overlay

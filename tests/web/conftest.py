@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from flask import Flask
 from sites import TWINMAP
 
-from twinmap import create_app
+from twinmap import Twinmap, create_app
 
 
 @dataclass
@@ -121,3 +122,21 @@ def client(site):
         return made
 
     return make
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """An application with the extension, whose one source gives `entries`. Returns a client, with `app` and `maps`."""
+    made = []
+
+    def make(entries=(), flask=None, **options):
+        app = Flask("shop", root_path=str(tmp_path), instance_path=str(tmp_path / "instance"), **flask or {})
+        made.append(maps := Twinmap(app, **{"base_url": "https://example.org"} | options))
+        maps.source(entries if callable(entries) else lambda: entries)
+        web = app.test_client()
+        web.app, web.maps = app, maps
+        return web
+
+    yield make
+    for maps in made:
+        maps.close()

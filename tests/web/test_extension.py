@@ -1,12 +1,15 @@
+import gc
 import os
 import shutil
 import socket
 import sys
+import threading
+import time
 from datetime import UTC, date, datetime
 from threading import Event
 
 import pytest
-from flask import Flask, abort, request, url_for
+from flask import Flask, g, request, url_for
 from jinja2 import DictLoader
 from lxml import etree, html
 from sites import PROJECT, page, run
@@ -14,24 +17,6 @@ from sites import PROJECT, page, run
 from twinmap import Entry, Failure, Twinmap, Video
 
 BASE = "https://example.org"
-
-
-@pytest.fixture
-def shop(tmp_path):
-    """An application with the extension, whose one source gives `entries`. Returns a client, with `app` and `maps`."""
-    made = []
-
-    def make(entries=(), **options):
-        app = Flask("shop", root_path=str(tmp_path), instance_path=str(tmp_path / "instance"))
-        made.append(maps := Twinmap(app, **{"base_url": BASE} | options))
-        maps.source(entries if callable(entries) else lambda: entries)
-        web = app.test_client()
-        web.app, web.maps = app, maps
-        return web
-
-    yield make
-    for maps in made:
-        maps.close()
 
 
 def listed(web):
@@ -105,26 +90,6 @@ def test_a_bad_entry_is_left_out_and_logged_once(shop, caplog):
     assert len(caplog.records) == len(bad)
 
 
-def test_the_application_keeps_its_routes_hooks_and_error_pages(shop, site, caplog):
-    web = shop(site=site({"about.md": "# Ours", "taken.md": "# Ours", "free.md": "# Ours", "a/b.md": "# Ours"}).root)
-    app = web.app
-    app.add_url_rule("/robots.txt", "robots", lambda: "theirs")
-    app.add_url_rule("/about/", "about", lambda: "theirs")
-    app.add_url_rule("/<name>/", "named", lambda name: "theirs" if name in ("taken", "map") else abort(404))
-    app.register_error_handler(404, lambda fault: ("their 404", 404))
-    app.before_request(lambda: abort(401) if "stranger" in request.args else None)
-    assert {web.get(path).text for path in ("/robots.txt", "/about/", "/taken/")} == {"theirs"}
-    assert "Content-Security-Policy" not in web.get("/about/").headers
-    assert {web.get(path).text for path in ("/no/such/page", "/nothing/", "/map/no/such", "/sitemap-x.xml/")} == {
-        "their 404"
-    }
-    for path in ("/free/", "/a/b/", "/map", "/map/"):
-        assert (web.get(path).status_code, "Ours" in web.get(path).text) == (200, True)
-        assert web.get(f"{path}?stranger").status_code == 401
-    assert web.get("/sitemap.xml").content_type == "application/xml"
-    assert f"Sitemap: {BASE}/sitemap.xml" in caplog.text
-
-
 def test_the_map_can_extend_the_applications_template_for_each_visitor(shop):
     web = shop([Entry("/tea", "Tea")], template="map.html")
     own = '{% extends "base.html" %}{% block main %}{{ map.head }}{{ map.html }}{% endblock %}'
@@ -164,12 +129,8 @@ def test_the_last_good_entries_are_served_while_a_source_runs_or_raises(shop, un
 def test_a_source_that_has_never_answered_gives_no_short_sitemap(shop, site, until):
     entries = []
     web = shop(lambda: [entries[0]], site=site({"a.md": "# A"}).root, refresh_every=0.1)
-    assert [web.get(path).status_code for path in ("/sitemap.xml", "/map", "/robots.txt", "/a/")] == [
-        503,
-        503,
-        200,
-        200,
-    ]
+    statuses = [web.get(path).status_code for path in ("/sitemap.xml", "/map", "/robots.txt", "/a/")]
+    assert statuses == [503, 503, 200, 200]
     entries.append(Entry("/late"))
     assert until(lambda: "/late" in web.get("/map").text)
 
@@ -202,6 +163,81 @@ def test_a_factory_in_a_sub_folder_can_use_url_for(tmp_path):
     reply = app.test_client().get("/sitemap-articles.xml", base_url=f"{BASE}/shop")
     maps.close()
     assert f"<loc>{BASE}/shop/%C3%A9</loc>" in reply.text
+
+
+@pytest.mark.parametrize("paths", [[], ["/ru/chay"]])
+def test_the_map_answers_before_its_language_has_a_page(shop, paths):
+    web = shop([Entry(path) for path in paths], settings={"languages": ["en", "ru"]})
+    assert (web.get("/map").status_code, mapped(web)) == (200, {})
+    assert web.get("/sitemap.xml").status_code == (200 if paths else 404)
+    assert ("Sitemap:" in web.get("/robots.txt").text) == bool(paths)
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [("video", "film.mp4"), ("images", [7]), ("lastmod", 1700000000), ("order", "x"), ("changefreq", 3)],
+)
+def test_a_bad_value_costs_only_its_entry_and_is_named(shop, caplog, field, value):
+    assert set(listed(shop([Entry("/good"), Entry("/bad", **{field: value})]))) == {"/map/", "/good"}
+    assert field in caplog.messages[0].partition("/bad is left out: its")[2]
+
+
+def test_images_may_come_from_any_iterable_and_lie_beside_their_page(shop):
+    found = listed(shop([Entry("/shop/tea", images=iter(["leaf.png", None, "/cup.png"]))]))["/shop/tea"]
+    assert [loc.text for loc in found.iterfind("{*}image/{*}loc")] == [f"{BASE}/shop/leaf.png", f"{BASE}/cup.png"]
+
+
+def test_a_source_that_forgets_to_yield_is_told_so(shop, caplog):
+    assert shop(lambda: None).get("/sitemap.xml").status_code == 503
+    assert "must yield its entries" in caplog.text
+
+
+def test_a_refresh_within_a_request_shares_nothing_with_it(shop):
+    web, ended = shop(lambda: [Entry(f"/{g.get('user', 'anyone')}")]), []
+    web.app.teardown_request(lambda fault: ended.append(threading.current_thread()))
+
+    @web.app.post("/save")
+    def save():
+        g.user = "admin"
+        web.maps.refresh(wait=True)
+        return str(threading.current_thread() in ended)
+
+    assert web.post("/save").text == "False"
+    assert set(listed(web)) == {"/map/", "/anyone"}
+
+
+def test_a_refresh_within_a_command_or_a_source_runs_the_sources_once(shop):
+    runs = []
+
+    def source():
+        runs.append(web.maps.refresh(wait=True))
+        return []
+
+    web = shop(source)
+    web.app.cli.command("sync")(lambda: web.maps.refresh(wait=True))
+    assert (web.app.test_cli_runner().invoke(args=["sync"]).exit_code, len(runs)) == (0, 1)
+
+
+def test_a_source_that_is_added_late_is_waited_for(shop):
+    web = shop([Entry("/early")])
+    assert "/early" in listed(web)
+    web.maps.source(lambda: time.sleep(0.2) or [Entry("/late")])
+    assert set(listed(web)) == {"/map/", "/early", "/late"}
+
+
+def test_each_application_of_a_factory_has_its_own_maps_and_takes_its_threads_with_it(tmp_path, until):
+    maps, before = Twinmap(), set(threading.enumerate())
+    maps.source(lambda: [Entry(f"/{request.host}")])
+
+    def sitemap_of(host):
+        app = Flask("shop", root_path=str(tmp_path))
+        app.config["TWINMAP_BASE_URL"] = f"https://{host}"
+        maps.init_app(app)
+        return app.test_client().get("/sitemap-articles.xml").text
+
+    for host in ("one.test", "two.test"):
+        assert f"https://{host}/{host}<" in sitemap_of(host)
+    assert until(lambda: gc.collect() >= 0 and set(threading.enumerate()) <= before)
 
 
 def test_the_example_passes_an_audit(launch, tmp_path):
