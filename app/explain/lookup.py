@@ -65,6 +65,7 @@ class Lookup:
         """Each file or folder of the site that has this name, as a path from the site's folder."""
         root = self.settings.origin.root
         contents = [os.path.join(root, folder) for folder in self.settings.content_folders()]
+        above = tuple(filter(None, self.settings.content_folders()))  # content may lie outside the site's folder
         spellings = (name, unquote(name).replace("\\", "/"))
         for spelling in dict.fromkeys((name, *(normalize(form, s) for s in spellings for form in ("NFC", "NFD")))):
             inner = spelling.lstrip("/")
@@ -72,9 +73,7 @@ class Lookup:
                 if os.path.lexists(place):
                     folder, last = os.path.split(os.path.abspath(place))
                     for path in (relative(os.path.join(at, last), root) for at in (os.path.realpath(folder), folder)):
-                        if not f"{path}/".startswith("../") or any(
-                            map(f"{path}/".startswith, filter(None, self.settings.content_folders()))
-                        ):
+                        if not f"{path}/".startswith("../") or f"{path}/".startswith(above):
                             yield path
 
     def of_page(self, page: Page) -> Account:
