@@ -101,3 +101,19 @@ def test_a_redirect_to_an_unknown_address_is_made_with_a_warning(site):
     built = site({"a.md": "", "b.md": page(redirect_to="/learn/tags/")}, base_url="https://example.org/learn").build()
     assert target(built, "/b/") == "https://example.org/learn/tags/"
     assert "b.md: warning: the redirect" in built.said
+
+
+@pytest.mark.parametrize("name", ["!", "!.."])
+def test_a_folder_whose_slug_is_nothing_or_dots_keeps_its_name(site, name):
+    files = {f"{name}/_index.md": page(slug="s"), f"{name}/a.md": "![A](a.png)", f"{name}/a.png": "picture"}
+    built = site(files | {"b.md": page(slug=f"'{name}/b'")}, 'slugs = "ascii"').build()
+    assert built.listed == {"/s/", f"/{name}/a/", f"/{name}/b/"}
+    assert built.text(f"/{name}/a.png") == "picture"
+
+
+def test_other_hosts_are_given_in_punycode(site):
+    settings = '[sitemap]\nextra = ["https://faß.example/я.xml"]'
+    built = site({"a.md": "![A](https://faß.example/a.png) ![B](HTTPS://b.example/b.png)"}, settings).build()
+    images = [loc.text for loc in built.entries["/a/"].iterfind("{*}image/{*}loc")]
+    assert images == ["https://xn--fa-hia.example/a.png", "https://b.example/b.png"]
+    assert "Sitemap: https://xn--fa-hia.example/%D1%8F.xml" in built.text("/robots.txt")

@@ -63,3 +63,15 @@ def test_the_map_leads_on_when_the_first_language_has_no_page(site):
     assert "/map/ru/" in built.html("/map/").xpath("//a/@href")
     assert set(built.entries) == {"/ru/", "/ru/a/", "/map/ru/"}
     assert "first language" in built.said
+
+
+@needs_links
+def test_robots_rules_are_never_read_from_outside_the_site(site):
+    folder = site({"a.md": "", "../../private.txt": "SECRET"})
+    (folder.root / "robots.txt").symlink_to("../private.txt")
+    assert "robots.txt: error: the symbolic link" in folder.refusal()
+
+
+def test_rules_that_close_the_sitemap_itself_are_reported(site):
+    built = site({"a.md": "", "../robots.txt": "User-agent: *\nDisallow: /*.xml$"}).build()
+    assert "close /sitemap.xml" in built.said

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..tree.names import natural
 from ..tree.site import Page
 
 Measure = Literal["date", "number", "title", "position", "branch"]
@@ -38,8 +39,6 @@ def measure_of(pages: Sequence[Page]) -> Measure:
     # Times in different zones may put a day out of turn now and then.
     if all(days) and days[0] > days[-1] and sum(a < b for a, b in pairwise(days)) <= len(days) // 50:
         return "date"
-    from ..tree.names import natural
-
     pairs = pairwise(page.title.casefold() for page in pages)
     return "title" if all(a <= b or natural(a) <= natural(b) for a, b in pairs) else "position"
 
@@ -129,7 +128,7 @@ def whole_branches(pages: Sequence[Page], limit: int, above: tuple[Page, ...] = 
             yield above, page
         else:
             if page.url:
-                yield above, replace(page, children=(), size=1)
+                yield above, alone(page)
             yield from whole_branches(page.children, limit, (*above, page))
 
 

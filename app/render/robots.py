@@ -6,6 +6,7 @@ from ..problems import Problem, warning
 from ..settings import Settings
 from ..tree.rules import closed_off, joined
 from ..tree.site import Site
+from ..tree.urls import encode_external
 
 START = "# Start of the part that Twinmap writes"
 END = "# End of the part that Twinmap writes"
@@ -15,7 +16,8 @@ SITEMAP_LINE = re.compile(r"^[ \t]*sitemap[ \t]*:[ \t]*(\S+).*\n?", re.I | re.M)
 def robots_txt(site: Site, has_sitemap: bool) -> bytes:
     settings = site.settings
     ours = f"{settings.base_url}/sitemap.xml"
-    named = {ours, *settings.sitemap.extra}
+    extra = [encode_external(url) for url in settings.sitemap.extra]
+    named = {ours, *extra}
 
     def once(line: re.Match[str]) -> str:
         is_repeat = line[1] in named
@@ -26,7 +28,7 @@ def robots_txt(site: Site, has_sitemap: bool) -> bytes:
     if foreign == site.robots_rules:  # the other tool only copied the owner's file
         foreign = ""
     foreign, rules = (SITEMAP_LINE.sub(once, text).strip() for text in (foreign, unmarked(site.robots_rules)))
-    sitemaps = "\n".join(f"Sitemap: {url}" for url in dict.fromkeys([*[ours] * has_sitemap, *settings.sitemap.extra]))
+    sitemaps = "\n".join(f"Sitemap: {url}" for url in dict.fromkeys([*[ours] * has_sitemap, *extra]))
     own = "\n\n".join(filter(None, (rules or ("" if foreign else "User-agent: *\nDisallow:"), sitemaps)))
     return f"{closed_off(foreign)}\n\n{START}\n{own}\n{END}\n".lstrip().encode()
 

@@ -1,7 +1,7 @@
 """Puts records together into a Site."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace as replace_fields
 from itertools import chain
 from urllib.parse import urlsplit
@@ -84,10 +84,8 @@ def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | 
     if not options.maps_only:  # else another tool publishes the files, and settles their clashes
         static = dict(claims.admit(static.items()))
         files = dict(claims.admit((url, path) for path, url in attachments.urls.items()))
+    problems += site_warnings(settings, homes, claims.pages.values(), is_closed)
     if claims.pages and names.first not in homes:  # every page links to the map, so it must be there even if empty
-        if homes:
-            message = f'no page is in the first language, "{names.first}", so the site has no home page'
-            problems.append(warning("translation", settings.origin.file, message, "list another language first"))
         homes = {names.first: empty_home(settings)} | homes
     maps = {map_root(settings, language): home for language, home in homes.items()}
     site = Site(
@@ -155,6 +153,17 @@ def outline_verdicts(inputs: Inputs, names: Names, problems: list[Problem]) -> d
         return {}
     left_out = (path for path, (language, name) in places.items() if name.lower() not in listed[language])
     return dict.fromkeys(left_out, Visibility.NOT_IN_OUTLINE)
+
+
+def site_warnings(
+    settings: Settings, homes: Mapping[str, Page], pages: Iterable[Page], is_closed: Callable[[str], bool] | None
+) -> Iterator[Problem]:
+    if homes and settings.languages[0] not in homes:
+        message = f'the first language, "{settings.languages[0]}", has no page on its map'
+        yield warning("translation", settings.origin.file, message, "list another language first")
+    if is_closed and is_closed("/sitemap.xml") and any(page.visibility.in_sitemap for page in pages):
+        message = "the rules close /sitemap.xml, so crawlers cannot read it"
+        yield warning("robots", "robots.txt", message, f"add Allow: {settings.base_path}/sitemap*.xml")
 
 
 def nothing_to_publish(settings: Settings, hidden: Iterable[Page]) -> Problem:

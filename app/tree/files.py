@@ -12,7 +12,7 @@ from .finder import Finder, link_path, urls_meant
 from .grow import Grower
 from .records import PLAIN, Video
 from .site import Page
-from .urls import EXTERNAL, encode, encode_external, language_root, site_path, slug
+from .urls import EXTERNAL, ORIGIN, encode, folder_slug, full_address, language_root, site_path
 from .walk import Listing, is_settings_file
 
 HTML_ENDINGS = (".html", ".htm", ".xhtml", ".xht", ".shtml", ".mht", ".mhtml", ".svgz")
@@ -73,8 +73,8 @@ class Attachments:
                 url = self.publish(page, target) or (link_path(target) if page.record.hosted_at else "")
                 if url.startswith("/") and not (self.is_closed and self.is_closed(encode(url))):
                     address = base + encode(url)
-            elif target.startswith(("http://", "https://", "//")):
-                address = encode_external(f"{base.partition(':')[0]}:{target}" if target[0] == "/" else target)
+            elif ORIGIN(target):
+                address = full_address(self.settings, page.url, target)
             if address and len(address) <= MAX_URL_LENGTH:
                 yield address
 
@@ -136,7 +136,7 @@ class Attachments:
             owner = next((above for above in places_above(place) if above in bundles), None)
             if owner is not None:
                 return bundles[owner] + place[len(owner) :] + name
-        folders = (slug(part, self.settings) or part for part in place.split("/")[:-1])
+        folders = (folder_slug(part, self.settings) for part in place.split("/")[:-1])
         return language_root(self.settings, language) + "".join(f"{part}/" for part in folders) + name
 
 

@@ -13,7 +13,7 @@ from .names import readable
 from .order import Sibling, in_order
 from .records import NO_RECORD, PLAIN, Record
 from .site import Kind, Options, Page
-from .urls import BadAddress, encode, language_root, page_url, slug
+from .urls import BadAddress, encode, folder_slug, language_root, page_url
 from .visibility import Inherited, Judge, Visibility, cascaded
 
 
@@ -56,7 +56,7 @@ class Grower:
         if index_name == "index" and self.settings.bundles and not below.hidden:
             below = replace(below, hidden=Visibility.BUNDLED, hidden_from=index.path)
 
-        url = f"{parent}{slug(folder.name, self.settings)}/" if folder.place else self.root
+        url = f"{parent}{folder_slug(folder.name, self.settings)}/" if folder.place else self.root
         off_map_start = len(self.off_map)
         children = self.children(folder, original, url, below)
         role = "home" if not folder.place else "page" if is_bundle or is_namesake else "section"

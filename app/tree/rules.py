@@ -8,6 +8,7 @@ from ..problems import Failure, error
 from ..protocol import MAX_ROBOTS_BYTES
 from ..settings import Settings
 from ..sources import read_text
+from .walk import is_within
 
 DIRECTIVE = re.compile(r"^[ \t]*(user[- ]?agent|allow|disallow)[ \t]*:", re.I | re.M)
 
@@ -21,6 +22,11 @@ def read_rules(settings: Settings) -> str:
         for name in ("robots.txt", "Robots.txt", "ROBOTS.TXT")
         if os.path.isfile(os.path.join(root, folder, name))
     ]
+    for file in files:
+        real, folder = (os.path.realpath(os.path.join(root, path)) for path in (file, os.path.dirname(file)))
+        if not (is_within(real, root) or is_within(real, folder)):  # to skip it would open what it closes
+            message = "the symbolic link leads outside the site's folder"
+            raise Failure(error("symbolic-link", file, message, "put the file itself here"))
     rules = joined(read_text(root, file) for file in files)
     if len(rules.encode()) > MAX_ROBOTS_BYTES - 4096:
         message = "the rules are over the limit of 500 KiB, past which crawlers stop reading"

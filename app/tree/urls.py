@@ -35,7 +35,7 @@ def encode_external(url: str) -> str:
     """Someone else's address as typed, with only what cannot stand in one encoded."""
     if PLAIN_ADDRESS(url):
         return url
-    url = url if url.isascii() else with_plain_origin(url, "https://")
+    url = with_plain_origin(url, "https://")
     return quote(re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", url), safe="%/:?#[]@!$&()*+,;=")
 
 
@@ -60,7 +60,7 @@ def with_plain_origin(url: str, base: str) -> str:
         return url
     scheme = base[: base.find("/")] if url[0] == "/" else ""
     try:
-        return plain_origin(scheme + origin[0]) + url[origin.end() :]
+        return plain_origin(scheme + unquote(origin[0])) + url[origin.end() :]
     except ValueError:
         return url
 
@@ -79,6 +79,12 @@ def slug(name: str, settings: Settings) -> str:
 
         return re.sub(r"[^\w.]+", "-", re.sub("['`]", "", anyascii(name).lower())).strip("-")
     return cleaned(name.replace(" ", "-") if settings.slugs == "lower" else name, settings)
+
+
+def folder_slug(name: str, settings: Settings) -> str:
+    """A folder keeps its name where the slug would be nothing, or dots that lead out of the site."""
+    made = slug(name, settings)
+    return made if made.strip(".") else name
 
 
 def cleaned(text: str, settings: Settings) -> str:
@@ -122,7 +128,7 @@ def page_url(settings: Settings, root: str, folder: str, name: str, is_index: bo
         if name or traits.slug.startswith("/"):
             parts = segments(posixpath.join(folder[len(root) - 1 :], unquote(traits.slug)))
             kept = 0 if traits.slug.startswith("/") else folder.count("/", len(root))
-            folder, last = root, "/".join(parts[:kept] + [slug(part, settings) for part in parts[kept:]])
+            folder, last = root, "/".join(parts[:kept] + [folder_slug(part, settings) for part in parts[kept:]])
             name = last
     if not name:
         return root + "index.html" * (settings.index_urls == "file")
