@@ -16,6 +16,7 @@ from .problems import Failure, Problem, closest, error
 from .settings import DateKeys, LanguageSettings, Origin, Settings, UrlRule
 from .sources import line_of_key, parse_toml, read_text
 from .tree.dates import zone_named
+from .tree.names import language_key
 from .tree.urls import encode, plain_origin
 from .tree.walk import is_within, pattern_matcher
 
@@ -38,6 +39,8 @@ def load_settings(
     root = os.path.realpath(site)
     if not os.path.isdir(root):
         raise Failure(error("settings", os.fspath(site), "there is no such folder", "give the site's folder"))
+    if not os.access(root, os.R_OK | os.X_OK):
+        raise Failure(error("unreadable", os.fspath(site), "the folder cannot be read", "let this user read it"))
     origin = Origin(root, FILE, os.path.realpath(output) if output else "")
     has_file = os.path.lexists(os.path.join(root, FILE))
     text = read_text(root, FILE) if has_file else ""
@@ -160,7 +163,7 @@ def tidy_path(root: str, path: str) -> str:
 
 
 def faults(settings: Settings) -> Iterator[Invalid]:
-    codes = [code.lower().replace("_", "-") for code in settings.languages]
+    codes = [language_key(code) for code in settings.languages]
     if not codes or len(set(codes)) < len(codes) or not all(re.fullmatch(r"[a-z][a-z0-9-]*", c) for c in codes):
         yield Invalid("languages", "languages must list each language's code once", 'such as languages = ["en", "ru"]')
     for code in settings.language.keys() - settings.languages:
@@ -176,6 +179,8 @@ def faults(settings: Settings) -> Iterator[Invalid]:
     for key, exists in (("templates", os.path.isdir), ("static", os.path.isdir), ("stylesheet", os.path.isfile)):
         if (path := getattr(settings, key)) and not exists(os.path.join(settings.origin.root, path)):
             yield Invalid(key, f'{key} names "{path}", which is not there', "give its path from the site's folder")
+        elif path and not os.access(os.path.join(settings.origin.root, path), os.R_OK):
+            yield Invalid(key, f'{key} names "{path}", which cannot be read', "let this user read it")
     if not settings.literal_urls and (settings.url_rules or settings.date_keys != DateKeys()):
         key = "url_rules" if settings.url_rules else "date_keys"
         yield Invalid(key, f"{key} takes effect only with literal_urls", "add literal_urls = true")
@@ -211,6 +216,7 @@ def tidy_base_url(url: str) -> str:
     url = url.strip()
     hint = 'write the site\'s public address in full, such as "https://example.org" or "https://example.org/learn"'
     try:
+        url.encode()  # a command line may hold bytes that are not text
         origin, parts = plain_origin(url), urlsplit(url)
     except ValueError as fault:
         raise Invalid("base_url", f'base_url "{url}" is not a valid address: {fault}', hint) from None

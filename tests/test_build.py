@@ -3,11 +3,12 @@ import random
 import shutil
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
 from protego import Protego
-from sites import TWINMAP, Folder, page, snapshot
+from sites import TWINMAP, Folder, page, run, snapshot
 
 from twinmap import workers
 from twinmap.build.publish import respell
@@ -284,3 +285,33 @@ def test_a_worker_that_is_killed_gives_an_error(monkeypatch):
     monkeypatch.setattr(workers, "may_spawn", True)
     with pytest.raises(Failure, match="worker process"):
         list(workers.spread(end_abruptly, os.getpid(), range(48)))
+
+
+def test_an_empty_output_name_is_wrong_usage(site):
+    assert run("build", site({"a.md": ""}).root, "-o", "").exit_code == 2
+
+
+def test_building_into_a_folder_of_pages_says_that_they_leave_the_site(site):
+    folder = site({"a.md": "", "docs/b.md": ""})
+    folder.out = folder.root / "content" / "docs"
+    assert "no longer pages" in folder.build().said
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs any bytes in a name")
+def test_a_site_builds_below_a_folder_whose_name_is_not_text(tmp_path):
+    odd = tmp_path / os.fsdecode(b"caf\xe9")
+    folder = Folder(odd / "site", odd / "out").write({"a.md": ""})
+    folder.commit("2020-01-01")
+    assert folder.build("--base-url", folder.base_url).listed == {"/a/"}
+    assert "--base-url" in folder.refusal("--base-url", f"{folder.base_url}/{odd.name}")
+
+
+@pytest.mark.parametrize(("name", "status"), [(".twinmap", 0), ("dates.json", 0), ("templates", 1), ("site", 2)])
+def test_a_folder_that_this_user_may_not_read_is_named(site, monkeypatch, name, status):
+    folder = site({"a.md": "", "../templates/x.html": ""}, 'templates = "templates"')
+    folder.build()
+    # Permissions would not stop a test that runs as root.
+    monkeypatch.setattr(os, "access", lambda path, mode: os.path.basename(path) != name)
+    result = run("build", folder.root, "-o", folder.out)
+    assert result.exit_code == status
+    assert name in result.output and "read" in result.output

@@ -141,7 +141,7 @@ def test_dates_and_order_are_traced_to_git_and_the_outline(site):
     folder.commit("2020-01-01")
     said = facts(folder, "a.md")
     assert said["lastmod"] == "2020-01-01T12:00:00Z  (the last commit that changed the text)"
-    assert said["order"] == "2 of 2 in Site  (the outline at content/SUMMARY.md:2)"
+    assert said["order"] == "2 of 2 in example.org  (the outline at content/SUMMARY.md:2)"
     assert said["title"] == "Ay  (the outline)"
 
 

@@ -18,6 +18,8 @@ def build(site: str, output: str, base_url: str | None, maps_only: bool, now: st
     """Write the site as static files."""
     import gc
 
+    if not output:
+        raise click.BadParameter("it is empty; name a folder, such as public", param_hint="-o")
     started = time.perf_counter()
     gc.disable()  # nearly all that a build allocates lives until it ends
     click.get_current_context().call_on_close(gc.enable)

@@ -3,7 +3,10 @@
 import os
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ..outputs import Output, Outputs
+from ..settings import Origin
 from ..state import fingerprint, load_cache, save_cache
 from ..tree.scan import stamp_of
 from ..tree.urls import file_of
@@ -15,7 +18,7 @@ class Memory:
     def __init__(self, outputs: Outputs, out: Path) -> None:
         settings = outputs.site.settings
         self.outputs, self.out, self.root = outputs, out, settings.origin.root
-        self.key = settings, outputs.theme.version
+        self.key = replace(settings, origin=Origin()), os.fsencode(out), outputs.theme.version  # a path may not be text
         self.before: dict[str, Memo] = next(load_cache(self.root, "build", self.key, dict[str, Memo]), {})
         self.inputs: dict[str, int] = {}
 

@@ -11,13 +11,14 @@ from msgspec import Struct
 
 from ..configure import missing_base_url
 from ..outputs import Outputs
-from ..problems import Failure, Problem, error, has_errors
+from ..problems import Failure, Problem, error, has_errors, warning
 from ..render.robots import foreign_rules, robots_notes
 from ..render.theme import Theme
 from ..settings import Settings
 from ..state import locked
 from ..terminal import Advance
 from ..tree.load import load_site
+from ..tree.names import is_page
 from ..tree.site import Options
 from ..tree.urls import file_of
 from ..tree.walk import BUILD_FOLDER, is_within
@@ -56,7 +57,7 @@ def build(
 
     try:
         site = load_site(settings, Options(now, maps_only, foreign_rules=rules_in(out)), while_reading)
-        problems = [*site.problems, *robots_notes(settings)]
+        problems = [*site.problems, *robots_notes(settings), *displaced_pages(settings, out)]
         if has_errors(problems):
             raise Failure(*problems)
         outputs = Outputs(site, theme)
@@ -95,10 +96,18 @@ def refusals(settings: Settings, maps_only: bool) -> Iterator[Problem]:
         yield error("output", origin.output, "the output is a file, not a folder", "give -o a folder")
 
 
+def displaced_pages(settings: Settings, out: Path) -> Iterator[Problem]:
+    """Building into a folder of the content takes that folder out of the content."""
+    folders = (os.path.realpath(os.path.join(settings.origin.root, folder)) for folder in settings.content_folders())
+    if any(is_within(str(out), folder) for folder in folders) and out.is_dir() and any(map(is_page, os.listdir(out))):
+        message = "the output folder holds Markdown files, which are no longer pages and may be deployed as they are"
+        yield warning("output", str(out), message, f"to have them back, delete its {BUILD_FOLDER} and build elsewhere")
+
+
 def rules_in(out: Path) -> str:
     try:
         return foreign_rules((out / "robots.txt").read_text("utf-8-sig", errors="replace"))
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return ""
 
 

@@ -1,5 +1,6 @@
 """What git knows of the pages in a work tree: when each last changed, and which are not committed."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,7 +29,7 @@ class Status(Struct, frozen=True):
 def repository_of(folder: str) -> str | None:
     """The top folder of the work tree that holds `folder`."""
     start = Path(folder).resolve()
-    return next((str(above) for above in (start, *start.parents) if (above / ".git").exists()), None)
+    return next((str(above) for above in (start, *start.parents) if os.path.exists(above / ".git")), None)
 
 
 def read_history(top: str, folders: list[str], site: str) -> History:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
+from ..problems import Failure, warning
 from ..state import FOLDER, Versioned, load_kept, locked, save_kept, state_folder
 from .records import Record
 
@@ -25,8 +26,11 @@ class Seen(Versioned, frozen=True):
 
 
 def seen_dates(root: str, records: Sequence[Record], *, with_git: bool) -> dict[str, int]:
-    """The known dates of these pages, which are all that have no other source."""
+    """The known dates of these pages, which are all that have no other source. Raises Failure."""
     path = Path(root, FOLDER, NAME)
+    if any(os.path.exists(name) and not os.access(name, os.R_OK) for name in (path.parent, path)):
+        message = "this user may not read the file, so pages get no dates from it"
+        raise Failure(warning("state", f"{FOLDER}/{NAME}", message, f"let this user read and write {FOLDER}"))
     with THREADS:
         before = load_kept(path, f"{FOLDER}/{NAME}", Seen, FORMAT, REMEDY)
         after = updated(before, root, records, with_git)
