@@ -83,6 +83,10 @@ def test_the_first_key_of_several_wins():
     assert (found.description, found.lastmod, found.order) == ("B", "2021-01-01", 0)
 
 
+def test_an_example_of_a_header_is_only_text():
+    assert record("# Drafts\n\n```\n---\ndraft: true\n---\n```\n").traits.problems == ()
+
+
 def test_text_that_looks_like_a_key_is_not_a_header():
     assert record("Warning: bring goggles to the laboratory.\n").description.startswith("Warning: bring")
 
@@ -106,7 +110,11 @@ def test_text_that_looks_like_a_key_is_not_a_header():
         ("---\nchangefreq: often\n---\n", 2, "weekly"),
         ("---\norder: first\n---\n", 2, "number"),
         ("+++\ntitle = A\n+++\n", 2, "TOML"),
-        ("<!-- licence -->\n---\ndraft: true\n---\n", 2, "not at the top"),
+        ("<!-- licence -->\n---\ndraft: true\n---\n", 3, "not at the top"),
+        ("draft: true\n---\n", 1, "not at the top"),
+        ("x---\ndraft: true\n---\n", 2, "not at the top"),
+        ("<<<<<<< HEAD\n---\npublished: no\n---\n", 3, "not at the top"),
+        ("---\ntitle: A\n---\ndraft: true\n---\n", 4, "not at the top"),
         ("# A\n\nГлава".encode("cp1251"), 3, "UTF-8"),
         ("# A\n".encode("utf-16"), 1, "UTF-8"),
         (b"\x89PNG\r\n\x1a\n\0\0", 1, "binary"),

@@ -12,7 +12,7 @@ from .finder import Finder, link_path, urls_meant
 from .grow import Grower
 from .records import PLAIN, Video
 from .site import Page
-from .urls import EXTERNAL, ORIGIN, encode, folder_slug, full_address, language_root, site_path
+from .urls import EXTERNAL, ORIGIN, encode, encode_external, folder_slug, full_address, language_root, site_path
 from .walk import Listing, is_settings_file
 
 HTML_ENDINGS = (".html", ".htm", ".xhtml", ".xht", ".shtml", ".mht", ".mhtml", ".svgz")
@@ -72,7 +72,9 @@ class Attachments:
             if not EXTERNAL(target) or site_path(self.settings, target):
                 url = self.publish(page, target) or (link_path(target) if page.record.hosted_at else "")
                 if url.startswith("/") and not (self.is_closed and self.is_closed(encode(url))):
-                    address = base + encode(url)
+                    # An application may choose the image by its query; a file is the same without it.
+                    query = "".join(target.partition("#")[0].partition("?")[1:]) if page.record.hosted_at else ""
+                    address = base + encode(url) + encode_external(query)
             elif ORIGIN(target):
                 address = full_address(self.settings, page.url, target)
             if address and len(address) <= MAX_URL_LENGTH:

@@ -20,11 +20,6 @@ FENCE = re.compile(
 )
 CLOSING = {"yaml": r"(?:--+|[–—][-–—]*|\.\.\.)", "toml": r"(?:\+\+\+|---)"}
 JSON = re.compile(r'\s*(?=\{\s*"[^"\n]+"\s*:)')
-BURIED = re.compile(rf"(?>\s*(?:<!--.*?-->|#[^\n]*\n)){{1,9}}\s*(---|\+\+\+)[ \t]*\n({KEY_LINE}.*?)\n\1", re.S)
-HIDING = re.compile(
-    r"^[ \t]*(?:(?:draft|noindex|headless)\W{1,9}(?:true|yes|on|1)|publish(?:ed)?\W{1,9}(?:false|no|off|0))\b",
-    re.I | re.M,
-)
 # YAML would turn these values into numbers, dates, flags or nothing, and lose how they were typed.
 TYPED = re.compile(
     r"\n[\w-]+ *:(?:[ \t]+|[ \t]*\n +)(?=[-+.]?\d|[.=~]|<<|(?i:true|false|yes|no|on|off|null)\b)(?![\w-]+:\s)"
@@ -60,10 +55,6 @@ def split(text: str, path: str, *, parse: bool = True) -> FrontMatter:
         return FrontMatter(values, text[: end.start()], text[end.end() :], text.count("\n", 0, end.end()) + 1)
     if opening := JSON.match(text):
         return split_json(text, opening.end(), path)
-    if (buried := BURIED.match(text, 0, MAX_BYTES)) and HIDING.search(buried[2]):
-        line = text.count("\n", 0, buried.start(1)) + 1
-        message = "this front matter would hide the page, but it is not at the top"
-        raise Failure(error("syntax", path, message, "move it above everything else", line))
     return FrontMatter({}, "", text, 1)
 
 

@@ -1,9 +1,11 @@
-"""Guesses, from its text alone, whether a header that cannot be read was meant to hide its page."""
+"""Spots, from its text alone, a header that was meant to hide its page but cannot be read or is out of place."""
 
 import re
 import time
 
+from ..problems import Problem, error
 from .dates import parse_date
+from .front_matter import FrontMatter
 from .values import FLAGS
 
 KEY = re.compile(
@@ -12,6 +14,25 @@ KEY = re.compile(
     r"|robots|redirect[-_]?to)\b[^\w\n]{0,9}(.{0,99})",
     re.I | re.M,
 )
+SWITCH = re.compile(
+    r"""^ {0,3}(?:(?:draft|noindex|headless) *[:=] *["']?(?:true|yes|on|1)|publish(?:ed)? *[:=] *["']?(?:false|no|off|0))"""
+    r"""["']? *(?:#.*)?$""",
+    re.I | re.M,
+)
+EXAMPLE = re.compile(r"```|~~~|\{[{%]|<(?:pre|code)\b")
+
+
+def stray_switch(page: FrontMatter, path: str, *, needs_fence: bool = True) -> Problem | None:
+    """A line such as "draft: true" near the top but outside the header, as when a fence is damaged or buried."""
+    end = 500 if page.text else 4000  # a licence comment may stand above a buried header
+    if needs_fence:
+        end = max(page.body.rfind("\n---", 0, end), page.body.rfind("\n+++", 0, end))
+    found = SWITCH.search(page.body, 0, end) if end > 0 else None
+    if not found or EXAMPLE.search(page.body, 0, found.start()):
+        return None
+    message = f'"{found[0].strip()}" would hide the page, but it is not at the top in the front matter'
+    line = page.body_line + page.body.count("\n", 0, found.start())
+    return error("stray-key", path, message, "put it between two lines of --- at the top, or delete it", line)
 
 
 def may_hide(data: bytes) -> bool:

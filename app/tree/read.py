@@ -7,7 +7,7 @@ from ..problems import Failure, Problem, has_errors, warning
 from ..sources import decode
 from .front_matter import FrontMatter, split
 from .header import read_header
-from .hiding import may_hide
+from .hiding import may_hide, stray_switch
 from .records import PLAIN, Record, Switches, Traits
 from .skim import skim
 
@@ -29,6 +29,8 @@ def read_record(data: bytes, path: str, stamp: int, zone: str) -> Record:
     try:
         header = split(decode(clean, path), path)
         fields, problems = read_header(header, path, zone)
+        if stray := stray_switch(header, path):
+            return broken_record(path, stamp, [*problems, stray], may_hide=True)
         if problems and has_errors(problems):
             raise Failure(*problems)
         title, description = fields.pop("title", ""), fields.pop("description", "")

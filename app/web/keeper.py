@@ -7,10 +7,10 @@ from math import inf
 
 from msgspec.structs import replace
 
-from ..problems import Problem, error, warning
+from ..problems import Problem, warning
 from ..settings import Settings
 from ..tree.dates import day_before
-from ..tree.front_matter import HIDING
+from ..tree.hiding import stray_switch
 from ..tree.names import Names
 from ..tree.read import broken_record, split_page
 from ..tree.records import Record, Switches
@@ -19,7 +19,6 @@ from .store import Store
 MOMENT = 0.25  # seconds: between two steps of one program
 PAUSE = 2.0  # where going live too early would publish a draft, or empty the site
 LONGEST = 30.0  # on a tree that never comes to rest
-STRAY_LINES = 50
 BLANK = b" \t\r\n-+{\xef\xbb\xbf"
 
 
@@ -89,7 +88,7 @@ class Keeper:
                 self.problems.append(warning("empty-file", path, message, "write its text again, or delete it"))
                 return earlier
             may_show = record.traits.switches != earlier.traits.switches or earlier.traits.broken
-            if may_show and (problem := stray_switch(data, path)):
+            if may_show and (problem := stray_switch(split_page(data, path), path, needs_fence=False)):
                 self.problems.append(problem)
                 return earlier
             is_cut_short = data.lstrip(b" \t\r\n\xef\xbb\xbf")[0] in b"-+{" and not split_page(data, path).text
@@ -164,18 +163,6 @@ def restricts(record: Record) -> bool:
     traits = record.traits
     is_ahead = record.date > day_before(time.time())
     return traits.switches != Switches() or bool(traits.cascades) or traits.headless or traits.broken or is_ahead
-
-
-def stray_switch(data: bytes, path: str) -> Problem | None:
-    """A line such as "draft: true" that has slipped out of the header, as when a fence is damaged."""
-    page = split_page(data, path)
-    for number, line in enumerate(page.body.split("\n", STRAY_LINES)[:STRAY_LINES], page.body_line):
-        if line.lstrip().startswith(("```", "~~~")):
-            break
-        if (found := HIDING.match(line)) and {":", "="} & set(found[0]) and not line.startswith(("    ", "\t")):
-            message = f'"{found[0].strip()}" stands outside the front matter, so the last version still holds'
-            return error("syntax", path, message, "put it between two lines of --- at the top, or delete it", number)
-    return None
 
 
 def governed_by(names: Names, path: str) -> str:

@@ -183,8 +183,8 @@ def test_a_bad_value_costs_only_its_entry_and_is_named(shop, caplog, field, valu
 
 
 def test_images_may_come_from_any_iterable_and_lie_beside_their_page(shop):
-    found = listed(shop([Entry("/shop/tea", images=iter(["leaf.png", None, "/cup.png"]))]))["/shop/tea"]
-    assert [loc.text for loc in found.iterfind("{*}image/{*}loc")] == [f"{BASE}/shop/leaf.png", f"{BASE}/cup.png"]
+    found = listed(shop([Entry("/shop/tea", images=iter(["leaf.png", None, "/cup?id=3"]))]))["/shop/tea"]
+    assert [loc.text for loc in found.iterfind("{*}image/{*}loc")] == [f"{BASE}/shop/leaf.png", f"{BASE}/cup?id=3"]
 
 
 def test_a_source_that_forgets_to_yield_is_told_so(shop, caplog):
