@@ -6,9 +6,13 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .problems import Failure, error
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Shared = TypeVar("Shared")
 Job = TypeVar("Job")
@@ -23,21 +27,45 @@ def batches(items: Sequence[Job], size: int) -> list[Sequence[Job]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
+def count_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def may_fork() -> bool:
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
 def spread(function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequence[Job]) -> Iterator[Result]:
     """`function(shared, job)` for each job, in order. A few jobs are not worth starting processes for."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    may_fork = sys.platform == "linux" and threading.active_count() == 1
-    cores = min(cores, len(jobs) // (1 if may_fork else 12), 32)
-    if cores < 2 or not (may_fork or may_spawn):
+    cores = min(count_cores(), len(jobs) // (1 if may_fork() else 12), 32)
+    if cores < 2 or not (may_fork() or may_spawn):
         yield from (function(shared, job) for job in jobs)
         return
+    with _pool(cores, function, shared) as pool:
+        yield from pool.map(_run, jobs)
 
+
+def halve(function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequence[Job]) -> Iterator[Result]:
+    """As `spread`, in no order, for jobs that touch all of `shared`, of which each worker would come to hold a copy.
+
+    One forked worker takes jobs from the front, and this process takes them from the back.
+    """
+    if len(jobs) < 2 or count_cores() < 2 or not may_fork():
+        yield from (function(shared, job) for job in jobs)
+        return
+    with _pool(1, function, shared) as pool:
+        for job, future in reversed([(job, pool.submit(_run, job)) for job in jobs[:-1]] + [(jobs[-1], None)]):
+            yield function(shared, job) if future is None or future.cancel() else future.result()
+
+
+@contextmanager
+def _pool(workers: int, function: Callable[[Any, Any], Any], shared: Any) -> "Iterator[Executor]":
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    pool = ProcessPoolExecutor(cores, get_context("fork" if may_fork else "spawn"), _start, (function, shared))
+    pool = ProcessPoolExecutor(workers, get_context("fork" if may_fork() else "spawn"), _start, (function, shared))
     try:
-        yield from pool.map(_run, jobs)
+        yield pool
     except BrokenExecutor:
         hint = "the machine may be short of memory; free some and try again"
         raise Failure(error("worker", "twinmap", "a worker process was stopped from outside", hint)) from None
@@ -49,6 +77,7 @@ def _start(function: Callable[[Any, Any], Any], shared: Any) -> None:
     global _work
     _work = function, shared
     gc.freeze()  # collecting inherited objects would only copy the parent's memory
+    gc.set_threshold(50_000)
     gc.enable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()

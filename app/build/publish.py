@@ -1,24 +1,24 @@
 """Moves staged files into the output folder, and removes the stale ones that are ours."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from ..problems import Failure, error
 from ..tree.walk import BUILD_FOLDER
 from .record import load_record, mark, name_hash, save_record
-from .stage import digest_of_file
+from .stage import Staged, digest_of_file
 
 LAST = ("robots.txt", "sitemap.xml")  # so that neither ever names a file that is not there yet
 
 
-def publish(out: Path, staged: Path, files: Mapping[str, tuple[str, str]], force: bool) -> int:
-    """`files` gives each name's digest, and that of the file there now. Returns how many files were removed."""
+def publish(out: Path, staged: Path, files: Sequence[Staged], force: bool) -> int:
+    """Returns how many files were removed."""
     before = load_record(out)
-    after = {mark(name, digest) for name, (digest, _) in files.items()}
+    after = {mark(file.name, file.digest) for file in files}
     stale = stale_files(out, before, after)
-    changed = {name: published for name, (digest, published) in files.items() if digest != published}
+    changed = {file.name: file.published for file in files if file.digest != file.published}
     # By its bytes alone: on a disk that ignores letter case, our own file may answer to another name.
     ours = {entry[17:] for entry in before} if any(changed.values()) else set()
     foreign = [name for name, published in changed.items() if published and published not in ours]
@@ -35,7 +35,7 @@ def publish(out: Path, staged: Path, files: Mapping[str, tuple[str, str]], force
         )
     if after != before:
         save_record(out, before | after)  # whenever this build is killed, the next knows every file as ours
-    respelt = respell(out, stale, files) if stale else ()
+    respelt = respell(out, stale, [file.name for file in files]) if stale else ()
     move(str(staged), str(out), is_top=True)
     for name in stale.keys() - respelt:
         remove(out, name, stale[name])

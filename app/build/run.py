@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -20,16 +20,14 @@ from ..terminal import Advance
 from ..tree.load import load_site
 from ..tree.names import is_page
 from ..tree.site import Options
-from ..tree.urls import file_of
 from ..tree.walk import BUILD_FOLDER, is_within
-from ..workers import batches, spread
+from ..workers import batches, halve, spread
 from .memory import Memory
 from .publish import publish
-from .stage import Staging, stage
+from .stage import Staged, Staging, stage
 
 PAGES_A_JOB = 200
-MAP_FILES_A_JOB = 20
-MOST_COPIED = 40_000  # pages
+MAP_PAGES_A_JOB = 20
 
 
 class Built(Struct, frozen=True):
@@ -74,7 +72,7 @@ def build(
         name = Path(os.fsdecode(fault.filename or out)).as_posix().replace(f"{BUILD_FOLDER}/staging/", "")
         hint = "every published file is whole; mend the cause and build again"
         raise Failure(error("write", name, f"cannot be written: {fault.strerror}", hint)) from None
-    written = sum(digest != published for digest, published in files.values())
+    written = sum(file.digest != file.published for file in files)
     return Built(outputs, written, len(files) - written, removed, problems)
 
 
@@ -134,27 +132,21 @@ def staging_folder(out: Path) -> Iterator[Path]:
                     out.rmdir()
 
 
-def render_all(
-    staging: Staging, memory: Memory, problems: list[Problem], advance: Advance | None
-) -> dict[str, tuple[str, str]]:
+def render_all(staging: Staging, memory: Memory, problems: list[Problem], advance: Advance | None) -> list[Staged]:
     outputs = staging.outputs
-    files: dict[str, tuple[str, str]] = {}
-    maps = []
-    for url in outputs.map_urls():
-        if digest := memory.published_digest(url):
-            files[file_of(url)] = digest, digest
-        else:
-            maps.append(url)
+    known = {url: memory.unchanged(url) for url in outputs.map_urls()}
+    files = [file for file in known.values() if file]
+    stale = [url for url, file in known.items() if not file]
     pages = [] if outputs.site.options.maps_only else list(outputs.page_urls())
-    shares = -(-len(maps) // MAP_FILES_A_JOB)  # dealt out in turn, so that the heavy sitemaps at the end are shared
-    jobs = [maps[start::shares] for start in range(shares)]
-    # The maps touch every page, so a worker that made some would end up with its own copy of a large Site.
-    own = jobs if len(outputs.site.pages) > MOST_COPIED else []
-    shared = [*batches(pages, min(len(pages) // 16 + 10, PAGES_A_JOB)), *([] if own else jobs)]
-    results = chain((stage(staging, job) for job in own), spread(stage, staging, shared))
+    map_jobs: list[Sequence[str]] = [stale]
+    if len(stale) > MAP_PAGES_A_JOB:
+        map_pages = [url for url in stale if url.endswith("/")]
+        map_jobs = [*batches(map_pages, MAP_PAGES_A_JOB), [url for url in stale if not url.endswith("/")]]
+    page_jobs = batches(pages, min(len(pages) // 16 + 10, PAGES_A_JOB))
+    results = chain(halve(stage, staging, map_jobs), spread(stage, staging, page_jobs))
     for done, (staged, found) in enumerate(results, 1):
-        files.update((name, (digest, published)) for name, digest, published in staged)
+        files += staged
         problems += found
         if advance:
-            advance("Writing", done, len(own) + len(shared))
+            advance("Writing", done, len(map_jobs) + len(page_jobs))
     return files

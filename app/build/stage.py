@@ -8,14 +8,19 @@ from typing import BinaryIO
 from msgspec import Struct
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
-from ..outputs import File, Outputs
+from ..outputs import File, Output, Outputs
 from ..problems import Failure, Problem, error
 from ..sources import unreadable
+from ..state import fingerprint
 from ..tree.urls import file_of
 from ..workers import batches
 
-Staged = tuple[str, str, str]
-"""A file's name, its digest, and the digest of the published one."""
+
+class Staged(Struct, frozen=True, array_like=True, gc=False):
+    name: str
+    digest: str
+    published: str  # the digest of the file that is there now, or ""
+    inputs: int  # a fingerprint of what it was made from, or 0
 
 
 class Staging(Struct, frozen=True):
@@ -46,30 +51,35 @@ def stage(staging: Staging, urls: Sequence[str]) -> tuple[list[Staged], list[Pro
     # Each step runs for several pages in a row, so that its code stays in the processor's cache: a quarter faster.
     for few in batches(urls, 25):
         staging.outputs.read_ahead(few)
-        for url, content in list(rendered(staging.outputs, few, problems)):
+        for name, content, inputs in list(rendered(staging.outputs, few, problems)):
             try:
-                files.append(write(staging, file_of(url), content))
+                files.append(Staged(*write(staging, name, content), inputs))
             except Failure as failure:
                 problems += failure.problems
     return files, problems
 
 
-def rendered(outputs: Outputs, urls: Sequence[str], problems: list[Problem]) -> Iterator[tuple[str, bytes | File]]:
+def rendered(outputs: Outputs, urls: Sequence[str], problems: list[Problem]) -> Iterator[tuple[str, bytes | File, int]]:
     for url in urls:
         output = outputs.get(url)
         assert output, url
         try:
             if isinstance(output, File):
-                yield url, output
+                yield file_of(url), output, 0
             else:
                 result = output.render()
                 problems += result.problems
-                yield url, result.data
+                yield file_of(url), result.data, inputs_of(output)
         except Failure as failure:
             problems += failure.problems
 
 
-def write(staging: Staging, name: str, content: bytes | File) -> Staged:
+def inputs_of(output: Output | File | None) -> int:
+    return fingerprint(output.inputs()) if isinstance(output, Output) and output.inputs else 0
+
+
+def write(staging: Staging, name: str, content: bytes | File) -> tuple[str, str, str]:
+    """Gives the name, the digest, and the digest of the published file."""
     published = "" if staging.is_empty else digest_of_file(f"{staging.out}/{name}")
     if isinstance(content, bytes):
         if (digest := xxh3_64_hexdigest(content)) != published:

@@ -110,7 +110,7 @@ def as_text(key: re.Match[str]) -> str:
 
 def nests_too_deeply(source: str) -> bool:
     """Asked before parsing, because the parser recurses on the native stack."""
-    if source.count("[") + source.count("{") > MAX_NESTING:
+    if ("[" in source or "{" in source) and source.count("[") + source.count("{") > MAX_NESTING:
         depth = 0
         for bracket in re.findall(r"[][{}]", source):
             depth = depth + 1 if bracket in "[{" else max(depth - 1, 0)

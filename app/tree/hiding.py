@@ -15,7 +15,8 @@ KEY = re.compile(
     re.I | re.M,
 )
 SWITCH = re.compile(
-    r"""^ {0,3}(?:(?:draft|noindex|headless) *[:=] *["']?(?:true|yes|on|1)|publish(?:ed)? *[:=] *["']?(?:false|no|off|0))"""
+    r"""^ {0,3}(?:(?:draft|noindex|headless) *[:=] *["']?(?:true|yes|on|1)"""
+    r"""|publish(?:ed)? *[:=] *["']?(?:false|no|off|0))"""
     r"""["']? *(?:#.*)?$""",
     re.I | re.M,
 )
@@ -26,7 +27,8 @@ def stray_switch(page: FrontMatter, path: str, *, needs_fence: bool = True) -> P
     """A line such as "draft: true" near the top but outside the header, as when a fence is damaged or buried."""
     end = 500 if page.text else 4000  # a licence comment may stand above a buried header
     if needs_fence:
-        end = max(page.body.rfind("\n---", 0, end), page.body.rfind("\n+++", 0, end))
+        top = page.body[:end]
+        end = max(top.rfind("\n---"), top.rfind("\n+++")) if "-" in top or "+" in top else 0
     found = SWITCH.search(page.body, 0, end) if end > 0 else None
     if not found or EXAMPLE.search(page.body, 0, found.start()):
         return None

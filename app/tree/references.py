@@ -5,7 +5,7 @@ from html import unescape
 from urllib.parse import unquote
 
 from .dialect import parse
-from .masking import BLANK, mask
+from .masking import BLANK, holds, mask
 from .urls import EXTERNAL
 
 # The attributes that hold addresses, by tag. Rendering rewrites the same ones.
@@ -34,6 +34,7 @@ _TAG = re.compile(
 _ATTRIBUTE = re.compile(r"""([^\s=]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _SPACED_TARGET = re.compile(r"""\]\( *+((?:[^()<>"'\n]|\([^()\n]*+\)|(?<! )')++)(["'][^\n)]*+)?\)""")
+_UNPLAIN_LINK = re.compile(r"\](?::|\((?!https?://|#|[\w./%-]*(?:/|\.md)[)#]))")
 _QUOTE_MARKS = re.compile(r"^(?:> ?)++", re.MULTILINE)
 _DEFINITION = re.compile(r"\[[^\]]++\]:")
 
@@ -41,6 +42,12 @@ _DEFINITION = re.compile(r"\[[^\]]++\]:")
 def wiki_target(target: str) -> str:
     """ "[[Name]]" for the target that stands for a wiki link; any other target as it is."""
     return unquote(target) if target.startswith("%5B%5B") and target.endswith("%5D%5D") else target
+
+
+def may_name_files(source: str) -> bool:
+    """False where every link is plainly to a page or to another site, as most are, and there is no image."""
+    first = source.find("[")
+    return "<" in source or (first >= 0 and bool(_UNPLAIN_LINK.search(source, first) or holds(source, "![")))
 
 
 def find_references(html: str) -> tuple[tuple[str, ...], tuple[str, ...]]:

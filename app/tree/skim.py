@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from .dialect import commonmark, prepare
 from .prose import first_prose, opening_heading, reading_minutes
-from .references import as_python_markdown, find_references, may_hide_references
+from .references import as_python_markdown, find_references, may_hide_references, may_name_files
 
 
 class Skim(Struct, frozen=True):
@@ -25,7 +25,7 @@ def skim(body: str, *, heading: bool, description: bool, title: str = "") -> Ski
     """Raises Failure, with no file named, for a body past the limits on markup."""
     source, unknown = prepare(body)
     # Every link holds one of these characters, and no section changes the meaning of those before it.
-    last_link = max(source.rfind("["), source.rfind("<"))
+    last_link = max(source.rfind("["), source.rfind("<")) if may_name_files(source) else -1
     if last_link < 0 and not heading and not description and len(source) < LONG:
         return NOTHING
     end = source.find("\n\n#", max(last_link, 1))
