@@ -1,5 +1,6 @@
 """How quickly, and in how much memory, `build` refuses input past each limit."""
 
+import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,11 +22,12 @@ CASES = {
 }
 
 if __name__ == "__main__":
-    row("Input", "s", "MB")
+    row("Input", "s", "MB", "Says")
     for name, (path, text) in CASES.items():
         with TemporaryDirectory() as folder:
             file = Path(folder, "content", path)
             file.parent.mkdir(parents=True)
             file.write_text(text, encoding="utf-8")
             command = [TWINMAP, "build", folder, "-o", Path(folder, "out"), "--base-url", BASE_URL]
-            row(name, seconds(command, status=1), round(megabytes(command)))
+            said = subprocess.run(command, capture_output=True, text=True).stderr.partition("error: ")[2]
+            row(name, seconds(command, status=1), round(megabytes(command)), said.partition("\n")[0])
