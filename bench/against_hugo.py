@@ -15,7 +15,7 @@ enableRobotsTXT = true
 disableKinds = ["404", "rss", "taxonomy", "term"]
 markup.highlight.codeFences = false
 """
-DESCRIPTION = "{{ .Description | default (truncate 160 (plainify .Summary)) }}"
+DESCRIPTION = "{{ with .Description }}{{ . }}{{ else }}{{ truncate 160 (plainify .Summary) }}{{ end }}"
 ITEM = '<li><a href="{{ .RelPermalink }}">{{ .Title }}</a><p>' + DESCRIPTION + "</p></li>"
 PAGE = (
     '<!doctype html><title>{{ .Title }}</title><link rel="canonical" href="{{ .Permalink }}">'

@@ -45,7 +45,7 @@ def page_text(name: str, words: list[str], rng: random.Random, lastmod: bool) ->
     header = [f'title: "{sentence(rng.randint(2, 5))}"', f"date: {day}"]
     header += [f"lastmod: {day + timedelta(rng.randrange(90))}"] * lastmod
     header += [f"description: {sentence(12)}."] * (rng.random() > 1 / 3)
-    header += [f"tags: [{sentence(1)}, {sentence(1)}]"] * (rng.random() > 0.5)
+    header += [f"keywords: [{sentence(1)}, {sentence(1)}]"] * (rng.random() > 0.5)
     header += ["kind: textbook"] * (name.count("/") == 2 and "/course-" in name)
     header += [f"weight: {rng.randrange(1, 999)}"] * ("/unit-" in name)
     blocks = [f"{sentence(14)}. *{sentence(2)}* {sentence(20).lower()}."]
