@@ -3,12 +3,13 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import click
 
 from .problems import Problem, place
+from .workers import Advance
 
 SHOWN_OF_A_KIND = {"error": 50, "warning": 5}
 # Gaps rather than faults. They come last, and where there are many, fewer stand for the rest.
@@ -17,9 +18,6 @@ SHOWN_OF_MUCH_ADVICE = 2
 COLOURS = {"error": "red", "warning": "yellow"}
 # File names and titles are users' text: an escape sequence in one must not drive the terminal.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-
-Advance = Callable[[str, int, int], None]
-"""Told the stage's name, the steps done and the steps in all."""
 
 
 def printable(text: str) -> str:

@@ -18,6 +18,9 @@ Shared = TypeVar("Shared")
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+Advance = Callable[[str, int, int], None]
+"""Told the stage's name, the steps done and the steps in all."""
+
 # A spawned process imports the main script again, which is safe only where that script is our own command.
 may_spawn = False
 _work: tuple[Callable[[Any, Any], Any], Any]

@@ -9,7 +9,8 @@ from typing import IO
 
 from ..problems import Problem
 from ..protocol import MAX_BYTES, MAX_ROBOTS_BYTES
-from ..terminal import Advance, counted
+from ..terminal import counted
+from ..workers import Advance
 from .document import Document, read_document
 from .entries import Entry
 from .findings import Findings, Log, Report, quoted

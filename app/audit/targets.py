@@ -5,7 +5,8 @@ from itertools import accumulate
 from pathlib import Path
 
 from ..protocol import MAX_ROBOTS_BYTES
-from ..terminal import Advance, counted, printable
+from ..terminal import counted, printable
+from ..workers import Advance
 from .crawl import SAMPLE, Crawl
 from .document import is_html, read_document
 from .findings import Findings, Log, Report

@@ -16,12 +16,11 @@ from ..render.robots import foreign_rules, robots_notes
 from ..render.theme import Theme
 from ..settings import Settings
 from ..state import locked
-from ..terminal import Advance
 from ..tree.load import load_site
 from ..tree.names import is_page
 from ..tree.site import Options
 from ..tree.walk import BUILD_FOLDER, is_within
-from ..workers import batches, halve, spread
+from ..workers import Advance, batches, halve, spread
 from .memory import Memory
 from .publish import publish
 from .stage import Staged, Staging, stage

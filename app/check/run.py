@@ -8,9 +8,9 @@ from ..problems import Failure, Problem
 from ..render.robots import robots_notes
 from ..render.theme import Theme
 from ..settings import Settings
-from ..terminal import Advance
 from ..tree.load import load_site
 from ..tree.scan import cached_records, scan
+from ..workers import Advance
 from .gaps import Coverage, coverage, find_gaps
 from .trial import Trial, try_outputs
 

@@ -15,10 +15,9 @@ from ..outputs import File, Outputs
 from ..problems import Failure, Problem, error, warning
 from ..render.text import Fragment, Text
 from ..sources import unreadable
-from ..terminal import Advance
 from ..tree.site import Page, Site
 from ..tree.urls import file_of
-from ..workers import batches, spread
+from ..workers import Advance, batches, spread
 from .hints import Hints
 from .spelling import closest_name
 

@@ -1,11 +1,11 @@
 """Reads a site from disk in one go."""
 
 import time
-from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from ..settings import Settings
+from ..workers import Advance
 from .assemble import Inputs, assemble
 from .dates import day_before
 from .lastmod import find_changes
@@ -21,16 +21,14 @@ def read_inputs(settings: Settings, found: Scan, now: float) -> Inputs:
     return Inputs(settings, found, changes, read_outlines(settings), read_rules(settings))
 
 
-def load_inputs(settings: Settings, now: float, advance: Callable[[str, int, int], None] | None = None) -> Inputs:
+def load_inputs(settings: Settings, now: float, advance: Advance | None = None) -> Inputs:
     found = scan(settings, cached_records(settings), advance=advance)
     if found.changed and found.records:
         cache_records(settings, found.records)
     return read_inputs(settings, found, now)
 
 
-def load_site(
-    settings: Settings, options: Options | None = None, advance: Callable[[str, int, int], None] | None = None
-) -> Site:
+def load_site(settings: Settings, options: Options | None = None, advance: Advance | None = None) -> Site:
     """Options with no `now` mean the present."""
     options = options or Options()
     inputs = load_inputs(settings, options.now or time.time(), advance)

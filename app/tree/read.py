@@ -60,7 +60,7 @@ def read_record(data: bytes, path: str, stamp: int, zone: str) -> Record:
     return Record(
         path,
         stamp,
-        xxh3_64_intdigest(data),
+        digest_of(data),
         title or body.heading,
         description or body.description,
         date,

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from msgspec import Struct, msgpack
 
@@ -10,7 +10,7 @@ from ..problems import Failure
 from ..settings import Settings
 from ..sources import read_file
 from ..state import load_cache, save_cache
-from ..workers import batches, spread
+from ..workers import Advance, batches, spread
 from .records import Record, packed
 from .walk import Listing, walk
 
@@ -47,7 +47,7 @@ def scan(
     settings: Settings,
     known: Mapping[str, Record],
     suspects: Container[str] | None = None,
-    advance: Callable[[str, int, int], None] | None = None,
+    advance: Advance | None = None,
     listing: Listing | None = None,
 ) -> Scan:
     """Bring `known` records up to date. A watcher may name the only `suspects` among them that can have changed.
