@@ -2,19 +2,19 @@
 
 TYPE_CHECKING = False  # importing typing would cost more than all the rest of this file
 if TYPE_CHECKING:
-    from .problems import Failure
-    from .tree.records import Video
+    from .extension.extension import Twinmap
+    from .model.problems import Failure
+    from .model.records import Video
+    from .sources.entries import Entry
     from .web.application import create_app
-    from .web.entries import Entry
-    from .web.extension import Twinmap
 
 __all__ = ["Entry", "Failure", "Twinmap", "Video", "create_app"]
 
 _HOMES = {
-    "Entry": ".web.entries",
-    "Failure": ".problems",
-    "Twinmap": ".web.extension",
-    "Video": ".tree.records",
+    "Entry": ".sources.entries",
+    "Failure": ".model.problems",
+    "Twinmap": ".extension.extension",
+    "Video": ".model.records",
     "create_app": ".web.application",
 }
 

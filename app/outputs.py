@@ -8,21 +8,22 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from .problems import Failure, Problem
-from .render import map_pages
+from .disk.read import read_bytes
+from .model.problems import Failure, Problem
+from .model.site import Page, Site
+from .model.urls import map_root
+from .model.visibility import Visibility
 from .render.frame import Frame
-from .render.layout import Layout
-from .render.robots import robots_txt
-from .render.sitemap_xml import urlset_xml
-from .render.sitemaps import INDEX, Sitemaps
+from .render.map import pages as map_pages
+from .render.map.layout import Layout
+from .render.map.search import SEARCH_INDEX, search_index
+from .render.sitemap.files import INDEX, Sitemaps
+from .render.sitemap.robots import robots_txt
+from .render.sitemap.xml import urlset_xml
 from .render.theme import Theme
-from .sources import read_bytes
-from .tree.site import Page, Site
-from .tree.urls import map_root
-from .tree.visibility import Visibility
 
 if TYPE_CHECKING:
-    from .render.text import ReadSource, Text
+    from .render.page.text import ReadSource, Text
     from .tree.links import Links
 
 HTML = "text/html; charset=utf-8"
@@ -72,7 +73,7 @@ class Outputs:
         yield from (settings.map.path + name for name in self.theme.assets)
         for language in self.site.homes:
             yield from self.layout(language).pages
-            yield map_root(settings, language) + map_pages.SEARCH_INDEX
+            yield map_root(settings, language) + SEARCH_INDEX
         yield from (url for url in self.sitemaps.files if url != INDEX)
         yield from self.text_files
         if self.sitemaps.files:
@@ -103,10 +104,8 @@ class Outputs:
         if language not in self.site.homes:
             return None
         layout = self.layout(language)
-        if url == layout.root + map_pages.SEARCH_INDEX:
-            return made(
-                "application/json", partial(map_pages.search_index, self.site.homes[language], settings.base_path)
-            )
+        if url == layout.root + SEARCH_INDEX:
+            return made("application/json", partial(search_index, self.site.homes[language], settings.base_path))
         if page := layout.pages.get(url):
             alternates = () if page.parent else self.sitemaps.map_alternates(language)
             return made(
@@ -130,7 +129,7 @@ class Outputs:
         site, key = self.site, self.site.settings.indexnow.key
         makers: dict[str, Callable[[], bytes]] = {"/robots.txt": lambda: robots_txt(site, bool(self.sitemaps.files))}
         if site.settings.llms_txt:
-            from .render.llms import llms_txt
+            from .render.sitemap.llms import llms_txt
 
             makers["/llms.txt"] = partial(llms_txt, site)
         if key:
@@ -138,7 +137,7 @@ class Outputs:
         return makers
 
     def page_output(self, url: str) -> Output | File | None:
-        from .render import pages
+        from .render.page import html as pages
 
         site = self.site
         if address := site.redirects.get(url):
@@ -151,7 +150,7 @@ class Outputs:
         if (page := site.pages.get(url)) and self.is_rendered(page):
             return Output(HTML, partial(self.render_page, page))
         if path := site.files.get(url):
-            from .render.inert import ENDINGS, inert
+            from .render.page.inert import ENDINGS, inert
 
             if path.lower().endswith(ENDINGS):
                 media_type = ASSET_TYPES["svg"] if path.lower().endswith(".svg") else "application/xml"
@@ -164,7 +163,8 @@ class Outputs:
         return not page.record.hosted_at and page.visibility is not Visibility.REDIRECT
 
     def text(self, page: Page, *, thorough: bool = False) -> "Text | None":
-        from .render.text import read_source, render_text
+        from .render.page.text import render_text
+        from .sources.markdown.read import read_source
 
         if page.is_generated:
             return None
@@ -180,7 +180,7 @@ class Outputs:
                     self._texts[url] = self.text(page)
 
     def render_page(self, page: Page) -> Rendered:
-        from .render.pages import content_page
+        from .render.page.html import content_page
 
         text = self._texts.pop(page.url, None) or self.text(page)
         layout = self.layout(page.language) if page.children else None
@@ -200,7 +200,7 @@ class Outputs:
         return next((page for page in own if page and page.visibility is Visibility.NOT_FOUND_PAGE), None)
 
     def render_not_found(self) -> Rendered:
-        from .render.pages import not_found_page
+        from .render.page.html import not_found_page
 
         page = self.not_found_source
         text = self.text(page) if page else None

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .problems import Failure, error
+from .model.problems import Failure, error
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from twinmap.protocol import IMAGE_NS, MAX_URLS, SITEMAP_NS, XHTML_NS
+from twinmap.model.protocol import IMAGE_NS, MAX_URLS, SITEMAP_NS, XHTML_NS
 
 COMMAND = [sys.executable, "-c", "from twinmap.audit.command import audit; audit()"]
 RUNS = 5

@@ -1,6 +1,8 @@
 import pytest
 from sites import Folder
 
+pytest_plugins = ["servers"]
+
 
 @pytest.fixture
 def site(tmp_path):

@@ -12,7 +12,7 @@ from urllib.parse import unquote, urldefrag, urljoin
 from click.testing import CliRunner
 from lxml import etree, html
 
-from twinmap.cli import main
+from twinmap.commands.cli import main
 
 TWINMAP = [sys.executable, "-m", "twinmap"]
 PROJECT = Path(__file__).resolve().parent.parent

@@ -8,8 +8,8 @@ import tomllib
 import pytest
 from sites import PROJECT, page, run
 
-from twinmap.cli import COMMANDS
-from twinmap.configure import load_settings
+from twinmap.commands.cli import COMMANDS
+from twinmap.load.settings import load_settings
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```', re.M | re.S)

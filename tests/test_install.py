@@ -23,7 +23,7 @@ def test_a_wheel_holds_all_that_a_build_needs(site, tmp_path):
         assert [file for file in files if not (unpacked / package / file).exists()] == []
 
     folder = site({"a.md": "# A", "a.ru.md": "# А"}, 'languages = ["en", "ru"]')
-    script = f"import twinmap.cli as cli; assert cli.__file__.startswith({str(unpacked)!r}); cli.main()"
+    script = f"import twinmap.commands.cli as cli; assert cli.__file__.startswith({str(unpacked)!r}); cli.main()"
     command = [sys.executable, "-c", script, "build", folder.root, "-o", folder.out]
     subprocess.run(
         command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(unpacked)}, check=True, capture_output=True

@@ -3,13 +3,13 @@
 import random
 from datetime import date, timedelta
 
-from twinmap.settings import MapSettings, Origin, Settings
+from twinmap.lastmod.changes import Changes
+from twinmap.model.content import Listing
+from twinmap.model.records import PLAIN, Record, Switches, Traits
+from twinmap.model.settings import MapSettings, Origin, Settings
+from twinmap.model.site import Options
+from twinmap.sources.markdown.scan import Scan
 from twinmap.tree.assemble import Inputs, assemble
-from twinmap.tree.lastmod import Changes
-from twinmap.tree.records import PLAIN, Record, Switches, Traits
-from twinmap.tree.scan import Scan
-from twinmap.tree.site import Options
-from twinmap.tree.walk import Listing
 
 TRAITS = [PLAIN] * 40 + [Traits(Switches(draft=True)), Traits(Switches(noindex=True)), Traits(Switches(sitemap=False))]
 

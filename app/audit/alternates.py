@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from lxml import etree
 
-from ..protocol import hreflang
+from ..model.protocol import hreflang
 from .findings import Log, quoted
 from .urls import check_url
 

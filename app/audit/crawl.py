@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO
 
-from ..problems import Problem
-from ..protocol import MAX_BYTES, MAX_ROBOTS_BYTES
-from ..terminal import counted
+from ..model.problems import Problem
+from ..model.protocol import MAX_BYTES, MAX_ROBOTS_BYTES
+from ..model.wording import counted
 from ..workers import Advance
 from .document import Document, read_document
-from .entries import Entry
+from .entries import Listed
 from .findings import Findings, Log, Report, quoted
 from .headers import ACCEPT_GZIP, check_caching, check_media_type
 from .listing import add_once, check_listing, check_scope, commonest_root
@@ -37,8 +37,8 @@ class Crawl:
         self.findings = Findings()
         self.robots = Robots()
         self.knows_robots = False  # whether the host's robots.txt was read, or found not to exist
-        self.pages: dict[str, Entry] = {}
-        self.children: dict[str, Entry] = {}
+        self.pages: dict[str, Listed] = {}
+        self.children: dict[str, Listed] = {}
         self.visited: set[str] = set()
         self.complete = True  # whether every sitemap that was named could be read
         self.sitemaps = self.pages_checked = 0
@@ -86,7 +86,7 @@ class Crawl:
             return False
         return True
 
-    def visit(self, url: str, parent: Entry | None = None) -> None:
+    def visit(self, url: str, parent: Listed | None = None) -> None:
         """Reads a sitemap, and those that it lists. `parent` is the index entry that led here."""
         if url in self.visited:
             return
@@ -118,7 +118,7 @@ class Crawl:
         elif document.is_index:
             self.visit_children(url, document.entries)
 
-    def visit_children(self, index: str, entries: list[Entry]) -> None:
+    def visit_children(self, index: str, entries: list[Listed]) -> None:
         for done, entry in enumerate(entries):
             self.advance("Reading sitemaps", done, len(entries))
             if entry.url == index:
@@ -167,7 +167,7 @@ class Crawl:
             self.findings.checked.add("hreflang")
         return self.findings.report(self.sitemaps, len(self.pages), self.pages_checked)
 
-    def _fetch(self, entries: list[Entry]) -> Iterator[list[Problem] | None]:
+    def _fetch(self, entries: list[Listed]) -> Iterator[list[Problem] | None]:
         check = partial(check_page, source=self.source)
         pool = ThreadPoolExecutor(CONNECTIONS)
         run = pool.map if isinstance(self.source, Server) else map
@@ -180,7 +180,7 @@ class Crawl:
             # Ctrl-C must not wait for a Retry-After to pass.
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _is_open(self, entry: Entry) -> bool:
+    def _is_open(self, entry: Listed) -> bool:
         closed = self.robots.closed_to(entry.url)
         if closed:
             everyone = "*" in closed
@@ -189,6 +189,6 @@ class Crawl:
             self.findings.add("error" if everyone else "warning", "blocked", entry.file, entry.line, message, hint)
         return "*" not in closed
 
-    def _nested(self, entry: Entry) -> None:
+    def _nested(self, entry: Listed) -> None:
         message = f"{entry.url} is an index, and an index cannot list another"
         self.findings.add("error", "nested-index", entry.file, entry.line, message, "list its sitemaps here instead")

@@ -10,8 +10,8 @@ from typing import IO
 from lxml import etree
 from msgspec import Struct
 
-from ..protocol import MAX_BYTES, MAX_URLS, SITEMAP_NS
-from .entries import Entry, EntryReader, local_name, tag_prefix
+from ..model.protocol import MAX_BYTES, MAX_URLS, SITEMAP_NS
+from .entries import EntryReader, Listed, local_name, tag_prefix
 from .findings import Log, quoted
 from .slips import mended
 from .sources import CHUNK, Unreadable, unpacked
@@ -24,7 +24,7 @@ MOST_PROBLEMS = 4 * MAX_URLS
 
 
 class Document(Struct):
-    entries: list[Entry] = []
+    entries: list[Listed] = []
     is_index: bool = False
     is_xml: bool = False
     whole: bool = False  # whether it was read to its end
@@ -109,12 +109,12 @@ def is_html(head: bytes) -> bool:
     return first is not None and first[1].lower() in (b"!doctype html", b"html", b"head", b"body", b"title", b"meta")
 
 
-def _text_entries(file: IO[bytes], document: Document, log: Log) -> Iterator[tuple[int, Entry | None]]:
+def _text_entries(file: IO[bytes], document: Document, log: Log) -> Iterator[tuple[int, Listed | None]]:
     for line, data in enumerate(file, 1):
         try:
             if text := data.strip() and data.decode("utf-8-sig").strip():
                 url = check_loc(text, line, log)
-                yield line, Entry(url, log.file, line) if url else None
+                yield line, Listed(url, log.file, line) if url else None
         except UnicodeDecodeError:
             log.error("encoding", line, "this line is not UTF-8", "save the file as UTF-8")
             yield line, None
@@ -150,7 +150,7 @@ def _syntax_errors(file: IO[bytes], *, recover: bool) -> dict[str, int]:
     return errors or stopped
 
 
-def _xml_entries(file: IO[bytes], document: Document, log: Log) -> Iterator[tuple[int, Entry | None]]:
+def _xml_entries(file: IO[bytes], document: Document, log: Log) -> Iterator[tuple[int, Listed | None]]:
     children = _root_and_children(file, document, log)
     root = next(children, None)
     if root is None or not _is_sitemap(root, log):

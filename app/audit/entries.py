@@ -7,10 +7,10 @@ from functools import cache
 from lxml import etree
 from msgspec import Struct
 
-from ..problems import closest
-from ..protocol import CHANGEFREQS, IMAGE_NS, MAX_IMAGES, VIDEO_NS, XHTML_NS
+from ..model.problems import closest
+from ..model.protocol import CHANGEFREQS, IMAGE_NS, MAX_IMAGES, VIDEO_NS, XHTML_NS
 from .alternates import Alternates, Link, read_alternates
-from .extensions import NEWS_NS, check_image, check_news, check_video, parse_date, text_of
+from .extensions import NEWS_NS, check_image, check_news, check_video, parse_date, stripped_text
 from .findings import Log, quoted
 from .urls import check_loc
 
@@ -21,7 +21,7 @@ DECIMAL = re.compile(r"\+?(?:[0-9]+\.?[0-9]*|\.[0-9]+)")
 MOST_CHILDREN = 5 * MAX_IMAGES
 
 
-class Entry(Struct, frozen=True, gc=False):
+class Listed(Struct, frozen=True, gc=False):
     url: str  # in normal form
     file: str
     line: int
@@ -48,7 +48,7 @@ class EntryReader:
         self.alternates: dict[tuple[Link, ...], Alternates] = {}
         self.closest = cache(lambda name: closest(name.lower(), self.names))
 
-    def read(self, element: etree._Element) -> Entry | None:
+    def read(self, element: etree._Element) -> Listed | None:
         log = self.log
         if len(element) > MOST_CHILDREN:
             log.error("too-many", element.sourceline, f"this entry has {len(element):,} elements, and was not checked")
@@ -89,12 +89,12 @@ class EntryReader:
         date = "" if lastmod is None else self._lastmod(lastmod)
         if changefreq is not None:
             self._changefreq(changefreq)
-        if priority is not None and not (DECIMAL.fullmatch(value := text_of(priority)) and float(value) <= 1):
+        if priority is not None and not (DECIMAL.fullmatch(value := stripped_text(priority)) and float(value) <= 1):
             log.error("priority", priority.sourceline, f"priority is {quoted(value)}", "write 0.0 to 1.0, with a point")
         for video in videos:
             check_video(video, url, log)
         alternates = read_alternates(links, self.alternates, log)
-        return Entry(url, log.file, loc.sourceline or 0, date, alternates) if url and loc is not None else None
+        return Listed(url, log.file, loc.sourceline or 0, date, alternates) if url and loc is not None else None
 
     def _is_extension(self, child: etree._Element) -> bool:
         """Whether an element that is not known here has a namespace of its own. Reports it if it is a mistake."""
@@ -114,13 +114,13 @@ class EntryReader:
 
     def _url(self, element: etree._Element, loc: etree._Element | None) -> str | None:
         if loc is not None:
-            return check_loc(text_of(loc), loc.sourceline, self.log)
-        hint = "put the URL between <loc> and </loc>" if text_of(element) else "every entry needs one"
+            return check_loc(stripped_text(loc), loc.sourceline, self.log)
+        hint = "put the URL between <loc> and </loc>" if stripped_text(element) else "every entry needs one"
         self.log.error("bad-url", element.sourceline, f"<{local_name(element)}> has no <loc>", hint)
         return None
 
     def _lastmod(self, element: etree._Element) -> str:
-        text = text_of(element)
+        text = stripped_text(element)
         moment = parse_date(text)
         if moment is None:
             hint = "write a real date as 2026-01-02, or 2026-01-02T03:04:05 with Z or +05:00"
@@ -132,7 +132,7 @@ class EntryReader:
         return text
 
     def _changefreq(self, element: etree._Element) -> None:
-        text = text_of(element)
+        text = stripped_text(element)
         if text not in CHANGEFREQS:
             lower = text.lower()
             hint = f"write it in lower case: {lower}" if lower in CHANGEFREQS else f"use {', '.join(CHANGEFREQS)}"

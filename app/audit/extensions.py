@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from lxml import etree
 
-from ..protocol import IMAGE_NS, MAX_VIDEO_DESCRIPTION, MAX_VIDEO_SECONDS, MAX_VIDEO_TITLE, VIDEO_NS
+from ..model.protocol import IMAGE_NS, MAX_VIDEO_DESCRIPTION, MAX_VIDEO_SECONDS, MAX_VIDEO_TITLE, VIDEO_NS
 from .findings import Log, quoted
 from .urls import check_url
 
@@ -16,7 +16,7 @@ DEPRECATED_IMAGE_TAGS = {f"{{{IMAGE_NS}}}{name}": name for name in ("caption", "
 DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-](?:0\d|1[0-4]):[0-5]\d))?", re.ASCII)
 
 
-def text_of(element: etree._Element) -> str:
+def stripped_text(element: etree._Element) -> str:
     return (element.text or "").strip(" \t\r\n")
 
 
@@ -33,7 +33,7 @@ def check_image(image: etree._Element, log: Log) -> None:
     for child in image:
         if child.tag == IMAGE_LOC:
             locs += 1
-            check_url(text_of(child), child.sourceline, log, "image")
+            check_url(stripped_text(child), child.sourceline, log, "image")
         elif name := DEPRECATED_IMAGE_TAGS.get(str(child.tag)):
             log.warning("image", child.sourceline, f"<image:{name}> is deprecated", "keep only <image:loc>")
     if locs != 1:
@@ -46,7 +46,7 @@ def check_video(video: etree._Element, page: str | None, log: Log) -> None:
         log.error("video", video.sourceline, "the video has neither <video:content_loc> nor <video:player_loc>")
     longest = {"title": MAX_VIDEO_TITLE, "description": MAX_VIDEO_DESCRIPTION}
     for name, part in parts.items():
-        text, line = text_of(part), part.sourceline
+        text, line = stripped_text(part), part.sourceline
         if name in ("thumbnail_loc", "content_loc", "player_loc"):
             if (url := check_url(text, line, log, "video")) and url == page:
                 log.error("video", line, f"<video:{name}> is the page's own URL", "give the video's address")
@@ -70,10 +70,12 @@ def _parts(
     for name in required:
         if name not in parts:
             log.error(kind, element.sourceline, f"<{kind}:{name}> is missing")
-        elif not text_of(parts[name]):
+        elif not stripped_text(parts[name]):
             log.error(kind, parts.pop(name).sourceline, f"<{kind}:{name}> is empty")
     for name in ("publication_date", "expiration_date"):
         # Google also takes a time without seconds here.
-        if name in parts and not parse_date(re.sub(r"(T\d\d:\d\d)(?=[Z+-])", r"\1:00", text := text_of(parts[name]))):
+        if name in parts and not parse_date(
+            re.sub(r"(T\d\d:\d\d)(?=[Z+-])", r"\1:00", text := stripped_text(parts[name]))
+        ):
             log.error(kind, parts[name].sourceline, f"<{kind}:{name}> is {quoted(text)}", "write it as 2026-01-02")
     return parts

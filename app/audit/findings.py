@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..problems import Problem, Severity
-from ..protocol import MAX_URLS
+from ..model.problems import Problem, Severity
+from ..model.protocol import MAX_URLS
 
 # Each check's title, and the kinds of problem that count against it.
 CHECKS = {

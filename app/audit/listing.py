@@ -3,20 +3,20 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ..terminal import counted
-from .entries import Entry
+from ..model.wording import counted
+from .entries import Listed
 from .findings import Findings, Log
 from .urls import NOT_CONTENT, origin
 
 FEWEST_FOR_SAME_LASTMOD = 3
 
 
-def commonest_root(entries: list[Entry]) -> str:
+def commonest_root(entries: list[Listed]) -> str:
     """The root of the host that a file lists most, for a file whose own address is unknown."""
     return max((groups := _by_origin(entries)), key=lambda start: len(groups[start])) + "/"
 
 
-def check_scope(entries: list[Entry], scope: str, log: Log, hint: str = "") -> None:
+def check_scope(entries: list[Listed], scope: str, log: Log, hint: str = "") -> None:
     """`scope` is the address of the sitemap's folder."""
     home = origin(scope)
     for start, strays in _by_origin([entry for entry in entries if not entry.url.startswith(scope)]).items():
@@ -41,7 +41,7 @@ def check_scope(entries: list[Entry], scope: str, log: Log, hint: str = "") -> N
                 log.error("other-host", entry.line, f"{slip}: {entry.url} is not on {home}", remedy)
 
 
-def add_once(entries: list[Entry], listed: dict[str, Entry], log: Log) -> None:
+def add_once(entries: list[Listed], listed: dict[str, Listed], log: Log) -> None:
     for entry in entries:
         first = listed.setdefault(entry.url, entry)
         if first is not entry:
@@ -49,14 +49,14 @@ def add_once(entries: list[Entry], listed: dict[str, Entry], log: Log) -> None:
             log.error("duplicate", entry.line, f"{entry.url} is already listed {where}", "list each URL once")
 
 
-def check_listing(pages: Mapping[str, Entry], findings: Findings, *, complete: bool) -> None:
+def check_listing(pages: Mapping[str, Listed], findings: Findings, *, complete: bool) -> None:
     """`complete` says that every sitemap of the site was read."""
     dated = [entry for entry in pages.values() if entry.lastmod]
     if len(dated) >= FEWEST_FOR_SAME_LASTMOD and len({entry.lastmod for entry in dated}) == 1:
         message = f"all {len(dated):,} dated pages have the same lastmod, {dated[0].lastmod}"
         hint = "fine if they did change together, as in one commit; if it is the build time, Google learns to ignore it"
         findings.add("warning", "same-lastmod", dated[0].file, dated[0].line, message, hint)
-    unlisted: dict[str, Entry] = {}
+    unlisted: dict[str, Listed] = {}
     for entry in pages.values():
         if NOT_CONTENT.search(entry.url):
             message = f"{entry.url} looks like a filter, sort, pagination, tracking or account page"
@@ -76,7 +76,9 @@ def check_listing(pages: Mapping[str, Entry], findings: Findings, *, complete: b
         findings.add("warning", "hreflang-unlisted", entry.file, entry.line, message)
 
 
-def _check_reciprocal(entry: Entry, pages: Mapping[str, Entry], unlisted: dict[str, Entry], findings: Findings) -> None:
+def _check_reciprocal(
+    entry: Listed, pages: Mapping[str, Listed], unlisted: dict[str, Listed], findings: Findings
+) -> None:
     urls = {url for _, url in entry.alternates}
     faults = [] if entry.url in urls else [f"the language links of {entry.url} leave out the page itself"]
     for url in sorted(urls):
@@ -94,7 +96,7 @@ def _check_reciprocal(entry: Entry, pages: Mapping[str, Entry], unlisted: dict[s
         findings.add("error", "hreflang", entry.file, entry.line, message, hint)
 
 
-def _by_origin(entries: list[Entry]) -> dict[str, list[Entry]]:
+def _by_origin(entries: list[Listed]) -> dict[str, list[Listed]]:
     groups = defaultdict(list)
     for entry in entries:
         groups[origin(entry.url)].append(entry)

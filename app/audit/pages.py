@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from ..problems import Problem, error, warning
+from ..model.problems import Problem, error, warning
 from .document import is_html
-from .entries import Entry
+from .entries import Listed
 from .findings import quoted
 from .server import Halted
 from .sources import Folder, Reply, Source, Unreadable
@@ -21,7 +21,7 @@ CANONICAL_HEADER = re.compile(r"""<([^<>]*)>[^<]*?\brel\s*=\s*["']?canonical""",
 REDIRECTS = (301, 302, 303, 307, 308)
 
 
-def check_page(entry: Entry, source: Source) -> list[Problem] | None:
+def check_page(entry: Listed, source: Source) -> list[Problem] | None:
     """The page's problems, or None if the server could not be asked."""
     try:
         with source.open(entry.url, PAGE_BYTES) as reply:
@@ -32,7 +32,7 @@ def check_page(entry: Entry, source: Source) -> list[Problem] | None:
         return [error("status", entry.file, f"{entry.url}: {failure}", line=entry.line)]
 
 
-def _problems(entry: Entry, reply: Reply, source: Source) -> Iterator[Problem]:
+def _problems(entry: Listed, reply: Reply, source: Source) -> Iterator[Problem]:
     url = entry.url
 
     def fault(kind: str, message: str, hint: str) -> Problem:

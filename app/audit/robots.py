@@ -7,7 +7,7 @@ from typing import IO
 from msgspec import Struct
 from protego import Protego
 
-from ..protocol import MAX_ROBOTS_BYTES
+from ..model.protocol import MAX_ROBOTS_BYTES
 from .document import is_html
 from .findings import Log
 from .urls import check_url

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct, field
 
-from ..terminal import printable
+from ..model.wording import printable
 from .urls import folder, origin
 
 CHUNK = 1 << 16

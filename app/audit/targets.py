@@ -4,8 +4,8 @@ from contextlib import closing, suppress
 from itertools import accumulate
 from pathlib import Path
 
-from ..protocol import MAX_ROBOTS_BYTES
-from ..terminal import counted, printable
+from ..model.protocol import MAX_ROBOTS_BYTES
+from ..model.wording import counted, printable
 from ..workers import Advance
 from .crawl import SAMPLE, Crawl
 from .document import is_html, read_document

@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 
 from urllib3.util import parse_url
 
-from ..protocol import MAX_URL_LENGTH, SAFE_URL_LENGTH
+from ..model.protocol import MAX_URL_LENGTH, SAFE_URL_LENGTH
 from .findings import Log, quoted
 
 ABSOLUTE = re.compile(r"(https?://[^/?#]+)(.*)", re.IGNORECASE | re.DOTALL)

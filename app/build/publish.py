@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..problems import Failure, error
-from ..tree.walk import BUILD_FOLDER
+from ..disk.state import BUILD_FOLDER
+from ..model.problems import Failure, error
 from .record import load_record, mark, name_hash, save_record
 from .stage import Staged, digest_of_file
 

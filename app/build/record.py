@@ -5,8 +5,7 @@ from pathlib import Path
 
 from xxhash import xxh3_64_hexdigest
 
-from ..state import Versioned, load_kept, save_kept
-from ..tree.walk import BUILD_FOLDER
+from ..disk.state import BUILD_FOLDER, Versioned, load_kept, save_kept
 
 FORMAT = 1
 NAME = f"{BUILD_FOLDER}/record.json"

@@ -9,19 +9,19 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ..configure import missing_base_url
+from ..disk.paths import is_within
+from ..disk.state import BUILD_FOLDER, locked
+from ..load.settings import missing_base_url
+from ..load.site import load_site
+from ..model.names import is_page
+from ..model.problems import Failure, Problem, error, has_errors, warning
+from ..model.settings import Settings
+from ..model.site import Options
 from ..outputs import Outputs
-from ..problems import Failure, Problem, error, has_errors, warning
-from ..render.robots import foreign_rules, robots_notes
+from ..render.sitemap.robots import foreign_rules, robots_notes
 from ..render.theme import Theme
-from ..settings import Settings
-from ..state import locked
-from ..tree.load import load_site
-from ..tree.names import is_page
-from ..tree.site import Options
-from ..tree.walk import BUILD_FOLDER, is_within
 from ..workers import Advance, batches, halve, spread
-from .memory import Memory
+from .cache import BuildCache
 from .publish import publish
 from .stage import Staged, Staging, stage
 
@@ -59,7 +59,7 @@ def build(
             raise Failure(*problems)
         outputs = Outputs(site, theme)
         with staging_folder(out) as folder:
-            memory = Memory(outputs, out)
+            memory = BuildCache(outputs, out)
             files = render_all(
                 Staging(outputs, str(out), str(folder), os.listdir(out) == [BUILD_FOLDER]), memory, problems, advance
             )
@@ -131,7 +131,7 @@ def staging_folder(out: Path) -> Iterator[Path]:
                     out.rmdir()
 
 
-def render_all(staging: Staging, memory: Memory, problems: list[Problem], advance: Advance | None) -> list[Staged]:
+def render_all(staging: Staging, memory: BuildCache, problems: list[Problem], advance: Advance | None) -> list[Staged]:
     outputs = staging.outputs
     known = {url: memory.unchanged(url) for url in outputs.map_urls()}
     files = [file for file in known.values() if file]

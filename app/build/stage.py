@@ -8,11 +8,11 @@ from typing import BinaryIO
 from msgspec import Struct
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
+from ..disk.read import unreadable
+from ..disk.state import fingerprint
+from ..model.problems import Failure, Problem, error
+from ..model.urls import file_of
 from ..outputs import File, Output, Outputs
-from ..problems import Failure, Problem, error
-from ..sources import unreadable
-from ..state import fingerprint
-from ..tree.urls import file_of
 from ..workers import batches
 
 

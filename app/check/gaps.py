@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ..problems import Problem, warning
-from ..terminal import counted
-from ..tree.site import Page, Site
+from ..model.problems import Problem, warning
+from ..model.site import Page, Site
+from ..model.wording import counted
 
 MOST_SHARERS = 3
 """A title that more pages share, each in its own folder, is the site's habit: "Exercises", say."""

@@ -4,12 +4,13 @@ import os
 import posixpath
 from functools import cached_property
 
+from ..model.names import is_page
+from ..model.site import Page
+from ..model.urls import encode
+from ..sources.exclusions import Exclusions
+from ..sources.walk import walk
 from ..tree.finder import is_wiki_link, link_path, urls_meant
 from ..tree.links import Links
-from ..tree.names import is_page
-from ..tree.site import Page
-from ..tree.urls import encode
-from ..tree.walk import Exclusions, walk
 from .spelling import Paths
 
 

@@ -3,13 +3,13 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..configure import load_settings
-from ..problems import Failure, Problem
-from ..render.robots import robots_notes
+from ..load.settings import load_settings
+from ..load.site import load_site
+from ..model.problems import Failure, Problem
+from ..model.settings import Settings
+from ..render.sitemap.robots import robots_notes
 from ..render.theme import Theme
-from ..settings import Settings
-from ..tree.load import load_site
-from ..tree.scan import cached_records, scan
+from ..sources.markdown.scan import cached_records, scan
 from ..workers import Advance
 from .gaps import Coverage, coverage, find_gaps
 from .trial import Trial, try_outputs

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from rapidfuzz.distance.OSA import normalized_similarity as likeness
 
+from ..sources.walk import MAX_DEPTH
 from ..tree.finder import wiki_key
-from ..tree.walk import MAX_DEPTH
 
 NEIGHBOURS = 25
 LIKE_ENOUGH = 0.7
@@ -20,7 +20,7 @@ class Paths:
     """One slip leaves a path's start or its end whole, so the right one sorts beside it forwards or backwards."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self.paths = {plain(path): path for path in paths}
+        self.paths = {comparable(path): path for path in paths}
         self.forwards = sorted(self.paths)
         self.backwards = sorted(key[::-1] for key in self.paths)
         self.names_backwards = sorted(map(name_reversed, self.paths))
@@ -30,7 +30,7 @@ class Paths:
         return Paths({key.rpartition("/")[0] for key in self.paths})
 
     def closest(self, path: str, apart_from: str = "") -> str | None:
-        wanted = plain("/".join(path[:1000].split("/")[:MAX_DEPTH]))
+        wanted = comparable("/".join(path[:1000].split("/")[:MAX_DEPTH]))
         folder, _, name = wanted.rpartition("/")
         near = {*around(self.forwards, wanted), *(key[::-1] for key in around(self.backwards, wanted[::-1]))}
         near.update(map(name_reversed, around(self.names_backwards, name_reversed(wanted))))
@@ -45,7 +45,7 @@ class Paths:
         return self.paths[max(scored)[1]] if scored else None
 
 
-def plain(path: str) -> str:
+def comparable(path: str) -> str:
     return "/" + wiki_key(PAGE_ENDING.sub("", path)).lstrip("/")
 
 

@@ -11,12 +11,12 @@ from unicodedata import normalize
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..disk.read import unreadable
+from ..model.problems import Failure, Problem, error, warning
+from ..model.site import Page, Site
+from ..model.urls import file_of
 from ..outputs import File, Outputs
-from ..problems import Failure, Problem, error, warning
-from ..render.text import Fragment, Text
-from ..sources import unreadable
-from ..tree.site import Page, Site
-from ..tree.urls import file_of
+from ..render.page.text import Fragment, Text
 from ..workers import Advance, batches, spread
 from .hints import Hints
 from .spelling import closest_name

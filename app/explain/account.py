@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ..problems import Problem
+from ..model.problems import Problem
 
 
 class Fact(Struct, frozen=True):

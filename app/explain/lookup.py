@@ -8,15 +8,16 @@ from unicodedata import normalize
 from urllib.parse import unquote, urlsplit
 
 from ..check.spelling import Paths
-from ..configure import FILE
+from ..disk.paths import relative
+from ..load.settings import FILE
+from ..model.names import is_page
+from ..model.problems import Failure, error
+from ..model.site import Page
+from ..model.urls import encode
 from ..outputs import Outputs
-from ..problems import Failure, error
+from ..sources.exclusions import Exclusions
 from ..tree.assemble import Inputs
 from ..tree.finder import link_path
-from ..tree.names import is_page
-from ..tree.site import Page
-from ..tree.urls import encode
-from ..tree.walk import Exclusions, relative
 from .account import Account, verdict
 from .origins import in_settings, keys_in
 from .page import account_of_page, sitemap_of

@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..problems import Failure
-from ..settings import Settings
-from ..sources import line_of_key, read_bytes, read_text
-from ..tree.arrange import all_entries, name_in_outline
-from ..tree.files import dialect_of
-from ..tree.header import reading_plan
-from ..tree.lastmod import Changes
-from ..tree.names import Names, readable
-from ..tree.outline import read_outlines
-from ..tree.read import split_page
-from ..tree.site import Page, Site
-from ..tree.values import Unreadable, is_absent
+from ..disk.read import read_bytes, read_text
+from ..frontmatter.fields import reading_plan
+from ..frontmatter.formats import line_of_key
+from ..frontmatter.values import Unreadable, is_absent
+from ..lastmod.changes import Changes
+from ..model.names import Names, readable
+from ..model.outline import all_items
+from ..model.problems import Failure
+from ..model.settings import Settings
+from ..model.site import Page, Site
+from ..sources.markdown.read import split_page
+from ..sources.outline import read_outlines
+from ..tree.attachments import dialect_of
+from ..tree.outline import name_in_outline
 from .account import Fact
 
 DATE_SOURCES = {
@@ -107,7 +109,7 @@ def order_of(site: Site, page: Page, parent: Page, keys: dict[str, str]) -> Fact
     value += f", numbered {page.number}" if page.number else ""
     if not page.is_generated and (outline := read_outlines(site.settings).get(page.language)):
         name = names.page(page.record.path)[1].lower().rstrip("/")
-        for entry in all_entries(outline.entries):
+        for entry in all_items(outline.entries):
             if entry.path and name_in_outline(entry, names).rstrip("/") == name:
                 return Fact("order", value, f"the outline at {outline.file}" + f":{entry.line}" * bool(entry.line))
     original = site.translations.get(page.url, (page,))[0]

@@ -1,11 +1,11 @@
 """Gives the account of a page: where it shows, why, and how to change that."""
 
+from ..lastmod.changes import Changes
+from ..model.problems import Failure, Problem
+from ..model.site import Page, Site
+from ..model.urls import encode
+from ..model.visibility import Visibility
 from ..outputs import Outputs
-from ..problems import Failure, Problem
-from ..tree.lastmod import Changes
-from ..tree.site import Page, Site
-from ..tree.urls import encode
-from ..tree.visibility import Visibility
 from .account import Account, verdict
 from .origins import in_settings, keys_in, values_of
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from ..problems import Failure, Problem, error
+from ..model.problems import Failure, Problem, error
 
 ENDINGS = (".toml", ".yaml", ".yml", ".json")
 # In the order in which they are tried. A module answers None where a file of that name is not its generator's.
@@ -55,5 +55,5 @@ def generator_of(file: str) -> str:
 
 
 def read_with(module: str, root: str, file: str, is_named: bool) -> Imported | None:
-    imported: Imported | None = import_module(f".{module}", __package__).read(root, file, is_named)
+    imported: Imported | None = import_module(f".{module}.settings", __package__).read(root, file, is_named)
     return imported

@@ -6,10 +6,11 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..configure import FILE, Invalid, load_settings, tidy_base_url
-from ..problems import Failure, error
-from ..settings import Settings
-from ..tree.walk import walk
+from ..load.settings import FILE, load_settings
+from ..load.validation import Invalid, tidy_base_url
+from ..model.problems import Failure, error
+from ..model.settings import Settings
+from ..sources.walk import walk
 from .texts import IMPORTED, OWN, SETTINGS, STARTER
 
 GENERATORS = {"mkdocs": ("mkdocs build", "site"), "book": ("mdbook build", "book")}

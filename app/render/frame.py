@@ -6,10 +6,10 @@ from typing import Any
 from markupsafe import Markup
 from msgspec import Struct, json
 
-from ..tree.site import Page, Site
-from ..tree.urls import encode, map_root
+from ..model.site import Page, Site
+from ..model.urls import encode, map_root
 from .language import Language, language_for
-from .lines import Wording
+from .map.lines import Wording
 from .theme import Theme
 
 MAX_CRUMBS = 8
@@ -76,7 +76,7 @@ class Frame:
     def trail(self, links: Sequence[Link], beside: Sequence[Link | None] = ()) -> Trail:
         linked = [link for link in links if link.href]
         steps = "".join(f"{self.step(position, link)}," for position, link in enumerate(linked, 1))
-        crumbs = [Link(self.language.steered(link.title), link.href, link.number) for link in links]
+        crumbs = [Link(self.language.with_rtl_mark(link.title), link.href, link.number) for link in links]
         if len(crumbs) > MAX_CRUMBS:
             crumbs[2 : 3 - MAX_CRUMBS] = [Link("…", "")]
         html = self.render("crumbs.html", crumbs=crumbs, beside=beside).decode() if crumbs else ""

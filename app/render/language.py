@@ -109,7 +109,7 @@ class Language:
         start, end = (date.fromisoformat(f"{iso}-01"[:10]) for iso in (first, last))
         return capitalised(format_interval(start, end, "yMMM" + "d" * (len(first) > 7), locale=self.locale or "en"))
 
-    def steered(self, text: str) -> str:
+    def with_rtl_mark(self, text: str) -> str:
         """Browsers take a text's direction from its first letter, but Persian may well open with a Latin name."""
         if self.direction == "rtl" and (letter := re.search(RIGHT_TO_LEFT_LETTER, text)) and letter.start():
             return f"\u200f{text}"

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from xxhash import xxh3_64_hexdigest
 
-from ..problems import Failure, Problem, error
-from ..settings import Settings
-from ..sources import read_text
-from ..state import fingerprint
-from ..tree.urls import encode
+from ..disk.read import read_text
+from ..disk.state import fingerprint
+from ..model.problems import Failure, Problem, error
+from ..model.settings import Settings
+from ..model.urls import encode
 
 if TYPE_CHECKING:
     from jinja2 import Environment, Template

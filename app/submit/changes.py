@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from ..state import fingerprint
-from ..tree.site import Page, Site
-from ..tree.urls import encode, map_root
+from ..disk.state import fingerprint
+from ..model.site import Page, Site
+from ..model.urls import encode, map_root
 
 Change = Literal["added", "changed", "removed"]
 

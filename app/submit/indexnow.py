@@ -8,8 +8,8 @@ import urllib3
 from msgspec import json
 from urllib3.exceptions import HTTPError, InvalidHeader
 
-from ..problems import Failure, error
-from ..settings import Settings
+from ..model.problems import Failure, error
+from ..model.settings import Settings
 
 MAX_URLS = 10_000
 TRIES = 3

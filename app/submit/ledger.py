@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from ..problems import Problem, warning
-from ..settings import Settings
-from ..state import FOLDER, Versioned, load_kept, locked, save_kept, state_folder
+from ..disk.state import FOLDER, Versioned, load_kept, locked, save_kept, state_folder
+from ..model.problems import Problem, warning
+from ..model.settings import Settings
 
 FORMAT = 1
 NAME = f"{FOLDER}/submitted.json"

@@ -7,12 +7,13 @@ from contextlib import nullcontext
 import click
 
 from ..check.trial import Trial, try_outputs
-from ..configure import FILE, missing_base_url
-from ..problems import Failure, Problem, error
-from ..settings import Settings
-from ..terminal import counted, progress, show_problems
-from ..tree.load import load_site
-from ..tree.site import Options
+from ..commands.terminal import progress, show_problems
+from ..load.settings import FILE, missing_base_url
+from ..load.site import load_site
+from ..model.problems import Failure, Problem, error
+from ..model.settings import Settings
+from ..model.site import Options
+from ..model.wording import counted
 from ..workers import batches
 from .changes import changes, versions
 from .indexnow import MAX_URLS, post

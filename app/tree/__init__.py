@@ -1,1 +1,1 @@
-"""Files in, one immutable Site out."""
+"""Records in, one immutable Site out. Nothing here reads a file."""

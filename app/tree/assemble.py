@@ -9,25 +9,27 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..problems import Problem, error, warning
-from ..settings import Settings
-from .arrange import all_entries, follow_outline, missing_from, name_in_outline, number_textbooks
-from .claims import Claims
-from .files import Attachments
+from ..lastmod.changes import Changes
+from ..load.unbuilt import not_built
+from ..model.names import Names
+from ..model.outline import Outline, all_items
+from ..model.problems import Problem, error, warning
+from ..model.records import NO_RECORD, PLAIN
+from ..model.robots import joined, make_disallow_check
+from ..model.settings import Settings
+from ..model.site import Options, Page, Site, descend
+from ..model.urls import encode, map_root
+from ..model.visibility import Inherited, Visibility
+from ..sources.markdown.scan import Scan
+from .attachments import Attachments
+from .clashes import AddressBook
 from .folders import Entries, Folder, add_entries, attach_namesakes, sort_into_folders
-from .grow import Grower
-from .lastmod import Changes
-from .names import Names
-from .outline import Outline
-from .records import NO_RECORD, PLAIN
+from .numbering import number_textbooks
+from .outline import follow_outline, missing_from, name_in_outline
+from .pages import TreeBuilder
 from .redirects import find_redirects
-from .rules import closing_test, joined
-from .scan import Scan
-from .site import Options, Page, Site, descend
 from .translations import pair, without_hreflang
-from .unbuilt import not_built
-from .urls import encode, map_root
-from .visibility import Inherited, Judge, Visibility
+from .visibility import Judge
 
 
 class Inputs(Struct, frozen=True):
@@ -46,11 +48,11 @@ def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | 
     settings, names = inputs.settings, Names(inputs.settings)
     problems = [*inputs.scan.listing.problems, *inputs.changes.problems, *without_hreflang(settings)]
     if settings.origin.imported or settings.exclude_regex or settings.literal_urls or settings.bundles:
-        from .adopt import adopted
+        from ..importers.rules import adopted
 
         inputs = replace(inputs, scan=adopted(settings, inputs.scan, options.maps_only, problems))
     records = inputs.scan.records
-    is_closed = closing_test(joined([options.foreign_rules, inputs.robots_rules]), settings.base_url)
+    is_closed = make_disallow_check(joined([options.foreign_rules, inputs.robots_rules]), settings.base_url)
     judge = Judge(settings, options.now, options.preview, is_closed)
     problems += (
         problem for record in records.values() if record.traits is not PLAIN for problem in record.traits.problems
@@ -62,40 +64,40 @@ def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | 
         attach_namesakes(top)
     denied = outline_verdicts(inputs, names, problems)
     while True:  # a second time only after a clash, to leave out the pages that lost
-        growers = {code: Grower(settings, options, judge, inputs.changes.dates, denied, code) for code in tops}
-        homes = {code: home for code, grower in growers.items() if (home := grow_home(grower, tops, inputs, names))}
-        off_map = [page for grower in growers.values() for page in grower.off_map]
+        builders = {code: TreeBuilder(settings, options, judge, inputs.changes.dates, denied, code) for code in tops}
+        homes = {code: home for code, builder in builders.items() if (home := build_home(builder, tops, inputs, names))}
+        off_map = [page for builder in builders.values() for page in builder.off_map]
         served = chain(descend(homes.values()), (page for page in off_map if page.visibility.served))
-        claims = Claims(settings, served, incumbents or {})
+        addresses = AddressBook(settings, served, incumbents or {})
         if options.maps_only and settings.origin.imported:
-            claims.denied |= not_built(settings, claims.pages.values(), problems)
-        if claims.denied.keys() <= denied.keys():
+            addresses.denied |= not_built(settings, addresses.pages.values(), problems)
+        if addresses.denied.keys() <= denied.keys():
             break
-        problems += claims.problems
-        denied |= claims.denied
+        problems += addresses.problems
+        denied |= addresses.denied
     del tops, top
-    problems += (problem for grower in growers.values() for problem in grower.problems)
-    if not claims.pages and not options.hosted and not any(problem.severity == "error" for problem in problems):
+    problems += (problem for builder in builders.values() for problem in builder.problems)
+    if not addresses.pages and not options.hosted and not any(problem.severity == "error" for problem in problems):
         problems.append(nothing_to_publish(settings, off_map))
 
-    attachments = Attachments(settings, inputs.scan.listing, growers, is_closed)
-    attachments.gather(claims.pages.values())
+    attachments = Attachments(settings, inputs.scan.listing, builders, is_closed)
+    attachments.gather(addresses.pages.values())
     static, files = attachments.static, {url: path for path, url in attachments.urls.items()}
     if not options.maps_only:  # else another tool publishes the files, and settles their clashes
-        static = dict(claims.admit(static.items()))
-        files = dict(claims.admit((url, path) for path, url in attachments.urls.items()))
-    problems += site_warnings(settings, homes, claims.pages.values(), is_closed)
-    if claims.pages and names.first not in homes:  # every page links to the map, so it must be there even if empty
+        static = dict(addresses.admit(static.items()))
+        files = dict(addresses.admit((url, path) for path, url in attachments.urls.items()))
+    problems += site_warnings(settings, homes, addresses.pages.values(), is_closed)
+    if addresses.pages and names.first not in homes:  # every page links to the map, so it must be there even if empty
         homes = {names.first: empty_home(settings)} | homes
     maps = {map_root(settings, language): home for language, home in homes.items()}
     site = Site(
         settings=settings,
         options=options,
         homes=homes,
-        pages=claims.pages,
+        pages=addresses.pages,
         unserved={page.record.path: page for page in off_map if not page.visibility.served},
         redirects={},
-        translations=pair(settings, claims.pages.values(), problems),
+        translations=pair(settings, addresses.pages.values(), problems),
         files=files,
         static=static,
         images=attachments.images,
@@ -105,19 +107,19 @@ def assemble(inputs: Inputs, options: Options, incumbents: Mapping[str, Page] | 
         problems=(),
         next_change=judge.next_change,
     )
-    redirects = {} if options.maps_only else find_redirects(site, claims, problems)
-    problems += (*claims.problems, *attachments.problems)
+    redirects = {} if options.maps_only else find_redirects(site, addresses, problems)
+    problems += (*addresses.problems, *attachments.problems)
     return replace_fields(site, redirects=redirects, problems=tuple(dict.fromkeys(problems)))
 
 
-def grow_home(grower: Grower, tops: Mapping[str, Folder], inputs: Inputs, names: Names) -> Page | None:
-    settings, language = inputs.settings, grower.language
+def build_home(builder: TreeBuilder, tops: Mapping[str, Folder], inputs: Inputs, names: Names) -> Page | None:
+    settings, language = inputs.settings, builder.language
     above = Inherited()
     if settings.cascade:
-        from .header import read_cascades
+        from ..frontmatter.keys import read_cascades
 
         above = Inherited(cascades=read_cascades(list(settings.cascade), settings.timezone))
-    home = grower.branch(tops[language], None if language == names.first else tops[names.first], "/", above)
+    home = builder.branch(tops[language], None if language == names.first else tops[names.first], "/", above)
     if home is None:
         return None
     own = settings.of_language(language)
@@ -148,7 +150,7 @@ def outline_verdicts(inputs: Inputs, names: Names, problems: list[Problem]) -> d
     listed = {}
     for language, outline in inputs.outlines.items():
         problems += missing_from(outline, names, known)
-        listed[language] = {name_in_outline(entry, names) for entry in all_entries(outline.entries) if entry.path}
+        listed[language] = {name_in_outline(entry, names) for entry in all_items(outline.entries) if entry.path}
     if not inputs.settings.outline_only:
         return {}
     left_out = (path for path, (language, name) in places.items() if name.lower() not in listed[language])

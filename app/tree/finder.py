@@ -6,9 +6,9 @@ from functools import cached_property
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from ..settings import Settings
-from .names import Names, is_page
-from .site import Page
+from ..model.names import Names, is_page
+from ..model.settings import Settings
+from ..model.site import Page
 
 
 def is_wiki_link(written: str) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from ..settings import Settings
-from .names import Names, index_stem
-from .records import NO_RECORD, Record
-from .urls import language_root
+from ..model.names import Names, index_stem
+from ..model.records import NO_RECORD, Record
+from ..model.settings import Settings
+from ..model.urls import language_root
 
 Entries = Mapping[str, Sequence[Record]]
 """The pages that a host application serves, by language."""

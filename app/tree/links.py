@@ -7,11 +7,11 @@ from unicodedata import normalize
 
 from msgspec import Struct
 
+from ..model.names import is_page
+from ..model.site import Page, Site
+from ..model.urls import encode, map_root
+from ..model.visibility import Visibility
 from .finder import Finder, is_wiki_link, link_path, urls_meant, wiki_key
-from .names import is_page
-from .site import Page, Site
-from .urls import encode, map_root
-from .visibility import Visibility
 
 
 class Target(Struct, frozen=True):

@@ -3,9 +3,9 @@
 from itertools import groupby
 from operator import itemgetter
 
-from .dates import Instants
-from .names import natural
-from .site import Page
+from ..model.dates import Instants
+from ..model.names import natural
+from ..model.site import Page
 
 Sibling = tuple[float | None, str, Page]
 """A page with its own order, if it has one, and its file's name."""

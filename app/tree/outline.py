@@ -1,141 +1,119 @@
-"""Reads an outline: a nested list of links such as SUMMARY.md, or the nav of mkdocs.yml."""
+"""Rearranges a language's tree to follow an outline, and numbers the chapters of textbooks."""
 
-import os
-import posixpath
-import re
-from typing import Any
-from urllib.parse import unquote
+from collections.abc import Container, Iterable, Iterator
+from itertools import count
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from ..problems import Failure, error
-from ..settings import Settings
-from ..sources import line_of_key, parse_yaml_settings, read_text
-from .plaintext import plain
-from .urls import EXTERNAL
-
-MAX_DEPTH = 64
-MAX_ENTRIES = 1_000_000
-HEADER = re.compile(r"\A---\n[\w-]+:.*?\n---\n", re.S)
-SEPARATOR = re.compile(r"(?<=\)\n)---+$", re.M)  # which would make a heading of the link above it
-SPACED_PATH = re.compile(r"\]\(([^\s()<>]++ [^\n()<>\"]*?\.md)\)", re.I)
+from ..model.names import Names, is_page
+from ..model.outline import Outline, OutlineItem, all_items
+from ..model.plaintext import clean_line
+from ..model.problems import Problem, warning
+from ..model.records import NO_RECORD
+from ..model.site import Page, descend
+from ..model.visibility import Visibility
+from .numbering import UNNUMBERED
 
 
-class Entry(Struct):
-    title: str = ""
-    path: str = ""  # from the site's folder; "" for a heading
-    line: int = 0
-    numbered: bool = True
-    entries: list["Entry"] = []
+def name_in_outline(entry: OutlineItem, names: Names) -> str:
+    return names.page(entry.path if is_page(entry.path) else f"{entry.path}.md")[1].lower()
 
 
-class Outline(Struct, frozen=True):
-    file: str
-    entries: list[Entry]
+def missing_from(outline: Outline, names: Names, known: Container[str]) -> Iterator[Problem]:
+    for entry in all_items(outline.entries):
+        if is_page(entry.path) and name_in_outline(entry, names) not in known:
+            message = f"the outline lists {entry.path}, which is not a page of the site"
+            yield warning("outline", outline.file, message, "correct the link, or remove it", entry.line)
 
 
-def read_outlines(settings: Settings) -> dict[str, Outline]:
-    """Each language's outline. One without a file of its own follows the first language's."""
-    if not settings.outline:
-        return {}
-    root, folders = settings.origin.root, settings.content_folders()
-    outlines: dict[str, Outline] = {}
-    for language in settings.languages:
-        content = next((folder for folder, holds in folders.items() if holds == language), next(iter(folders)))
-        name = settings.outline.replace("{language}", language)
-        places = (f"{content}{language}/{name}", content + name, name)
-        file = next((place for place in places if os.path.isfile(os.path.join(root, place))), "")
-        first = outlines.get(settings.languages[0])
-        if first and file in ("", first.file):
-            outlines[language] = first
-        elif not file:
-            hint = "give its path from the site's folder or from the content folder"
-            raise Failure(error("outline", settings.origin.file, f'the outline "{name}" is not there', hint))
-        elif file.lower().endswith((".yml", ".yaml")):
-            outlines[language] = Outline(file, from_nav(read_text(root, file), file, content))
+def with_children(page: Page, children: Iterable[Page]) -> Page:
+    below = tuple(children)
+    kind = "section" if below and page.kind == "article" else page.kind
+    return replace(page, kind=kind, children=below, size=bool(page.url) + sum(child.size for child in below))
+
+
+def outline_numbers(entries: list[OutlineItem], prefix: str, counter: Iterator[int]) -> Iterator[tuple[int, str]]:
+    """Each numbered entry's id and number, counting those that have no page yet, and the home page."""
+    for entry in entries:
+        if entry.numbered:
+            number = f"{prefix}{next(counter)}"
+            yield id(entry), number
+            yield from outline_numbers(entry.entries, f"{number}.", count(1))
         else:
-            folder = posixpath.dirname(file) if file.startswith(content) else content
-            outlines[language] = Outline(file, from_links(read_text(root, file), file, folder, content))
-    return outlines
+            yield from outline_numbers(entry.entries, prefix, counter)
 
 
-def path_of(target: str, folder: str, content: str) -> str:
-    target = unquote(target.strip().partition("#")[0]).replace("\\", "/")
-    if not target or EXTERNAL(target):
-        return ""
-    return posixpath.normpath(content + target[1:] if target[0] == "/" else posixpath.join(folder, target))
+def follow_outline(home: Page, outline: Outline, names: Names, is_whole: bool) -> Page:
+    """Outlined pages take the outline's order and nesting. The others follow them, in their own folders.
 
+    An outline that `is_whole` lists every page, and so gives a textbook its numbers too.
+    """
+    numbers = dict(outline_numbers(outline.entries, "", count(1))) if is_whole and home.kind == "textbook" else {}
+    tree = list(descend(home.children))
+    files = (page for page in tree if not page.is_generated and not page.record.hosted_at)
+    by_name = {names.page(page.record.path)[1].lower(): page for page in files}
+    parents = {child: page for page in tree for child in page.children}
+    placed: dict[int, Page] = {}
+    for entry in all_items(outline.entries):
+        name = name_in_outline(entry, names) if entry.path else ""
+        if page := by_name.pop(name, None) or by_name.pop(f"{name}/", None):
+            placed[id(entry)] = page
+    outlined = frozenset(placed.values())
+    taken = set(outlined)
+    headings = count(1)
 
-def too_large(file: str, line: int) -> Failure:
-    message = f"the outline is over the limit of {MAX_DEPTH} levels or {MAX_ENTRIES:,} entries"
-    return Failure(error("too-deep", file, message, "flatten it", line))
+    def section_for(entry: OutlineItem) -> Page | None:
+        """The page that a heading stands for: the index file listed first under it, or the folder of its pages."""
+        first = entry.entries[0]
+        if id(first) in placed and entry.numbered and not numbers and names.is_index(first.path.rpartition("/")[2]):
+            return placed.pop(id(first))
+        folders = {parents.get(placed[id(inner)]) for inner in entry.entries if id(inner) in placed}
+        folder = folders.pop() if len(folders) == 1 else None
+        if not folder or folder in taken or not (folder.is_generated or entry.numbered):
+            return None
+        within = {placed.get(id(inner)) for inner in all_items(entry.entries)}
+        if any(child in outlined and child not in within for child in folder.children):
+            return None  # several headings share the folder
+        taken.add(folder)
+        return folder
 
+    for entry in all_items(outline.entries):
+        if not entry.path and entry.entries and (section := section_for(entry)):
+            placed[id(entry)] = section
 
-def from_nav(text: str, file: str, content: str) -> list[Entry]:
-    met: set[int] = set()
+    def rest(pages: Iterable[Page]) -> Iterator[Page]:
+        for page in pages:
+            if page not in taken:
+                kept = with_children(page, rest(page.children))
+                if kept.children or not page.is_generated:
+                    yield kept
 
-    def entries(value: Any, title: str, depth: int) -> list[Entry]:
-        if isinstance(value, str):
-            return [Entry(title, path)] if (path := path_of(value, content, content)) else []
-        if depth > 2 * MAX_DEPTH:
-            raise too_large(file, line_of_key(text, "nav"))
-        if id(value) in met:  # an alias: a page has only one place
-            return []
-        met.add(id(value))
-        pairs = value.items() if isinstance(value, dict) else (("", item) for item in value)
-        found = []
-        for name, item in pairs:
-            inner = entries(item, plain(name), depth + 1)
-            found += (
-                [Entry(plain(name), entries=inner)] if isinstance(value, dict) and not isinstance(item, str) else inner
-            )
-        return found
+    def arranged(entries: list[OutlineItem]) -> Iterator[Page]:
+        for entry in entries:
+            page, below = placed.get(id(entry)), list(arranged(entry.entries))
+            title, number = clean_line(entry.title), numbers.get(id(entry), UNNUMBERED * (not entry.numbered))
+            if page:
+                is_ours = title and not page.record.title
+                page = replace(page, title=title if is_ours else page.title, number=number)
+                yield with_children(page, [*below, *rest(page.children)])
+            elif below and title and not entry.path:
+                key = f"/{next(headings)}-{title.replace('/', ' ')[:40]}/"
+                heading = Page(
+                    "",
+                    "",
+                    key,
+                    title,
+                    "",
+                    "section",
+                    home.language,
+                    "",
+                    Visibility.NO_ADDRESS,
+                    NO_RECORD,
+                    home.inherited,
+                    number=number,
+                )
+                yield with_children(heading, below)
+            else:  # a draft's title must not show, so what lies below it moves up
+                yield from below
 
-    return entries(parse_yaml_settings(text, file).get("nav") or [], "", 0)
-
-
-def from_links(text: str, file: str, folder: str, content: str) -> list[Entry]:
-    """List items nest. A heading starts a part, and a link outside any list is a chapter without a number."""
-    import pyromark
-
-    options = pyromark.Options.ENABLE_WIKILINKS
-    text = HEADER.sub(lambda header: "\n" * header[0].count("\n"), text)
-    text = SPACED_PATH.sub(r"](<\1>)", SEPARATOR.sub("***", text))
-    top = part = Entry()
-    items: list[Entry] = []
-    naming: Entry | None = None  # the entry that text now belongs to
-    source, line, offset, blocks = text.encode(), 1, 0, 0
-    event: Any
-    for count, (event, span) in enumerate(pyromark.events_with_range(text, options=options)):
-        if span["start"] > offset:
-            line, offset = line + source.count(b"\n", offset, span["start"]), span["start"]
-        action, value = next(iter(event.items())) if isinstance(event, dict) else (event, "")
-        tag, data = next(iter(value.items())) if isinstance(value, dict) else (value, {})
-        if len(items) > MAX_DEPTH or count > 5 * MAX_ENTRIES:
-            raise too_large(file, line)
-        if action in ("Text", "Code") and naming:
-            naming.title += value
-        elif action == "SoftBreak" and naming:
-            naming.title += " "
-        elif action == "End":
-            naming = None if tag in ("Link", "Heading", "Item") else naming
-            if tag == "Item":
-                items.pop()
-        elif action == "Start" and tag == "Item":
-            naming = Entry(line=line)
-            (items[-1] if items else part).entries.append(naming)
-            items.append(naming)
-        elif action == "Start" and tag == "Heading" and not items:
-            blocks += 1
-            if top.entries or blocks > 1 or data["level"] != "H1":  # the first is only the outline's own title
-                part = naming = Entry(line=line, numbered=False)
-                top.entries.append(part)
-        elif action == "Start" and tag == "Link":
-            path = path_of(data["dest_url"], folder, content)
-            if naming and not naming.path:
-                naming.title, naming.path = "", path
-            else:
-                naming = Entry("", path, line, numbered=bool(items))
-                (items[-2] if items[1:] else part if items else top).entries.append(naming)
-                part = part if items else top
-    return top.entries
+    return with_children(home, [*arranged(outline.entries), *rest(home.children)])

@@ -3,13 +3,11 @@
 import posixpath
 from collections.abc import Iterator
 
-from ..problems import Problem, error, warning
-from .claims import MAX_NAME_BYTES, Claims, has_long_name
-from .links import Links
-from .names import is_page
-from .records import NO_RECORD, PLAIN
-from .site import Page, Site
-from .urls import (
+from ..model.names import is_page
+from ..model.problems import Problem, error, warning
+from ..model.records import NO_RECORD, PLAIN
+from ..model.site import Page, Site
+from ..model.urls import (
     EXTERNAL,
     ORIGIN,
     BadAddress,
@@ -21,10 +19,12 @@ from .urls import (
     site_path,
     tidy_url,
 )
-from .visibility import Inherited, Visibility
+from ..model.visibility import Inherited, Visibility
+from .clashes import MAX_NAME_BYTES, AddressBook, has_long_name
+from .links import Links
 
 
-def find_redirects(site: Site, claims: Claims, problems: list[Problem]) -> dict[str, str]:
+def find_redirects(site: Site, addresses: AddressBook, problems: list[Problem]) -> dict[str, str]:
     settings, links = site.settings, Links(site)
     redirects: dict[str, str] = {}
     special = [page for page in site.pages.values() if page.record.traits is not PLAIN]
@@ -40,14 +40,14 @@ def find_redirects(site: Site, claims: Claims, problems: list[Problem]) -> dict[
     for file, old, new in old_addresses(site, links, special, problems):
         if new == settings.base_url + encode(old) or redirects.get(old) == new:
             continue
-        if holder := claims.holder_of(old):
+        if holder := addresses.holder_of(old):
             message = f"the alias {old} is dropped, as {holder} is already there"
             problems.append(warning("alias", file, message, "remove the alias"))
         elif has_long_name(old):
             message = f"an alias is dropped, as a part of it is over the limit of {MAX_NAME_BYTES} bytes"
             problems.append(warning("alias", file, message, "remove the alias"))
         else:
-            redirects[old], claims.others[old] = new, f"an alias in {file}"
+            redirects[old], addresses.others[old] = new, f"an alias in {file}"
     return without_chains(site, redirects, problems)
 
 

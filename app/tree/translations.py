@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..problems import Problem, warning
-from ..protocol import hreflang
-from ..settings import Settings
-from .site import Page
-from .urls import language_root
-from .visibility import Visibility
+from ..model.problems import Problem, warning
+from ..model.protocol import hreflang
+from ..model.settings import Settings
+from ..model.site import Page
+from ..model.urls import language_root
+from ..model.visibility import Visibility
 
 
 def hreflangs(settings: Settings) -> dict[str, str]:

@@ -1,68 +1,19 @@
 """The one rule for whether a page is served, on the map and in the sitemap."""
 
-import re
 from collections.abc import Callable
-from enum import Enum
-from functools import lru_cache
 from math import inf
 
-from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from ..settings import Settings
-from .dates import Instants, day_before
-from .records import PLAIN, Cascade, Record, Switches
-from .urls import BadAddress, full_address, site_path, tidy_url
-
-
-class Visibility(Enum):
-    """Each value is the reason, in words for an editor."""
-
-    LISTED = "it is an ordinary page"
-    NOT_IN_SITEMAP = "the front matter keeps it out of the sitemap"
-    COPY = "its canonical address is another page's"
-    CLOSED = "robots.txt closes it to crawlers"
-    PREVIEW = "it is unpublished, and shown only in the preview"
-    NOINDEX = "it is marked noindex"
-    NOT_FOUND_PAGE = "it is the page for addresses that do not exist"
-    REDIRECT = "it redirects to another address"
-    DRAFT = "it is a draft"
-    SCHEDULED = "its date has not come yet"
-    EXPIRED = "its expiry date has passed"
-    HEADLESS = "it is headless, or its build.render is never"
-    BROKEN = "it has an error"
-    NO_ADDRESS = "it has no address of its own"
-    SPARE_INDEX = "its folder has another index file"
-    BUNDLED = "it lies beside an index.md, which makes it part of that page"
-    NOT_IN_OUTLINE = "it is not in the outline"
-    NOT_BUILT = "the site's generator wrote no page at its address"
-
-    def __init__(self, reason: str) -> None:
-        # Plain attributes, as they are read several times for every page.
-        self.in_sitemap = self.name == "LISTED"
-        self.on_map = self.in_sitemap or self.name in ("NOT_IN_SITEMAP", "COPY", "CLOSED", "PREVIEW")
-        self.noindex = self.name in ("PREVIEW", "NOINDEX", "NOT_FOUND_PAGE")
-        self.served = self.on_map or self.noindex or self.name == "REDIRECT"
-
+from ..model.dates import Instants, day_before
+from ..model.globs import matches
+from ..model.records import PLAIN, Cascade, Record, Switches
+from ..model.settings import Settings
+from ..model.urls import BadAddress, full_address, site_path, tidy_url
+from ..model.visibility import Inherited, Visibility
 
 LISTED = Visibility.LISTED
 UNPUBLISHED = (Visibility.DRAFT, Visibility.SCHEDULED, Visibility.EXPIRED)
-
-
-class Inherited(Struct, frozen=True, array_like=True):
-    """What the index files above a page pass down to it. Each `_from` is the path of one."""
-
-    in_textbook: bool = False
-    hidden: Visibility | None = None
-    hidden_from: str = ""
-    noindex_from: str = ""
-    cascades: tuple[Cascade, ...] = ()  # nearest first
-    priority: str = ""
-    priority_from: str = ""
-    changefreq: str = ""
-    changefreq_from: str = ""
-    markdown: str = ""
-    markdown_from: str = ""
 
 
 class Judge:
@@ -152,16 +103,3 @@ def cascaded(own: Switches, cascades: tuple[Cascade, ...], path: str, kind: str,
             unset = {key for key, value in asdict(own).items() if value in (None, "")}
             own = replace(own, **{key: getattr(cascade.switches, key) for key in unset})
     return own
-
-
-def matches(glob: str, text: str) -> bool:
-    return not glob or bool(glob_pattern(glob).fullmatch(text))
-
-
-@lru_cache(maxsize=256)
-def glob_pattern(glob: str) -> re.Pattern[str]:
-    meanings = {"**": ".*", "*": "[^/]*", "?": "[^/]"}
-    if re.fullmatch(r"[^{}]*(\{[^{}]*\}[^{}]*)*", glob):
-        meanings |= {"{": "(?:", "}": ")", ",": "|"}
-    tokens = re.findall(r"\*\*|.", re.sub(r"\*{3,}", "**", glob))
-    return re.compile("".join(meanings.get(token) or re.escape(token) for token in tokens), re.I)

@@ -1,1 +1,1 @@
-"""Serves the outputs with Flask."""
+"""Answers HTTP requests from a live site."""

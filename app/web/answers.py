@@ -5,9 +5,9 @@ from wsgiref.types import WSGIEnvironment
 
 from flask import Response
 
+from ..live.site import LiveSite
+from ..model.problems import Failure
 from ..outputs import NOT_FOUND, TEXT, File
-from ..problems import Failure
-from .live import LiveSite
 from .responses import respond
 from .routes import file_response, headers_for, locate, redirect_of
 
@@ -17,33 +17,33 @@ TRIES = 6
 def answer(live: LiveSite, environ: WSGIEnvironment, not_found: bool = False) -> Response | None:
     """None where the site has nothing. With `not_found`, the answer is the site's page for that."""
     for attempt in range(TRIES):
-        now, edition = live.clock(), live.edition
-        found = (NOT_FOUND, False) if not_found else locate(edition, environ)
+        now, snapshot = live.clock(), live.snapshot
+        found = (NOT_FOUND, False) if not_found else locate(snapshot, environ)
         if not found:
             return None
         url, is_misspelled = found
-        if moved := redirect_of(edition, environ, url, is_misspelled):
+        if moved := redirect_of(snapshot, environ, url, is_misspelled):
             return moved
-        status, item = 404 if not_found else 200, edition.ready(url)
+        status, item = 404 if not_found else 200, snapshot.ready(url)
         if not item:
-            output = edition.outputs.get(url)
+            output = snapshot.outputs.get(url)
             if output is None:
                 return None
-            if isinstance(output, File) or url in edition.site.files:
+            if isinstance(output, File) or url in snapshot.site.files:
                 try:
-                    return file_response(edition, environ, url, output, now, status)
+                    return file_response(snapshot, environ, url, output, now, status)
                 except Failure as failure:
                     live.mention(failure.problems)
                     return None
-            if not (item := live.render(edition, url, output)):
+            if not (item := live.render(snapshot, url, output)):
                 time.sleep(0.05 * attempt)  # its file may be in the middle of a save
                 continue
         found_answer = item.answer
         if live.options.preview:
             from .preview import with_overlay
 
-            found_answer = with_overlay(live, edition, url, found_answer, item.problems)
-        return respond(environ, found_answer, now, headers_for(edition, environ, url), status)
+            found_answer = with_overlay(live, snapshot, url, found_answer, item.problems)
+        return respond(environ, found_answer, now, headers_for(snapshot, environ, url), status)
     return unavailable()
 
 

@@ -11,15 +11,15 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from flask import Flask, Response, request
 from msgspec.structs import replace
 
-from ..configure import FILE, load_settings, missing_base_url
+from ..live.follow import Follower
+from ..live.reader import Reader
+from ..live.site import LiveSite, Report, log_problems
+from ..load.settings import FILE, load_settings, missing_base_url
+from ..model.problems import Failure
+from ..model.settings import Settings
+from ..model.site import Options
 from ..outputs import TEXT
-from ..problems import Failure
-from ..settings import Settings
-from ..tree.site import Options
 from .answers import answer
-from .follow import Follower
-from .live import LiveSite, Report, log_problems
-from .reader import Reader
 from .responses import STRICT, safety_headers
 from .routes import readings
 
@@ -63,7 +63,7 @@ def application(live: LiveSite, folder: str | None, stand_in: str = "") -> Flask
         return reply(live, request.environ, stand_in)
 
     def refuse(fault: Exception) -> Response:
-        response = plain("Only GET and HEAD are answered here.\n", 405)
+        response = text_response("Only GET and HEAD are answered here.\n", 405)
         response.headers["Allow"] = "GET, HEAD, OPTIONS"
         return response
 
@@ -79,29 +79,29 @@ def application(live: LiveSite, folder: str | None, stand_in: str = "") -> Flask
 
 def reply(live: LiveSite, environ: WSGIEnvironment, stand_in: str) -> Response:
     is_preview = live.options.preview
-    if (is_preview or live.edition.settings.base_url == stand_in) and is_from_afar(environ):
+    if (is_preview or live.snapshot.settings.base_url == stand_in) and is_from_afar(environ):
         # Not a 5xx, which from robots.txt would close the whole site to crawlers.
-        return plain(ONLY_HERE if is_preview else NO_BASE_URL, 421)
+        return text_response(ONLY_HERE if is_preview else NO_BASE_URL, 421)
     if is_preview:
         from .preview import preview_response
 
         if response := preview_response(live, environ):
             return response
-    return answer(live, environ) or answer(live, environ, not_found=True) or plain("Not found.\n", 404)
+    return answer(live, environ) or answer(live, environ, not_found=True) or text_response("Not found.\n", 404)
 
 
 def with_shortcut(app: Flask, live: LiveSite, stand_in: str) -> WSGIApplication:
     """Sends cached bytes ahead of Flask's routing, which costs twice what they do. For an application with no hooks."""
 
     def front(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        edition = live.edition
-        is_cached = environ["REQUEST_METHOD"] == "GET" and edition.ready(readings(edition, environ)[0])
+        snapshot = live.snapshot
+        is_cached = environ["REQUEST_METHOD"] == "GET" and snapshot.ready(readings(snapshot, environ)[0])
         return (reply(live, environ, stand_in) if is_cached else app)(environ, start_response)
 
     return front
 
 
-def plain(text: str, status: int) -> Response:
+def text_response(text: str, status: int) -> Response:
     return Response(text, status, safety_headers(STRICT), content_type=TEXT)
 
 

@@ -7,8 +7,8 @@ from typing import BinaryIO
 
 from werkzeug.utils import get_content_type
 
-from ..settings import Settings
-from ..tree.walk import Walker
+from ..model.settings import Settings
+from ..sources.walk import Walker
 
 # Python's own table rather than the machine's, so that every server gives the same type.
 TYPES = MimeTypes().types_map[True] | {

@@ -8,13 +8,13 @@ from wsgiref.types import WSGIEnvironment
 from flask import Response
 from markupsafe import Markup
 
+from ..disk.state import fingerprint
+from ..live.answer import Answer
+from ..live.site import LiveSite
+from ..live.snapshot import Snapshot
+from ..model.problems import Problem, place
+from ..model.visibility import Visibility
 from ..outputs import ASSET_TYPES, TEXT
-from ..problems import Problem, place
-from ..state import fingerprint
-from ..tree.visibility import Visibility
-from .edition import Edition
-from .live import LiveSite
-from .responses import Answer
 from .routes import readings
 
 SHOWN = 8
@@ -28,28 +28,28 @@ PANEL = Markup('<aside class="twinmap-preview" aria-label="Preview" lang="en" di
 UNLISTED = Markup('<template id="twinmap-drafts">{}</template>')
 
 
-def version(live: LiveSite, edition: Edition) -> str:
-    return f"{fingerprint(os.getpid(), edition.number, live.touches, list(live.problems)):x}"
+def version(live: LiveSite, snapshot: Snapshot) -> str:
+    return f"{fingerprint(os.getpid(), snapshot.number, live.touches, list(live.problems)):x}"
 
 
 def preview_response(live: LiveSite, environ: WSGIEnvironment) -> Response | None:
     """The preview's own files, which lie beside the map's."""
-    edition, headers = live.edition, {"Cache-Control": "no-store"}
-    for path in readings(edition, environ):
-        name = path.removeprefix(edition.settings.map.path)
+    snapshot, headers = live.snapshot, {"Cache-Control": "no-store"}
+    for path in readings(snapshot, environ):
+        name = path.removeprefix(snapshot.settings.map.path)
         if name == "preview.txt":
-            return Response(version(live, edition), headers=headers, content_type=TEXT)
+            return Response(version(live, snapshot), headers=headers, content_type=TEXT)
         if name in ("preview.css", "preview.js"):
             data = files("twinmap.static").joinpath(name).read_bytes()
             return Response(data, headers=headers, content_type=ASSET_TYPES[name.rpartition(".")[2]])
     return None
 
 
-def with_overlay(live: LiveSite, edition: Edition, url: str, answer: Answer, own: Sequence[Problem]) -> Answer:
+def with_overlay(live: LiveSite, snapshot: Snapshot, url: str, answer: Answer, own: Sequence[Problem]) -> Answer:
     """Every error on the site is shown on every page, and a warning on the page that it is about."""
     if not answer.media_type.startswith("text/html"):
         return answer
-    page = edition.site.pages.get(url)
+    page = snapshot.site.pages.get(url)
     path = page.record.path if page else ""
     problems = [problem for problem in (*live.problems, *own) if problem.severity == "error" or problem.file == path]
     problems = sorted(dict.fromkeys(problems), key=lambda problem: (problem.severity, problem.file != path))
@@ -59,10 +59,10 @@ def with_overlay(live: LiveSite, edition: Edition, url: str, answer: Answer, own
         title = f"{len(problems):,} problem{'s' * (len(problems) > 1)}"
         title += ": twinmap check lists them all" * (len(problems) > SHOWN)
         panel += LIST.format(" open" * (problems[0].severity == "error"), title, Markup().join(items))
-    overlay = TAGS.format(edition.base_path + edition.settings.map.path, version(live, edition))
+    overlay = TAGS.format(snapshot.base_path + snapshot.settings.map.path, version(live, snapshot))
     if page is None or page.children:  # the script marks the links to these
-        drafts = (other.href for other in edition.site.pages.values() if other.visibility is Visibility.PREVIEW)
-        overlay += UNLISTED.format(" ".join(edition.base_path + href for href in drafts))
+        drafts = (other.href for other in snapshot.site.pages.values() if other.visibility is Visibility.PREVIEW)
+        overlay += UNLISTED.format(" ".join(snapshot.base_path + href for href in drafts))
     if panel:
         overlay += PANEL.format(panel)
     before, end, after = answer.data.rpartition(b"</body>")

@@ -1,8 +1,7 @@
 """Turns bytes into HTTP responses: validators, compression, ranges and security headers."""
 
 import re
-import zlib
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import BinaryIO
 from wsgiref.types import WSGIEnvironment
 
@@ -11,13 +10,10 @@ from werkzeug import datastructures
 from werkzeug.exceptions import RequestedRangeNotSatisfiable
 from werkzeug.http import http_date, parse_accept_header, parse_date, parse_etags
 from werkzeug.wsgi import FileWrapper
-from xxhash import xxh3_64_hexdigest
 
-from ..outputs import compressed
+from ..live.answer import Answer
 
 Headers = list[tuple[str, str]]
-COMPRESSIBLE = re.compile(r"text/|.*[/+](?:xml|json|javascript)\b").match
-LARGE = 256 * 1024
 STRICT = (
     "default-src 'self'; style-src 'self' https:; font-src 'self' https: data:; img-src 'self' https: data:; "
     "media-src 'self' https:; frame-src 'self' https:; object-src 'none'; base-uri 'self'; form-action 'self'; "
@@ -33,28 +29,6 @@ def safety_headers(policy: str) -> Headers:
         ("Referrer-Policy", "strict-origin-when-cross-origin"),
         ("Content-Security-Policy", policy),
     ]
-
-
-class Answer:
-    """The bytes at one address. `modified` is a second later than any that was given out for other bytes there."""
-
-    def __init__(self, data: bytes, media_type: str, modified: int) -> None:
-        self.data, self.media_type, self.modified = data, media_type, modified
-        self.size, self.tag = len(data), xxh3_64_hexdigest(data)
-        self.packed = b""
-        self.compressible = bool(COMPRESSIBLE(media_type))
-
-    @cached_property
-    def data(self) -> bytes:
-        return zlib.decompress(self.packed, wbits=31)
-
-    def gzipped(self) -> bytes:
-        """Crawlers take gzip, so a large sitemap is kept plain as well only if someone asks for that again."""
-        if not self.packed:
-            self.packed = compressed(self.data)
-            if self.size > LARGE:
-                vars(self).pop("data", None)
-        return self.packed
 
 
 class Ready(Response):

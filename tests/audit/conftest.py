@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from click.testing import CliRunner
 
-from twinmap.audit.command import audit as command
+from twinmap.commands.audit import audit as command
 
 HEAD = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'

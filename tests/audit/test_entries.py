@@ -2,7 +2,7 @@
 
 import pytest
 
-from twinmap.protocol import hreflang
+from twinmap.model.protocol import hreflang
 
 A, B, C = (f"https://example.org/{name}/" for name in "abc")
 VIDEO = (

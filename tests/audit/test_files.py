@@ -7,8 +7,8 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from twinmap.audit.command import audit as command
-from twinmap.protocol import MAX_BYTES, MAX_URLS
+from twinmap.commands.audit import audit as command
+from twinmap.model.protocol import MAX_BYTES, MAX_URLS
 
 A, B, C = (f"https://example.org/{name}/" for name in "abc")
 

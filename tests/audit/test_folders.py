@@ -3,7 +3,7 @@
 import pytest
 from click.testing import CliRunner
 
-from twinmap.cli import main
+from twinmap.commands.cli import main
 
 PAGE = "<!doctype html><title>A page</title>"
 SITE = "https://example.org"

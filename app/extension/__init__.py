@@ -1,0 +1,1 @@
+"""Adds the maps to another Flask application."""

@@ -1,0 +1,153 @@
+"""Runs a host application's sources in the background, and hands their last good entries to the live site."""
+
+import os
+import time
+import weakref
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from contextvars import Context, ContextVar
+from math import inf
+from pathlib import Path
+from threading import Event, Lock, Thread
+
+from flask import Flask
+
+from ..disk.state import replace_file
+from ..live.site import LiveSite, log
+from ..model.problems import Problem, error, warning
+from ..sources.entries import Entry, Records, read_entries
+
+Source = Callable[[], Iterable[Entry]]
+TICK = 0.25
+RETRY = 5.0
+SHOWN = 20
+IN_SOURCE = ContextVar("in_source", default=False)
+
+
+class Feed:
+    def __init__(self, app: Flask, live: LiveSite, sources: list[Source], interval: float | None) -> None:
+        self.app = weakref.ref(app)  # our thread must not keep alive an application that its maker has dropped
+        self.live, self.sources, self.interval = live, sources, interval or inf
+        # Rewritten to ask for a refresh, since the process that asks is one of several that serve.
+        self.signal = Path(app.instance_path, "twinmap.refresh")
+        self.good: dict[Source, Records] = {}
+        self.answered = 0  # how many sources the live site holds
+        self.told: set[object] = set()
+        self.signalled, self.due, self.settings = b"", 0.0, live.inputs.settings
+        self.renew_locks()
+
+    def renew_locks(self) -> None:
+        self.lock, self.asked, self.stopped = Lock(), Event(), Event()
+        self.has_files, self.has_run = Event(), Event()
+
+    def start(self) -> None:
+        Thread(target=self.run, name="twinmap-sources", daemon=True).start()
+
+    def stop(self) -> None:
+        self.stopped.set()
+
+    def expect_source(self) -> None:
+        self.has_run.clear()
+        self.asked.set()
+
+    def wait(self, seconds: float) -> None:
+        """Until every source has been tried."""
+        if not self.stopped.is_set() and not IN_SOURCE.get():
+            self.has_run.wait(seconds)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether every source has answered at least once."""
+        return self.answered >= len(self.sources)
+
+    def ask(self, wait: bool) -> None:
+        if IN_SOURCE.get():  # as from a commit hook: it would run the sources for ever
+            return
+        with suppress(OSError):  # then only this process hears
+            self.signal.parent.mkdir(exist_ok=True)
+            replace_file(self.signal, [os.urandom(8).hex().encode()])
+        if wait:
+            # Apart from the caller, whose user must not reach the sources, and whose connections they must not close.
+            thread = Thread(target=Context().run, args=(self.pull,), name="twinmap-refresh", daemon=True)
+            thread.start()
+            thread.join()
+        else:
+            self.asked.set()
+
+    def read_signal(self) -> bytes:
+        try:
+            return self.signal.read_bytes()
+        except OSError:
+            return b""
+
+    def run(self) -> None:
+        try:
+            self.live.refresh()  # the process may have lain idle since it read the files
+        finally:
+            self.has_files.set()
+        while not self.stopped.is_set():
+            is_stale = self.settings != self.live.inputs.settings or time.time() >= self.due
+            if is_stale or self.asked.is_set() or self.read_signal() != self.signalled:
+                self.pull()
+            self.asked.wait(TICK)
+
+    def pull(self) -> None:
+        """Run every source. One that raises keeps its earlier entries, and is soon tried again."""
+        app = self.app()
+        if app is None:
+            return
+        IN_SOURCE.set(True)
+        with self.lock:
+            self.asked.clear()
+            self.signalled, self.settings = self.read_signal(), self.live.inputs.settings
+            before, told, problems = dict(self.good), set[object](), list[Problem]()
+            sources = list(self.sources)
+            for source in sources:
+                try:
+                    self.read(app, source, problems)
+                except Exception as fault:
+                    told.add(key := (source, repr(fault)))
+                    if key not in self.told:
+                        log.exception("the source %s failed, and its earlier entries stay", name_of(source))
+            rest = min(RETRY, self.interval) if told else self.interval
+            try:
+                if self.good != before:
+                    self.live.refresh((), self.joined(problems))
+                self.answered = len(self.good)
+            except Exception:
+                log.exception("the entries could not be put on the maps")
+                self.good, rest = before, RETRY
+            if len(problems) > SHOWN:
+                problems[SHOWN:] = [error("entry", "sources", f"{len(problems) - SHOWN:,} more entries are left out")]
+            self.live.report([problem for problem in problems if problem not in self.told])
+            self.told, self.due = told.union(problems), time.time() + rest
+            if sources == self.sources:
+                self.has_run.set()
+
+    def read(self, app: Flask, source: Source, problems: list[Problem]) -> None:
+        settings = self.settings
+        # A request context, so that url_for works, and gives paths from the application's root.
+        with app.test_request_context(base_url=settings.base_url.removesuffix(settings.base_path)):
+            records = read_entries(source(), settings, name_of(source), problems)
+        if records != self.good.get(source):
+            self.good[source] = records
+
+    def joined(self, problems: list[Problem]) -> Records:
+        """Of several entries with one path, the first counts."""
+        records: Records = {}
+        paths: set[str] = set()
+        for source, languages in self.good.items():
+            for language, own in languages.items():
+                kept = records.setdefault(language, [])
+                for record in own:
+                    if record.path in paths:
+                        message = f"the entry {record.path} is given more than once"
+                        problems.append(warning("entry", name_of(source), message, "give each page once"))
+                    else:
+                        paths.add(record.path)
+                        kept.append(record)
+        return records
+
+
+def name_of(source: Source) -> str:
+    return f"{getattr(source, '__name__', 'source')}()"

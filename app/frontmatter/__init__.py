@@ -1,0 +1,1 @@
+"""A page's header in, fields out."""

@@ -1,0 +1,1 @@
+"""When each page last changed: from git, or from watching its text."""

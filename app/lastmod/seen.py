@@ -1,0 +1,78 @@
+"""Dates for a site without git: the mtime that a file had when its bytes were seen to change."""
+
+import os
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock
+
+from ..disk.state import FOLDER, Versioned, load_kept, locked, save_kept, state_folder
+from ..model.problems import Failure, warning
+from ..model.records import Record
+
+FORMAT = 1
+NAME = "dates.json"
+REMEDY = "restore it from a backup, or delete it to start the dates afresh"
+KEEP_GONE = 30 * 24 * 3600
+CLOCK_SLACK = 300  # a file server's clock may run ahead of ours
+THREADS = Lock()  # the file lock is only between processes
+
+
+class Seen(Versioned, frozen=True):
+    pages: dict[str, tuple[str, int]]  # path -> hash of its bytes, and seconds since 1970 or 0 for unknown
+    gone: dict[str, tuple[int, int]]  # hash -> its date, and when it went: it may come back under any name
+    with_git: bool = False  # git dated some pages, which are therefore not among these
+
+
+def seen_dates(root: str, records: Sequence[Record], *, with_git: bool) -> dict[str, int]:
+    """The known dates of these pages, which are all that have no other source. Raises Failure."""
+    path = Path(root, FOLDER, NAME)
+    if any(os.path.exists(name) and not os.access(name, os.R_OK) for name in (path.parent, path)):
+        message = "this user may not read the file, so pages get no dates from it"
+        raise Failure(warning("state", f"{FOLDER}/{NAME}", message, f"let this user read and write {FOLDER}"))
+    with THREADS:
+        before = load_kept(path, f"{FOLDER}/{NAME}", Seen, FORMAT, REMEDY)
+        after = updated(before, root, records, with_git)
+        if after != before:
+            with suppress(OSError), locked(state_folder(root) / "dates.lock"):  # a read-only site keeps nothing
+                latest = load_kept(path, f"{FOLDER}/{NAME}", Seen, FORMAT, REMEDY)
+                after = after if latest == before else updated(latest, root, records, with_git)
+                save_kept(path, after)
+    return {name: seconds for name, (_, seconds) in after.pages.items() if seconds}
+
+
+def updated(before: Seen | None, root: str, records: Sequence[Record], with_git: bool) -> Seen:
+    # On the first scan, and the first after git has gone, an mtime may be a copy's or a checkout's.
+    is_first = before is None or (before.with_git and not with_git)
+    before = before or Seen(FORMAT, {}, {})
+    now = int(time.time())
+    digests = {record.path: f"{record.digest:x}" if record.digest else "" for record in records}
+    gone = {digest: dates for digest, dates in before.gone.items() if dates[1] > now - KEEP_GONE}
+    displaced = {}  # texts whose name another has taken, as when chapters are renumbered
+    for path, (digest, seconds) in before.pages.items():
+        if path not in digests:
+            gone[digest] = seconds, now
+        elif digests[path] != digest:
+            displaced[digest] = seconds
+    pages, returned = {}, set()
+    for path, digest in digests.items():
+        known = before.pages.get(path)
+        if known and digest in (known[0], ""):  # a broken save changes nothing yet
+            pages[path] = known
+        elif digest in gone:
+            pages[path] = digest, gone[digest][0]
+            returned.add(digest)
+        elif digest in displaced:
+            pages[path] = digest, displaced[digest]
+        elif digest:
+            seconds = 0 if is_first and not known else mtime_of(root, path)
+            pages[path] = digest, seconds if seconds < now + CLOCK_SLACK else 0
+    return Seen(FORMAT, pages, {digest: dates for digest, dates in gone.items() if digest not in returned}, with_git)
+
+
+def mtime_of(root: str, path: str) -> int:
+    try:
+        return max(int(os.stat(os.path.join(root, path)).st_mtime), 0)
+    except OSError:
+        return 0

@@ -1,0 +1,185 @@
+"""Decides which version of each file goes live: not a broken one, nor one caught in the middle of a change."""
+
+import os
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from math import inf
+
+from msgspec.structs import replace
+
+from ..frontmatter.hiding import stray_switch
+from ..model.dates import day_before
+from ..model.names import Names
+from ..model.problems import Problem, warning
+from ..model.records import Record, Switches
+from ..model.settings import Settings
+from ..sources.markdown.read import broken_record, split_page
+from .store import Store
+
+MOMENT = 0.25  # seconds: between two steps of one program
+PAUSE = 2.0  # where going live too early would publish a draft, or empty the site
+LONGEST = 30.0  # on a tree that never comes to rest
+BLANK = b" \t\r\n-+{\xef\xbb\xbf"
+
+
+class LastGood:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.live: dict[str, Record] = {}
+        self.unproven: dict[str, Record | None] = {}  # not yet rendered -> the version to go back to
+        self.rejected: dict[str, tuple[int, Sequence[Problem]]] = {}  # the digest that failed to render, and why
+        self.problems: list[Problem] = []  # of the versions that were kept out
+        self.due = inf  # when a file that is held back must be looked at again
+        self.started = self.now = self.moved_at = 0.0
+        self.waiting: dict[str, float] = {}
+        self.waited: dict[str, float] = {}
+
+    def admit(self, settings: Settings, found: Mapping[str, Record], started: float, same_rules: bool) -> None:
+        """Bring `live` up to date with a scan that began at `started`. Under new rules, files may rightly vanish."""
+        before, records = self.live, dict(found)
+        self.started, self.now, self.due, self.problems = started, time.time(), inf, []
+        self.waited, self.waiting = self.waiting, {}
+        changed = [record for path, record in found.items() if record is not before.get(path)]
+        new = [record.path for record in changed if record.path not in before]
+        gone = before.keys() - found.keys() if len(found) - len(new) < len(before) else set()
+        if any(path not in self.waited for path in (*new, *gone)):
+            self.moved_at = self.now
+        early = set(self.ahead_of_index(settings, new)) if new and same_rules else ()
+        for record in changed:
+            earlier = before.get(record.path)
+            is_early = record.path in early and self.holds(record.path, MOMENT, until_still=True)
+            if chosen := None if is_early else self.choose(settings.origin.root, record, earlier):
+                records[record.path] = chosen
+            else:
+                del records[record.path]
+        names = Names(settings)
+        if unsettled := {governed_by(names, path) for path in new if path not in records}:
+            for path in new:  # their index is held back, and may be about to hide them
+                if path in records and not unsettled.isdisjoint(folders_above(path)):
+                    self.keep_waiting(path)
+                    del records[path]
+        if gone and same_rules:
+            records.update((path, before[path]) for path in self.lingering(settings, gone))
+        self.rejected = {path: verdict for path, verdict in self.rejected.items() if path in found}
+        self.live = records
+
+    def choose(self, root: str, record: Record, earlier: Record | None) -> Record | None:
+        path = record.path
+        if path in self.rejected and self.rejected[path][0] == record.digest:
+            record = broken_record(path, 0, list(self.rejected[path][1]), may_hide=False)
+        if earlier and replace(record, stamp=earlier.stamp) == earlier:
+            return record
+        if record.traits.broken:
+            is_unreadable = any(problem.kind == "unreadable" for problem in record.traits.problems)
+            if is_unreadable and self.holds(path, MOMENT):  # as when an editor saves by renaming
+                return earlier
+            if earlier and not record.traits.may_hide and self.store.holds(earlier):
+                self.problems += record.traits.problems
+                return earlier
+            return record
+        data = self.store.capture(root, record)
+        if data is None:  # saved again since the scan
+            self.due = 0
+            return earlier
+        is_blank = not data.strip(BLANK)
+        if earlier and restricts(earlier):
+            if is_blank:
+                message = "the file is empty, so its last version still holds, which may hide pages"
+                self.problems.append(warning("empty-file", path, message, "write its text again, or delete it"))
+                return earlier
+            may_show = record.traits.switches != earlier.traits.switches or earlier.traits.broken
+            if may_show and (problem := stray_switch(split_page(data, path), path, needs_fence=False)):
+                self.problems.append(problem)
+                return earlier
+            is_cut_short = data.lstrip(b" \t\r\n\xef\xbb\xbf")[0] in b"-+{" and not split_page(data, path).text
+            if is_cut_short and self.holds(path, PAUSE):  # a header that stops too soon to be known as one
+                return earlier
+        elif is_blank and self.holds(path, PAUSE):  # most programs empty a file before they write it
+            return earlier
+        self.unproven.setdefault(path, earlier)
+        return record
+
+    def ahead_of_index(self, settings: Settings, new: list[str]) -> Iterator[str]:
+        """New pages in a new folder that has no index file: the one that hides them may be on its way."""
+        names = Names(settings)
+        ready = {above for folder in {folder_of(path) for path in self.live} for above in folders_up(folder)}
+        ready |= {folder_of(path) for path in new if names.is_index(path.rpartition("/")[2])}
+        return (path for path in new if self.live and not ready.issuperset(folders_above(path)))
+
+    def lingering(self, settings: Settings, gone: Collection[str]) -> set[str]:
+        """The vanished files that stay for now. An index file never goes before the pages that it may be hiding."""
+        staying, names = set(self.not_surely_gone(settings, gone)), Names(settings)
+        folders = {folder for path in staying for folder in folders_above(path)}
+        for path in gone if staying else ():
+            if path not in staying and governed_by(names, path) in folders and restricts(self.live[path]):
+                self.keep_waiting(path)
+                staying.add(path)
+        return staying
+
+    def not_surely_gone(self, settings: Settings, gone: Collection[str]) -> Iterator[str]:
+        root, names = settings.origin.root, Names(settings)
+        lost = tuple(folder for folder in settings.content_folders() if not os.path.isdir(os.path.join(root, folder)))
+        is_sweeping = len(gone) > max(len(self.live) // 2, 20)  # the whole folder may be on its way out
+        for path in gone:
+            file = os.path.join(root, path)
+            governs = names.is_index(path.rpartition("/")[2]) or os.path.isdir(file.rpartition(".")[0])
+            if path.startswith(lost):
+                self.waiting[path] = 0
+                yield path
+            elif is_sweeping or (governs and restricts(self.live[path])):
+                if self.holds(path, PAUSE, until_still=True):
+                    yield path
+            elif os.path.lexists(file) and self.holds(path, MOMENT):
+                yield path
+
+    def keep_waiting(self, path: str) -> float:
+        """Gives when the wait began."""
+        self.waiting[path] = self.waited.get(path) or self.now
+        return self.waiting[path]
+
+    def holds(self, path: str, seconds: float, until_still: bool = False) -> bool:
+        """Whether the file's change has yet to last this long."""
+        since = self.keep_waiting(path)
+        end = min(max(since, self.moved_at if until_still else 0) + seconds, since + LONGEST)
+        if self.started >= end:
+            del self.waiting[path]
+            return False
+        self.due = min(self.due, end)
+        return True
+
+    def reject(self, record: Record, problems: Sequence[Problem]) -> None:
+        """The text parsed, but does not render."""
+        self.rejected[record.path] = record.digest, problems
+        live = self.live.get(record.path)
+        if live and live.digest == record.digest:
+            earlier = self.unproven.pop(record.path, None)
+            if not earlier or (restricts(record) and record.traits != earlier.traits):
+                earlier = broken_record(record.path, 0, list(problems), may_hide=True)
+            self.live = self.live | {record.path: earlier}
+
+
+def restricts(record: Record) -> bool:
+    """Whether the file may keep itself, or pages below it, from visitors or from crawlers."""
+    traits = record.traits
+    is_ahead = record.date > day_before(time.time())
+    return traits.switches != Switches() or bool(traits.cascades) or traits.headless or traits.broken or is_ahead
+
+
+def governed_by(names: Names, path: str) -> str:
+    """The folder that a file can hide: its own for an index file, else the one of its name."""
+    return folder_of(path) if names.is_index(path.rpartition("/")[2]) else path.rpartition(".")[0]
+
+
+def folders_above(path: str) -> Iterator[str]:
+    return folders_up(folder_of(path))
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def folders_up(folder: str) -> Iterator[str]:
+    while folder:
+        yield folder
+        folder = folder_of(folder)
+    yield ""

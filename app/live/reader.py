@@ -1,0 +1,142 @@
+"""Reads a site's folder again and again, putting the last good part in the place of each that breaks."""
+
+import os
+import time
+from collections.abc import Callable, Container
+from math import inf
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from ..lastmod.changes import find_changes
+from ..load.site import load_inputs, read_inputs
+from ..model.content import Listing
+from ..model.dates import day_before
+from ..model.problems import Failure, Problem, error
+from ..model.settings import Settings
+from ..sources.markdown.scan import Scan, scan
+from ..tree.assemble import Inputs, nothing_to_publish
+from .last_good import MOMENT, PAUSE, LastGood
+from .store import Store
+from .watch import Suspects
+
+Value = TypeVar("Value")
+
+
+class Reader:
+    def __init__(self, load_settings: Callable[[], Settings], may_be_empty: bool) -> None:
+        """Raises Failure: at the start there is nothing to fall back on."""
+        self.load_settings, self.may_be_empty = load_settings, may_be_empty
+        self.store = Store()
+        self.last_good = LastGood(self.store)
+        settings = load_settings()
+        self.had_settings = has_settings(settings)
+        self.inputs = load_inputs(settings, time.time())
+        self.scanned = self.last_good.live = self.inputs.scan.records
+        self.listing: Listing | None = self.inputs.scan.listing
+        self.problems: list[Problem] = []
+        self.due = inf  # when something that is held back must be looked at again
+        self.pending: dict[str, tuple[object, float]] = {}
+
+    def read(self, suspects: Container[str] | None) -> None:
+        """Bring `inputs` up to date. It stays the same object if nothing that matters has changed."""
+        self.problems, self.due = [], inf
+        before = self.inputs
+        wanted = self.steady("settings", self.settings_now(), before.settings)
+        for settings in (wanted,) if wanted == before.settings else (wanted, before.settings):
+            if found := self.scan(settings, suspects):
+                break
+        else:
+            return
+        try:
+            after = read_inputs(settings, found, time.time())
+        except Failure as failure:
+            self.problems += failure.problems
+            after = self.under_old_rules(settings, found)
+        rules = self.steady("rules", after.robots_rules, before.robots_rules, MOMENT if after.robots_rules else PAUSE)
+        after = replace(after, robots_rules=rules)
+        if differ(before, after):
+            self.inputs = after
+
+    def settings_now(self) -> Settings:
+        old = self.inputs.settings
+        try:
+            new = self.load_settings()
+            if self.had_settings and not has_settings(new):  # the defaults might publish what it excluded
+                hint = "put it back, or restart the server to use the defaults"
+                raise Failure(error("settings", old.origin.file, "the file is empty or has gone", hint))
+        except Failure as failure:
+            self.problems += failure.problems
+            return old
+        self.had_settings = has_settings(new)
+        # With content/ gone, the default would be the site's whole folder.
+        has_lost_content = new.content == "." and not os.path.isdir(os.path.join(new.origin.root, old.content))
+        return replace(new, content=old.content) if has_lost_content else new
+
+    def scan(self, settings: Settings, suspects: Container[str] | None) -> Scan | None:
+        """With the records that may go live. None if the content is not there."""
+        started, old = time.time(), self.inputs.settings
+        is_same = settings == old
+        known, suspects = self.scanned if settings.timezone == old.timezone else {}, suspects if is_same else None
+        found = scan(settings, known, suspects, listing=self.listing if self.are_only_edits(suspects) else None)
+        self.listing = None
+        folders = (os.path.join(settings.origin.root, folder) for folder in settings.content_folders())
+        if not found.records and not (self.may_be_empty and any(map(os.path.isdir, folders))):
+            self.problems.append(nothing_to_publish(settings, ()))
+            return None
+        self.scanned, self.listing = found.records, found.listing
+        self.last_good.admit(settings, found.records, started, is_same)
+        self.problems += self.last_good.problems
+        self.due = min(self.due, self.last_good.due)
+        return Scan(self.last_good.live, found.listing, False)
+
+    def are_only_edits(self, suspects: Container[str] | None) -> bool:
+        """Whether known pages were written to, and nothing else happened, so that no folder needs listing again."""
+        if not isinstance(suspects, Suspects) or not self.listing or not 0 < len(suspects.paths) < 100:
+            return False
+        root, links = self.inputs.settings.origin.root, self.listing.links
+        files = (os.path.join(root, path) for path in suspects.paths)
+        is_known = all(path in self.scanned and path not in links for path in suspects.paths)
+        return (
+            is_known and not self.last_good.waiting and all(os.path.isfile(f) and not os.path.islink(f) for f in files)
+        )
+
+    def under_old_rules(self, settings: Settings, found: Scan) -> Inputs:
+        """Pages still follow their files while the outline or the robots rules cannot be read."""
+        old = self.inputs
+        changes = find_changes(settings, found, today=day_before(time.time()))
+        outlines = old.outlines if settings.languages == old.settings.languages else {}
+        return replace(old, settings=settings, scan=found, changes=changes, outlines=outlines)
+
+    def steady(self, name: str, new: Value, old: Value, seconds: float = MOMENT) -> Value:
+        """A new value counts once it has lasted a while, as half a file can be valid and mean something else."""
+        now = time.time()
+        value, since = self.pending.pop(name, (old, now))
+        since = since if value == new else now
+        if new == old:
+            return old
+        self.pending[name] = new, since
+        if now >= since + seconds:
+            return new
+        self.due = min(self.due, since + seconds)
+        return old
+
+
+def has_settings(settings: Settings) -> bool:
+    file = os.path.join(settings.origin.root, settings.origin.file)
+    try:
+        return os.stat(file).st_size > 0
+    except OSError:
+        return False
+
+
+def differ(before: Inputs, after: Inputs) -> bool:
+    """A file that was only touched, or saved unchanged, is no reason for a new Site."""
+    old, new = before.scan.records, after.scan.records
+    if len(old) != len(new):
+        return True
+    for path, record in new.items():
+        other = old.get(path)
+        if other is not record and (other is None or replace(other, stamp=record.stamp) != record):
+            return True
+    return before.scan.listing != after.scan.listing or replace(before, scan=after.scan) != after

@@ -1,0 +1,188 @@
+"""Holds the snapshot that is being served, and replaces it whole when the site changes."""
+
+import dataclasses
+import gc
+import logging
+import time
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from math import inf
+from threading import Lock, RLock
+
+from msgspec.structs import replace
+
+from ..model.problems import Failure, Problem, error, place
+from ..model.site import Options, Page, Site
+from ..model.wording import printable
+from ..outputs import NOT_FOUND, Output, Outputs
+from ..tree.assemble import Inputs, assemble, empty_home
+from ..tree.folders import Entries
+from .fallback_theme import FallbackTheme
+from .reader import Reader
+from .snapshot import Cached, Snapshot
+
+log = logging.getLogger("twinmap")
+Report = Callable[[Sequence[Problem]], object]
+
+
+def log_problems(problems: Sequence[Problem]) -> None:
+    for problem in problems:
+        level = logging.ERROR if problem.severity == "error" else logging.WARNING
+        log.log(level, "%s", printable(f"{place(problem)}: {problem.message}{problem.hint and f' ({problem.hint})'}"))
+
+
+def with_empty_map(site: Site) -> Site:
+    """A host application's templates link to the map before it has a page. There is nothing to index yet."""
+    homes = {site.settings.languages[0]: empty_home(site.settings)}
+    return dataclasses.replace(site, homes=homes, closed=frozenset([site.settings.map.path]))
+
+
+class LiveSite:
+    def __init__(self, origin: Reader | Inputs, options: Options, report: Report = log_problems) -> None:
+        """`origin` is a folder's reader, or fixed inputs where there is no folder. Raises Failure."""
+        self.reader = origin if isinstance(origin, Reader) else None
+        self.inputs = origin.inputs if isinstance(origin, Reader) else origin
+        self.options, self.report = options, report
+        self.entries: Entries = {}
+        self.renew_locks()
+        self.problems: dict[Problem, None] = {}  # all that stand now, each told once
+        self.mentioned: set[Problem] = set()
+        self.stale_since = inf  # when a change was noticed that is not live yet
+        self.touches = 0  # changes to the files that are published as they are
+        self.chores: Iterator[None] | None = None
+        self.theme = FallbackTheme(self.inputs.settings, self.tell)
+        self.snapshot = self.make_edition(self.inputs, self.theme, None)
+        if not self.snapshot.site.pages and not options.hosted:
+            raise Failure(*self.snapshot.site.problems)
+        self.snapshot.modified = int(time.time())
+        self.chores = self.tidy(self.snapshot)
+        self.tell(self.snapshot.site.problems)
+        self.do_chores(0.1)
+
+    def renew_locks(self) -> None:
+        self.lock, self.telling = RLock(), Lock()
+
+    @property
+    def due(self) -> float:
+        """When the site must be looked at again, even if no file changes."""
+        return min(self.snapshot.site.next_change, self.reader.due if self.reader else inf)
+
+    def clock(self) -> float:
+        """Stands still while a change is on its way, so that old bytes never get a date that the new ones may have."""
+        return min(time.time(), self.stale_since)
+
+    def refresh(self, suspects: Container[str] | None = None, entries: Entries | None = None) -> None:
+        """Read what has changed, and serve it. `suspects` are the only known files that can have changed."""
+        with self.lock:
+            self.stale_since = min(self.stale_since, time.time())
+            try:
+                self.renew(suspects, entries)
+            finally:
+                self.stale_since = inf
+
+    def renew(self, suspects: Container[str] | None, entries: Entries | None) -> None:
+        inputs, theme, snapshot, problems = self.inputs, self.theme, self.snapshot, []
+        if reader := self.reader:
+            reader.read(suspects)
+            inputs, problems = reader.inputs, list(reader.problems)
+            try:
+                fresh = FallbackTheme(inputs.settings, self.tell)
+                is_new = reader.steady("theme", fresh.version, theme.version) != theme.version
+                if is_new or inputs.settings != theme.settings:
+                    fresh.succeed(theme)
+                    theme = fresh
+            except Failure as failure:
+                problems += failure.problems
+        if entries is not None:
+            self.entries = entries
+        is_due = time.time() >= snapshot.site.next_change
+        if is_due or inputs is not self.inputs or theme is not self.theme or entries is not None:
+            try:
+                snapshot = self.make_edition(inputs, theme, snapshot)
+            except Failure as failure:
+                problems += failure.problems
+            else:
+                snapshot.modified = int(time.time()) + 1
+                self.snapshot, self.inputs, self.theme = snapshot, inputs, theme
+                self.chores = self.tidy(snapshot)
+        self.tell([*problems, *snapshot.site.problems, *self.theme.problems], only=True)
+
+    def make_edition(self, inputs: Inputs, theme: FallbackTheme, earlier: Snapshot | None) -> Snapshot:
+        inputs = replace(inputs, entries=self.entries)
+        site = assemble(inputs, replace(self.options, now=time.time()), earlier.site.pages if earlier else None)
+        if self.options.hosted and not site.homes:
+            site = with_empty_map(site)
+        read = partial(self.reader.store.read, inputs.settings.origin.root) if self.reader else None
+        return Snapshot(Outputs(site, theme, read), earlier)
+
+    def tell(self, problems: Sequence[Problem], only: bool = False) -> None:
+        """Report those that are new. With `only`, all others are mended, and will be told again if they return."""
+        with self.telling:
+            new = [problem for problem in dict.fromkeys(problems) if problem not in self.problems]
+            self.problems = ({} if only else self.problems) | dict.fromkeys(problems)
+        if new:
+            self.report(new)
+
+    def mention(self, problems: Sequence[Problem]) -> None:
+        """Report, once, the problems of a file that only a request reads."""
+        if new := [problem for problem in problems if problem not in self.mentioned]:
+            self.mentioned.update(new)
+            self.report(new)
+
+    def render(self, snapshot: Snapshot, url: str, output: Output) -> Cached | None:
+        """None if the page's text let the snapshot down. There is then a newer one to ask."""
+        page = snapshot.outputs.not_found_source if url == NOT_FOUND else snapshot.site.pages.get(url)
+        try:
+            return snapshot.render(url, output)
+        except Exception as fault:
+            if not page or page.is_generated:
+                raise
+            self.set_aside(page, fault)
+            return None
+
+    def set_aside(self, page: Page, fault: Exception) -> None:
+        path = page.record.path
+        with self.lock:
+            if not isinstance(fault, Failure):
+                message = f"the page cannot be rendered: {type(fault).__name__}: {fault}"
+                fault = Failure(error("render", path, message, "simplify its markup"))
+            if self.reader and fault.problems[0].kind not in ("changed", "unreadable"):
+                self.reader.last_good.reject(page.record, fault.problems)
+            self.refresh({path})
+
+    def do_chores(self, seconds: float) -> None:
+        with self.lock:
+            chores, end = self.chores, time.monotonic() + seconds
+            for _ in chores or ():
+                if time.monotonic() > end or self.chores is not chores:
+                    return
+            if self.chores is chores:
+                self.chores = None
+
+    def tidy(self, snapshot: Snapshot) -> Iterator[None]:
+        """What can wait until an snapshot is live, in small steps."""
+        if snapshot.number > 1:
+            gc.collect()  # one small cycle can hold a whole old Site, and too few objects are tracked to prompt this
+        if not self.reader:
+            return
+        last_good, store, site = self.reader.last_good, self.reader.store, snapshot.site
+        if snapshot.outputs.theme.paths:  # a broken template must be known before it can count as the last good one
+            for url in (site.settings.map.path, NOT_FOUND, *list(site.pages)[:1], *list(site.pages)[-1:]):
+                if isinstance(output := snapshot.outputs.get(url), Output):
+                    with suppress(Exception):  # a request will meet it again, and deal with it
+                        snapshot.render(url, output)
+        yield
+        for page in [page for page in site.pages.values() if page.record.path in last_good.unproven]:
+            try:
+                with snapshot.pages.rendering:
+                    snapshot.outputs.text(page)
+            except Exception as fault:
+                return self.set_aside(page, fault)
+            last_good.unproven.pop(page.record.path, None)
+            yield
+        last_good.unproven.clear()
+        store.keep_only({record.digest for record in last_good.live.values()})
+        for record in [record for record in last_good.live.values() if record.digest and not store.holds(record)]:
+            store.capture(site.settings.origin.root, record)
+            yield

@@ -1,0 +1,87 @@
+"""One whole Site as it is being served, and the bounded cache of rendered bytes that outlives it."""
+
+from collections.abc import Sequence
+from threading import Lock
+
+from cachetools import LRUCache
+from msgspec import Struct
+
+from ..disk.state import fingerprint
+from ..model.problems import Problem
+from ..outputs import Output, Outputs
+from .answer import Answer
+
+MAP_BYTES = 192 * 1024 * 1024
+PAGE_BYTES = 32 * 1024 * 1024
+
+
+class Cached(Struct, frozen=True):
+    answer: Answer
+    snapshot: int
+    inputs: int  # their fingerprint, or 0 for bytes that another snapshot must render again
+    problems: Sequence[Problem] = ()
+
+
+class Shelf:
+    """Rendered bytes by address. The least recently used make room."""
+
+    def __init__(self, size: int) -> None:
+        self.items: LRUCache[str, Cached] = LRUCache(size, lambda item: min(item.answer.size + 1000, size))
+        self.renew_locks()
+
+    def renew_locks(self) -> None:
+        self.lock, self.rendering = Lock(), Lock()
+
+    def get(self, url: str) -> Cached | None:
+        with self.lock:
+            return self.items.get(url)
+
+    def put(self, url: str, item: Cached) -> None:
+        with self.lock:
+            if url not in self.items or self.items[url].snapshot <= item.snapshot:
+                self.items[url] = item
+
+
+class Snapshot:
+    """A request reads one snapshot from start to end, so it never sees parts of two Sites."""
+
+    def __init__(self, outputs: Outputs, earlier: "Snapshot | None") -> None:
+        self.outputs, self.site, self.settings = outputs, outputs.site, outputs.site.settings
+        self.number: int = earlier.number + 1 if earlier else 1
+        self.modified = 0  # set as it goes live
+        # Apart, so that a crawl of the pages never pushes out a sitemap, nor waits for one.
+        self.maps: Shelf = earlier.maps if earlier else Shelf(MAP_BYTES)
+        self.pages: Shelf = earlier.pages if earlier else Shelf(PAGE_BYTES)
+        self.look = fingerprint(self.settings, outputs.theme.version)
+        self.map_starts = (self.settings.map.path, "/sitemap", "/robots.txt")
+        self.base_path = self.settings.base_path
+        # Filled here, so that no request waits for these tables, and a fault in them never goes live.
+        self.sitemaps = outputs.sitemaps.files  # first, so that the layouts reuse the memory that sorting took
+        for language in self.site.homes:
+            outputs.layout(language)
+
+    def shelf(self, url: str) -> Shelf:
+        return self.maps if url.startswith(self.map_starts) else self.pages
+
+    def ready(self, url: str) -> Cached | None:
+        item = self.shelf(url).get(url)
+        return item if item and item.snapshot == self.number else None
+
+    def render(self, url: str, output: Output) -> Cached:
+        """Raises Failure."""
+        shelf = self.shelf(url)
+        with shelf.rendering:
+            before = shelf.get(url)
+            if before and before.snapshot == self.number:
+                return before
+            inputs = fingerprint(self.look, output.inputs()) if output.inputs else 0
+            if before and inputs and before.inputs == inputs:
+                item = Cached(before.answer, self.number, inputs)
+            else:
+                rendered = output.render()
+                answer = Answer(rendered.data, output.media_type, self.modified)
+                if before and before.answer.tag == answer.tag:
+                    answer = before.answer  # with its date
+                item = Cached(answer, self.number, inputs, rendered.problems)
+            shelf.put(url, item)
+            return item

@@ -1,0 +1,1 @@
+"""Reads the settings, runs the sources and hands their records to the tree."""

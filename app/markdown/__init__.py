@@ -1,0 +1,1 @@
+"""Markdown in, HTML or a summary out."""

@@ -1,0 +1,124 @@
+"""Points a page's links and images at their final addresses, and makes links of bare URLs."""
+
+import re
+from collections.abc import Callable
+from html import escape
+from urllib.parse import unquote
+
+from ...model.urls import EXTERNAL
+from ..masking import mask
+from ..references import SRCSET_URL, TARGETS, wiki_target
+from .document import Element, new, remove
+from .records import Reference
+
+Resolve = Callable[[str], str | None]
+
+_BARE_URL = re.compile(
+    r"\b(https?://[\w\[]"
+    r"(?:[^\s<>\"()\u3000-\u303f\uff00-\uffef«»“”]|\([^\s<>()]*+\)){0,4000}(?<![.,;:!?'*\]]))"
+)
+_TEXT_WITH_URL = (
+    ".//text()[contains(., '://')]"
+    "[not(ancestor::*[self::a or self::code or self::pre or self::math"
+    " or self::script or self::style or self::textarea])]"
+)
+_MOST_BARE_URLS = 20_000  # any more stay as text
+_SEARCH_BUDGET = 20_000_000  # characters read in search of line numbers, for one page
+
+
+def resolve_links(body: Element, resolve: Resolve) -> dict[str, bool]:
+    """Returns the dead targets, and whether each is an image."""
+    dead: dict[str, bool] = {}
+
+    def place(target: str, is_image: bool) -> str | None:
+        if not target or EXTERNAL(target):
+            return target
+        address = resolve(target[1:] if target.startswith("@/") else target)  # Zola's name for the content folder
+        if address is None:
+            dead.setdefault(target, is_image)
+        return address
+
+    for element in list(body.iter(*TARGETS)):
+        tag = str(element.tag)
+        if tag == "img":
+            element.set("alt", element.get("alt", ""))
+            element.set("loading", element.get("loading", "lazy"))
+        for name in TARGETS[tag]:
+            written = element.get(name)
+            if written is None or (tag == "a" and written.startswith("#fn") and _is_footnote_link(element)):
+                continue
+            if name == "srcset":
+                element.set(name, SRCSET_URL.sub(lambda url: (place(url[1], True) or url[1]) + url[2], written))
+                continue
+            target = wiki_target(written.strip())
+            address = place(target, tag == "img")
+            if address is None:
+                _unlink(element, target)
+            elif address != target:
+                element.set(name, address)
+    return dead
+
+
+def _is_footnote_link(link: Element) -> bool:
+    return link.get("class") == "footnote-back" or link.get("id", "").startswith("fnref")
+
+
+def _unlink(element: Element, target: str) -> None:
+    """A dead link to a source file may name a draft, so its address is not published."""
+    is_wiki = target.startswith("[[")
+    if element.tag == "img" and is_wiki:
+        remove(element, element.get("alt") or target[2:-2])
+    elif element.tag == "a" and (is_wiki or re.split("[#?]", target)[0].lower().endswith(".md")):
+        element.tag = "span" if element.get("id") else "unwrapped"
+        del element.attrib["href"]
+
+
+def link_bare_urls(body: Element) -> None:
+    budget = _MOST_BARE_URLS
+    for text in body.xpath(_TEXT_WITH_URL):
+        if budget <= 0:
+            return
+        owner = text.getparent()
+        first, *rest = _BARE_URL.split(text, maxsplit=budget)
+        budget -= len(rest) // 2
+        links = []
+        for url, tail in zip(rest[::2], rest[1::2], strict=True):
+            links.append(link := new("a", text=url))
+            link.set("href", url)
+            link.tail = tail
+        if text.is_tail:
+            owner.tail = first
+            for link in links:
+                owner.addnext(link)
+                owner = link
+        else:
+            owner.text = first
+            owner[:0] = links
+
+
+def locate(text: str, dead: dict[str, bool]) -> tuple[Reference, ...]:
+    masked = mask(text)
+    most = _SEARCH_BUDGET // (len(text) + 1)
+    return tuple(
+        Reference(target, _line(text, masked, target) if number <= most else 1, is_image)
+        for number, (target, is_image) in enumerate(dead.items())
+    )
+
+
+def line_of(text: str, target: str) -> int:
+    """The line that most likely holds a link's target, outside code if possible; 1 if none does."""
+    return _line(text, mask(text), target)
+
+
+def _line(text: str, masked: str, target: str) -> int:
+    if target.startswith("[["):
+        spellings = [target, target[:-2] + "|", target[:-2]]
+    else:
+        names = dict.fromkeys((target, unquote(target), escape(target, quote=False)))
+        frames = ("({})", '"{}"', "({} ", "<{}>", ": {}", "{}")
+        spellings = [frame.format(name) for frame in frames for name in names]
+    for source in (masked, text):
+        for spelling in spellings:
+            if (offset := source.find(spelling)) >= 0:
+                return text.count("\n", 0, offset) + 1
+    return 1

@@ -1,0 +1,33 @@
+"""What rendering a body gives back, and the words that it may add."""
+
+from msgspec import Struct
+
+from ...model.problems import Problem
+
+MESSAGES = (
+    "Note", "Summary", "Info", "To do", "Tip", "Important", "Success", "Question", "Warning", "Caution", "Failure",
+    "Danger", "Error", "Bug", "Example", "Quote", "Details", "Footnotes", "Back to the text", "Done", "Not done",
+)  # fmt: skip
+
+
+class Heading(Struct, frozen=True):
+    level: int
+    id: str
+    text: str
+
+
+class Reference(Struct, frozen=True):
+    """A link that leads nowhere."""
+
+    target: str
+    line: int
+    is_image: bool
+
+
+class Body(Struct, frozen=True):
+    html: str
+    title_id: str  # of the opening heading that the page's own <h1> replaces; "" if there was none
+    headings: tuple[Heading, ...]
+    anchors: frozenset[str]  # every id on the page
+    dead: tuple[Reference, ...]
+    problems: tuple[Problem, ...]  # warnings with no file, and lines counted within the body

@@ -1,0 +1,1 @@
+"""What the maps need from a page's text, found without rendering it."""

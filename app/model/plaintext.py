@@ -1,0 +1,39 @@
+"""Makes any text fit for a title or a description: one clean line, cut at a natural place."""
+
+import re
+import unicodedata
+
+# What XML forbids, and the other control characters; tabs and line ends are left to the caller.
+FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+SENTENCE_END = re.compile(
+    r"""[.!?؟۔।։።…](?<!\b[A-Za-zа-я]\.)(?<!\bvs\.)(?<!\b[DM]r\.)["'”’»)]*(?=\ [^a-zа-я]|$) | [。！？][」』”）]*""",
+    re.VERBOSE,
+)
+_UNSPACED_PAUSE = re.compile(".*[，、；：]")
+
+
+def clean_line(text: str) -> str:
+    """One line in NFC, without anything that XML forbids. Markup is left as it is."""
+    if not text.isprintable() or "  " in text:
+        text = " ".join(FORBIDDEN.sub("", " ".join(text.split())).split())
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def shorten(text: str, limit: int = 160) -> str:
+    """At most `limit` characters, ending with a sentence if a fair part is left, else with a word and an ellipsis."""
+    if len(text) <= limit:
+        return text
+    ends = [end for found in SENTENCE_END.finditer(text, limit // 3, limit + 2) if (end := found.end()) <= limit]
+    if ends:
+        return text[: ends[-1]]
+    cut = text.rfind(" ", 0, limit)
+    if cut < limit * 3 // 4 and (pause := _UNSPACED_PAUSE.match(text, 0, limit)):
+        cut = max(cut, pause.end() - 1)
+    if cut < limit // 2:
+        cut = limit - 1
+        while cut > 1 and unicodedata.category(text[cut]).startswith("M"):  # a mark stays with its letter
+            cut -= 1
+    bracket = max(text.rfind("(", 0, cut), text.rfind("（", 0, cut))
+    if bracket > max(limit // 2, text.rfind(")", 0, cut), text.rfind("）", 0, cut)):
+        cut = bracket
+    return text[:cut].rstrip(" ,;:.-–—，、；：،") + "…"

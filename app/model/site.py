@@ -1,0 +1,115 @@
+"""The Site: one immutable picture of the content, from which every output is made."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from .problems import Problem
+from .records import Record, Video
+from .settings import Settings
+from .visibility import Inherited, Visibility
+
+Kind = Literal["section", "textbook", "chapter", "article"]
+
+
+class Page(Struct, frozen=True, gc=False, eq=False, array_like=True):
+    """A page, with all that lies below it on the map. Pages hold no link upwards, so an old Site is freed at once."""
+
+    url: str  # "" for a heading that has no page of its own
+    href: str
+    key: str  # the address within its language that its path alone would give it
+    title: str
+    description: str
+    kind: Kind
+    language: str
+    lastmod: str
+    visibility: Visibility
+    record: Record  # for a generated listing, only the path of its folder
+    inherited: Inherited
+    children: tuple["Page", ...] = ()
+    size: int = 1  # how many pages the branch holds
+    number: str = ""
+
+    @property
+    def is_generated(self) -> bool:
+        """A listing or a heading, with no file of its own."""
+        return not self.record.path or (self.record.path.endswith("/") and not self.record.hosted_at)
+
+
+class Options(Struct, frozen=True):
+    """What a command decides, apart from the settings."""
+
+    now: float = 0
+    maps_only: bool = False  # another tool makes the pages
+    preview: bool = False
+    foreign_rules: str = ""  # of a robots.txt that another tool wrote into the output folder
+    hosted: bool = False  # within another application, which may have no Markdown and keeps its own home page
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Site:
+    settings: Settings
+    options: Options
+    homes: Mapping[str, Page]  # language -> the tree on its map
+    pages: Mapping[str, Page]  # url -> each served page, in reading order
+    unserved: Mapping[str, Page]  # source path -> each page that is not
+    redirects: Mapping[str, str]  # url -> the full address that it leads to
+    translations: Mapping[str, tuple[Page, ...]]  # url -> all versions of a page that has several
+    files: Mapping[str, str]  # url -> path of each linked file
+    static: Mapping[str, str]  # url -> path of each file in the static folder
+    images: Mapping[str, tuple[str, ...]]  # a page's url -> full addresses
+    videos: Mapping[str, Video]  # a page's url -> its video, with full addresses
+    robots_rules: str  # the owner's
+    closed: frozenset[str]  # the first map pages that the rules close, or that are empty
+    problems: tuple[Problem, ...]
+    next_change: float  # when a date in some front matter next comes true
+
+    def title(self, language: str) -> str:
+        home = self.homes.get(language)
+        own = self.settings.of_language(language).title
+        return own or self.settings.title or (home.title if home else "")
+
+    def trail(self, page: Page) -> list[Page]:
+        """The branches above a page, from its language's home down."""
+        trail = []
+        above = self._parents.get(page)
+        if above is None and not page.visibility.on_map:
+            home = self.homes.get(page.language)
+            return [home] if home and home.url != page.url else []
+        while above:
+            trail.append(above)
+            above = self._parents.get(above)
+        return trail[::-1]
+
+    def neighbours(self, page: Page) -> tuple[Page | None, Page | None]:
+        """The pages before and after a chapter, across its whole textbook."""
+        return self._neighbours.get(page, (None, None))
+
+    @cached_property
+    def _parents(self) -> dict[Page, Page]:
+        return {child: page for page in descend(self.homes.values()) for child in page.children}
+
+    @cached_property
+    def _neighbours(self) -> dict[Page, tuple[Page | None, Page | None]]:
+        found: dict[Page, tuple[Page | None, Page | None]] = {}
+        for book in descend(self.homes.values()):
+            if book.kind == "textbook":
+                pages = [page for page in descend([book]) if page.url]
+                found.update(zip(pages, zip([None, *pages], [*pages[1:], None], strict=False), strict=False))
+        return found
+
+
+def descend(branches: Iterable[Page]) -> Iterator[Page]:
+    """Every page and heading of these branches, in reading order."""
+    stack = [iter(branches)]
+    while stack:
+        for page in stack[-1]:
+            yield page
+            if page.children:
+                stack.append(iter(page.children))
+                break
+        else:
+            stack.pop()

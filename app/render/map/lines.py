@@ -1,0 +1,138 @@
+"""Puts the rows of a layout into words, as lines for the templates."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...model.plaintext import shorten
+from ...model.site import Page
+from ...model.visibility import Visibility
+from ..language import Language
+from .layout import Name, anchor_of
+from .ranges import Range
+from .rows import Row
+
+PREVIEW = Visibility.PREVIEW
+MOST_SPELT_OUT = 10
+LONGEST_END = 48  # characters of each title in the name of a range
+
+
+class Line(Struct, frozen=True, gc=False):
+    title: str
+    href: str  # "" for a plain heading
+    description: str
+    kind: str  # a page's kind, or "range"
+    anchor: str
+    number: str = ""
+    draft: bool = False
+    count: str = ""  # such as "12 pages", for a branch
+    lines: tuple["Line", ...] = ()
+    folded: bool = False  # the link leads to a list of the branch's pages
+    height: int = 1  # how many lines it shows, its own among them
+
+
+class Wording:
+    def __init__(self, language: Language, base_path: str) -> None:
+        self.language, self.base_path = language, base_path
+
+    def lines(self, rows: Sequence[Row]) -> tuple[Line, ...]:
+        lines = self.each(rows)
+        return tuple(map(self.with_rtl_mark, lines)) if self.language.direction == "rtl" else lines
+
+    def each(self, rows: Sequence[Row]) -> tuple[Line, ...]:
+        return tuple([self.whole(row.pages[0]) if row.state == "whole" else self.partial(row) for row in rows])
+
+    def whole(self, page: Page) -> Line:
+        href, draft = page.href and self.base_path + page.href, page.visibility is PREVIEW
+        if not page.children:
+            description = page.description or self.facts(page)
+            anchor = (page.key == page.url and page.href[1:]) or anchor_of(page)  # the same, without encoding it again
+            return Line(page.title, href, description, page.kind, anchor, page.number, draft)
+        return self.branch(page, href, tuple(map(self.whole, page.children)), False)
+
+    def partial(self, row: Row) -> Line:
+        page, lines = row.pages[0], self.each(row.rows)
+        if row.range:
+            href, count = self.base_path + row.link, self.pages(row.size)
+            return Line(
+                self.name(row.range), href, sampled(row.range, all_titles(row)), "range", "", count=count, folded=True
+            )
+        ranges = [at for at, inner in enumerate(row.rows) if inner.range]
+        if row.state == "preview" and len(ranges) == 1 and page.kind == "section":
+            # The loose pages beside a section's subsections. Their titles follow, so the name need not hold them.
+            at = ranges[0]
+            lines = (*lines[:at], replace(lines[at], title=self.language.gettext("Other pages")), *lines[at + 1 :])
+        href = row.link or page.href
+        return self.branch(page, href and self.base_path + href, lines, row.state != "open")
+
+    def branch(self, page: Page, href: str, lines: tuple[Line, ...], folded: bool) -> Line:
+        height = 1 + sum([line.height for line in lines])
+        marks = anchor_of(page), page.number, page.visibility is PREVIEW
+        return Line(page.title, href, page.description, page.kind, *marks, self.count(page), lines, folded, height)
+
+    def with_rtl_mark(self, line: Line) -> Line:
+        title, description = map(self.language.with_rtl_mark, (line.title, line.description))
+        return replace(line, title=title, description=description, lines=tuple(map(self.with_rtl_mark, line.lines)))
+
+    def count(self, page: Page) -> str:
+        below = page.size - bool(page.url) if page.children else 1
+        if page.kind == "textbook" and not any(child.children for child in page.children):
+            return self.language.count("%(num)s chapter", "%(num)s chapters", below)
+        return self.pages(below)
+
+    def pages(self, number: int) -> str:
+        return self.language.count("%(num)s page", "%(num)s pages", number)
+
+    def facts(self, page: Page) -> str:
+        """What stands in for a missing description."""
+        if page.record.minutes:
+            return self.language.count("%(num)s min read", "%(num)s min read", page.record.minutes)
+        if page.kind in ("section", "textbook"):
+            return self.language.gettext("Overview")
+        return self.language.gettext("Page")
+
+    def name(self, name: Name) -> str:
+        if isinstance(name, Page):
+            return name.title
+        if name.measure == "date":
+            return self.language.period(name.first, name.last)
+        if name.measure == "number":
+            return self.language.gettext("Chapters %(first)s–%(last)s") % {"first": name.first, "last": name.last}
+        if name.measure == "position":
+            return f"{name.first}–{name.last}"
+        return name.first if name.entries == 1 else from_to(name.first, name.last)
+
+    def span(self, names: Sequence[Name]) -> str:
+        """One name for everything from the first of these to the last."""
+        first, last = names[0], names[-1]
+        if first is last:
+            return self.name(first)
+        if isinstance(first, Range) and isinstance(last, Range) and first.measure == last.measure:
+            if first.measure != "date":
+                return self.name(replace(first, last=last.last, entries=first.entries + last.entries))
+            grain = min(len(first.last), len(last.first))  # the newest come first
+            return self.language.period(last.first[:grain], first.last[:grain])
+        return from_to(
+            first.title if isinstance(first, Page) else first.samples[0],
+            last.title if isinstance(last, Page) else last.last_title,
+        )
+
+
+def from_to(first: str, last: str) -> str:
+    return f"{shorten(first, LONGEST_END)} – {shorten(last, LONGEST_END)}"
+
+
+def all_titles(row: Row) -> list[str]:
+    """Of a range that is short enough to spell out."""
+    is_short = row.range and len(row.pages) == row.range.entries <= MOST_SPELT_OUT
+    return [page.title for page in row.pages] if is_short else []
+
+
+def sampled(name: Range, titles: Sequence[str]) -> str:
+    """A range's titles or the first few, leaving out those that its name has already."""
+    titles = titles or name.samples
+    is_whole = len(titles) == name.entries
+    if name.measure in ("title", "branch") and name.entries > len(name.samples):
+        titles = titles[1:-1] if is_whole else titles[1:]
+    return "\u00a0· ".join(titles) + "\u00a0…" * (not is_whole)

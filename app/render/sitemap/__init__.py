@@ -1,0 +1,1 @@
+"""The files for crawlers: sitemaps, robots.txt and llms.txt."""

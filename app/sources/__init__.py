@@ -1,0 +1,1 @@
+"""Everything that yields records, and the other files of a site that are read."""

@@ -1,0 +1,142 @@
+"""A page that a host application serves itself, and how it becomes a record like any file's."""
+
+import datetime as dt
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, TypeVar
+from unicodedata import is_normalized
+from urllib.parse import unquote, urljoin
+
+from msgspec import Struct
+
+from ..frontmatter import values
+from ..model.names import language_key
+from ..model.plaintext import clean_line, shorten
+from ..model.problems import Problem, error
+from ..model.protocol import MAX_VIDEO_SECONDS
+from ..model.records import PLAIN, Record, Switches, Traits, Video
+from ..model.settings import Settings
+from .walk import MAX_DEPTH
+
+ORDINARY = re.compile(r"(?:/[A-Za-z0-9_~-][A-Za-z0-9._~-]*){0,20}/?").fullmatch
+Records = dict[str, list[Record]]
+"""By language."""
+Value = TypeVar("Value")
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """One of the application's pages. Its path places it in the tree: /shop/tea lies under /shop/."""
+
+    path: str  # from the application's root, as url_for gives it
+    title: str = ""
+    description: str = ""
+    lastmod: dt.date | str | None = None  # a time with no zone is in the site's
+    language: str = ""  # else the path's first folder, if that is a language, else the first language
+    images: Sequence[str] = ()
+    date: dt.date | str | None = None  # of publication. Until then the page is on neither map
+    order: float | None = None
+    translation_key: str = ""
+    priority: float | None = None
+    changefreq: Literal["always", "hourly", "daily", "weekly", "monthly", "yearly", "never"] | None = None
+    video: Video | None = None
+    sitemap: bool = True  # False leaves it on the map for people alone
+
+
+def read_entries(entries: Iterable[Entry], settings: Settings, source: str, problems: list[Problem]) -> Records:
+    """An entry that cannot be used is left out, with a problem. Whatever `entries` raises passes through."""
+    if not isinstance(entries, Iterable):
+        raise TypeError(f"a source must yield its entries or return a list, and returned {type(entries).__name__}")
+    records: Records = {code: [] for code in settings.languages}
+    codes, first = {language_key(code): code for code in records}, settings.languages[0]
+    for entry in entries:
+        if not isinstance(entry, Entry):
+            raise TypeError(f"a source must give twinmap.Entry objects, and gave a {type(entry).__name__}")
+        try:
+            record = record_of(entry, settings)
+            if entry.language:
+                language = codes.get(language_key(str(entry.language)))
+                if not language:
+                    raise values.Unreadable(f'language "{entry.language}" is not known', "add it to languages")
+            else:
+                top = record.path[1:].partition("/")[0]
+                language = top if top in records else first
+        except values.Unreadable as fault:
+            message = f"the entry {str(entry.path)[:200]} is left out: its {fault.args[0]}"
+            problems.append(error("entry", source, message, fault.args[1]))
+        else:
+            records[language].append(record)
+    return records
+
+
+def record_of(entry: Entry, settings: Settings) -> Record:
+    path = entry.path
+    if not (isinstance(path, str) and path and ORDINARY(path)):
+        path = field("path", path_of, str(path), settings)
+    traits = PLAIN
+    if entry.translation_key or entry.priority is not None or entry.changefreq or entry.video or not entry.sitemap:
+        traits = Traits(
+            Switches(sitemap=None if entry.sitemap else False),
+            translation_key=column_text(entry.translation_key),
+            priority="" if entry.priority is None else field("priority", values.priority, entry.priority),
+            changefreq=field("changefreq", values.changefreq, entry.changefreq) if entry.changefreq else "",
+            video=field("video", video_of, entry.video) if entry.video else None,
+        )
+    return Record(
+        path,
+        title=column_text(entry.title),
+        description=shorten(column_text(entry.description), 320),
+        date=field("date", values.moment, entry.date, settings.timezone) if entry.date else "",
+        lastmod=field("lastmod", values.moment, entry.lastmod, settings.timezone) if entry.lastmod else "",
+        order=None if entry.order is None else field("order", values.number, entry.order),
+        images=field("list of images", images_of, entry.images, path) if entry.images else (),
+        traits=traits,
+        hosted_at=path,
+    )
+
+
+def field(name: str, read: Callable[..., Value], *arguments: Any) -> Value:
+    """Puts the field's name before what is wrong with it."""
+    try:
+        return read(*arguments)
+    except values.Unreadable as fault:
+        raise values.Unreadable(f"{name} {fault.args[0]}", fault.args[1]) from None
+
+
+def images_of(images: object, path: str) -> tuple[str, ...]:
+    """An address with no folder of its own lies beside the page, as in a browser."""
+    items = [*images] if isinstance(images, Iterable) and not isinstance(images, str) else [images]
+    if not all(item is None or isinstance(item, str) for item in items):
+        raise values.Unreadable("holds an item that is not text", "give paths or full addresses")
+    return tuple(
+        text if text[0] == "/" or ":" in text else urljoin(path, text) for text in map(column_text, items) if text
+    )
+
+
+def column_text(value: object) -> str:
+    """A database gives None for an empty column."""
+    return "" if value is None else clean_line(str(value))
+
+
+def video_of(video: object) -> Video:
+    if not isinstance(video, Video):
+        raise values.Unreadable("is not a twinmap.Video", "give Video(thumbnail, content=...)")
+    texts = map(column_text, (video.thumbnail, video.content, video.player, video.title, video.description))
+    thumbnail, content, player, title, description = texts
+    if not thumbnail or not (content or player):
+        raise values.Unreadable("lacks its picture or its address", "give thumbnail, and content or player")
+    seconds = values.seconds(video.seconds or 0)
+    return Video(thumbnail, content, player, title, description, seconds if seconds <= MAX_VIDEO_SECONDS else 0)
+
+
+def path_of(typed: str, settings: Settings) -> str:
+    """Decoded, and refused where encoding it again would give an address that the application does not serve."""
+    typed = typed[len(settings.base_url) :] if typed.startswith(f"{settings.base_url}/") else typed
+    path = unquote(typed)
+    names = path.removesuffix("/").split("/")[1:]
+    if "?" in typed or "#" in typed:
+        raise values.Unreadable("has a query or a fragment", "give each page a path of its own")
+    if not path.startswith("/") or {"", ".", ".."} & set(names) or len(names) > MAX_DEPTH:
+        raise values.Unreadable("is not within the site", "give one such as /shop/tea, or url_for without _external")
+    if not path.replace("\u200c", "").isprintable() or "\ufffd" in path or not is_normalized("NFC", path):
+        raise values.Unreadable("is not plain text in NFC", "normalize it, in the application too")
+    return path

@@ -1,0 +1,100 @@
+"""Reads a site's Markdown files into records, on all cores, skipping the files that have not changed."""
+
+import os
+from collections.abc import Container, Mapping, Sequence
+
+from msgspec import Struct, msgpack
+
+from ...disk.read import read_file
+from ...disk.stamps import settled_stamp, stamp_of
+from ...disk.state import load_cache, save_cache
+from ...model.content import Listing
+from ...model.problems import Failure
+from ...model.records import Record, packed
+from ...model.settings import Settings
+from ...workers import Advance, batches, spread
+from ..walk import walk
+
+BATCH = 200
+RECORDS = msgpack.Decoder(list[Record])
+
+
+class Scan(Struct, frozen=True):
+    records: dict[str, Record]
+    listing: Listing
+    changed: bool  # since the records that the scan started from
+
+
+def cached_records(settings: Settings) -> dict[str, Record]:
+    parts = load_cache(settings.origin.root, "scan", settings.timezone, list[Record])
+    return {record.path: record for part in parts for record in part}
+
+
+def cache_records(settings: Settings, records: Mapping[str, Record]) -> None:
+    save_cache(settings.origin.root, "scan", settings.timezone, map(packed, batches(list(records.values()), 2000)))
+
+
+def scan(
+    settings: Settings,
+    known: Mapping[str, Record],
+    suspects: Container[str] | None = None,
+    advance: Advance | None = None,
+    listing: Listing | None = None,
+) -> Scan:
+    """Bring `known` records up to date. A watcher may name the only `suspects` among them that can have changed.
+
+    It may give the earlier `listing` too, if it knows that no file has come or gone.
+    """
+    is_listed, listing = bool(listing), listing or walk(settings)
+    root = os.path.join(settings.origin.root, "")
+    records = {path: known.get(path) for path in (known if is_listed else listing.pages)}
+    stale = [
+        path
+        for path, record in records.items()
+        if record is None
+        or not record.stamp
+        or ((suspects is None or path in suspects or path in listing.links) and has_changed(root + path, record))
+    ]
+    if stale:
+        from . import read  # noqa: F401  # before the workers fork, so that each need not import it
+
+    jobs = batches(stale, BATCH)
+    for done, batch in enumerate(spread(read_batch, (settings.origin.root, settings.timezone), jobs), 1):
+        for path, record in zip(jobs[done - 1], RECORDS.decode(batch), strict=True):
+            records[path] = record
+        if advance:
+            advance("Reading", done, len(jobs))
+    # Keyed by the records' own strings, so that the listing's copies can go.
+    found = {record.path: record for record in records.values() if record}
+    listing.pages = []
+    return Scan(found, listing, bool(stale) or len(found) != len(known))
+
+
+def has_changed(file: str, record: Record) -> bool:
+    try:
+        return stamp_of(os.stat(file)) != record.stamp
+    except OSError:
+        return True
+
+
+def read_batch(shared: tuple[str, str], paths: Sequence[str]) -> bytes:
+    from .read import broken_record, read_record
+
+    root, zone = shared
+    records = []
+    # A few reads in a row, then their parsing: system calls would push the parsers out of the processor's cache.
+    for few in batches(paths, 20):
+        for path, found in [(path, try_reading(root, path)) for path in few]:
+            if isinstance(found, Failure):
+                records.append(broken_record(path, 0, list(found.problems), may_hide=True))
+            else:
+                records.append(read_record(found[0], path, found[1], zone))
+    return msgpack.encode(packed(records))
+
+
+def try_reading(root: str, path: str) -> tuple[bytes, int] | Failure:
+    try:
+        data, stat = read_file(root, path)
+    except Failure as failure:
+        return failure
+    return data, settled_stamp(stat)

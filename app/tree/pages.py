@@ -1,0 +1,172 @@
+"""Grows the tree of pages for one language from its folders: titles, addresses, visibility and order."""
+
+import posixpath
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from ..lastmod.changes import Source
+from ..model.names import readable
+from ..model.problems import Problem, error, warning
+from ..model.records import NO_RECORD, PLAIN, Record
+from ..model.settings import Settings
+from ..model.site import Kind, Options, Page
+from ..model.urls import BadAddress, encode, folder_slug, language_root, page_url
+from ..model.visibility import Inherited, Visibility
+from .folders import Folder
+from .order import Sibling, in_order
+from .visibility import Judge, cascaded
+
+
+class TreeBuilder:
+    """Holds what is the same for every page of a language, and gathers the pages that stay off its map."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        options: Options,
+        judge: Judge,
+        dates: Mapping[str, tuple[str, Source]],
+        denied: Mapping[str, Visibility],
+        language: str,
+    ) -> None:
+        self.settings, self.options, self.judge, self.dates = settings, options, judge, dates
+        self.denied, self.language = denied, language
+        self.root = language_root(settings, language)
+        self.off_map: list[Page] = []
+        self.served_places: set[str] = set()
+        self.hidden_places: set[str] = set()
+        self.bundle_urls: dict[str, str] = {}
+        self.problems: list[Problem] = []
+
+    def branch(self, folder: Folder, original: Folder | None, parent: str, above: Inherited) -> Page | None:
+        """`original` is the same folder in the first language."""
+        index, model = folder.index, original.index if original else NO_RECORD
+        index_name, is_namesake = folder.indexes[0][0] if folder.indexes else "", folder.namesake is not NO_RECORD
+        is_bundle = index_name == "index" and bool(folder.place)
+        below = self.leave_out_spares(folder, parent, above) if folder.indexes[1:] else above
+        # A translation without an index file of its own must not slip out from under a draft section.
+        below = self.judge.passed_down(model if index is NO_RECORD else index, below, is_bundle)
+        if index is not NO_RECORD and index.traits.cascades:
+            above = replace(above, cascades=below.cascades)
+        is_book = (
+            index.traits.textbook or model.traits.textbook or (not folder.place and self.settings.kind == "textbook")
+        )
+        if is_book:
+            below = replace(below, in_textbook=True)
+        if index_name == "index" and self.settings.bundles and not below.hidden:
+            below = replace(below, hidden=Visibility.BUNDLED, hidden_from=index.path)
+
+        url = f"{parent}{folder_slug(folder.name, self.settings)}/" if folder.place else self.root
+        off_map_start = len(self.off_map)
+        children = self.children(folder, original, url, below)
+        role = "home" if not folder.place else "page" if is_bundle or is_namesake else "section"
+        if index is not NO_RECORD:
+            page = self.page(index, folder.name, parent, folder.place, above, role, is_index=not is_namesake)
+        else:
+            page = self.listing(folder, parent, below, role, children)
+        if index is not NO_RECORD and not page.visibility.on_map:
+            self.off_map.append(page)
+        if self.settings.bundles and page.url:
+            self.bundle_urls[folder.place] = posixpath.splitext(page.url)[0].removesuffix("/index").rstrip("/") + "/"
+        if children or any(own.visibility.served for own in (page, *self.off_map[off_map_start:])):
+            self.served_places.add(folder.place)
+        elif index is not NO_RECORD or page.visibility not in (Visibility.NO_ADDRESS, Visibility.BUNDLED):
+            self.hidden_places.add(folder.place)
+
+        if not page.visibility.on_map:
+            if not children:
+                return None
+            # Only a heading. It takes nothing from an index file that is not itself on the map.
+            title = readable(folder.name) if folder.place else ""
+            page = Page("", "", "", title, "", "section", self.language, "", Visibility.NO_ADDRESS, NO_RECORD, below)
+        is_section = children or index_name == "_index" or not folder.place
+        kind: Kind = "textbook" if is_book else "section" if is_section else "article"
+        size = bool(page.url) + sum(child.size for child in children)
+        return replace(page, key=url[len(self.root) - 1 :], kind=kind, children=children, size=size)
+
+    def leave_out_spares(self, folder: Folder, parent: str, above: Inherited) -> Inherited:
+        """Only the first index file is published. One that is another's equal, as in a twin folder, may still hide."""
+        (first_name, first), *spares = folder.indexes
+        left_out = Inherited(hidden=Visibility.SPARE_INDEX, hidden_from=first.path)
+        for name, spare in spares:
+            message = f"the folder is described by {first.path}, so this file is left out"
+            self.problems.append(warning("spare-index", spare.path, message, "merge the two, or rename this one"))
+            self.off_map.append(self.page(spare, "", parent, "", left_out, "page"))
+            if name == first_name or posixpath.dirname(spare.path) != posixpath.dirname(first.path):
+                above = self.judge.passed_down(spare, above, is_bundle=False)
+        return above
+
+    def children(self, folder: Folder, original: Folder | None, url: str, below: Inherited) -> tuple[Page, ...]:
+        siblings: list[Sibling] = []
+        orders = {name: record.order for name, record in original.pages} if original else {}
+        place = folder.place
+        for name, record in folder.pages:
+            page = self.page(record, name, url, place + name, below, "page")
+            if page.visibility.on_map:
+                siblings.append((orders.get(name) if record.order is None else record.order, name, page))
+            else:
+                self.off_map.append(page)
+        for name, inner in folder.folders.items():
+            model = original.folders.get(name) if original else None
+            if branch := self.branch(inner, model, url, below):
+                order = model.index.order if model and inner.index.order is None else inner.index.order
+                siblings.append((order, name, branch))
+        return in_order(siblings, None if below.in_textbook else self.judge.instants)
+
+    def page(
+        self, record: Record, name: str, parent: str, place: str, above: Inherited, role: str, is_index: bool = False
+    ) -> Page:
+        judge, traits = self.judge, record.traits
+        denied = self.denied.get(record.path) if self.denied else None
+        try:
+            url = record.hosted_at or page_url(self.settings, self.root, parent, name, is_index, traits)
+            key = url if traits is PLAIN else self.plain_url(parent, name, is_index) or url
+        except BadAddress as fault:
+            self.problems.append(error("address", record.path, *fault.args))
+            url, key, denied = "", "", Visibility.BROKEN
+        href = encode(url)
+        switches = traits.switches
+        if above.cascades:
+            switches = cascaded(switches, above.cascades, f"/{place.rstrip('/')}", role, self.language)
+        visibility = judge.visibility(record, url, href, above, switches)
+        if denied and visibility.served:
+            visibility = denied
+        elif place == "404" and visibility.served:
+            visibility = Visibility.NOT_FOUND_PAGE
+        lastmod = record.lastmod
+        if not "" < lastmod < judge.surely_past:
+            for lastmod in (record.lastmod, self.dates.get(record.path, ("",))[0], record.date, ""):
+                if lastmod and (lastmod < judge.surely_past or not judge.is_future(lastmod)):
+                    break
+        return Page(
+            url,
+            href,
+            key[len(self.root) - 1 :] if self.root != "/" and key.startswith(self.root) else key,
+            record.title or (readable(name) if name else ""),
+            record.description,
+            "article",
+            self.language,
+            lastmod,
+            visibility,
+            record,
+            above,
+        )
+
+    def plain_url(self, parent: str, name: str, is_index: bool) -> str:
+        """The address that the path alone gives, if it gives one."""
+        try:
+            return page_url(self.settings, self.root, parent, name, is_index, PLAIN)
+        except BadAddress:
+            return ""
+
+    def listing(self, folder: Folder, parent: str, below: Inherited, role: str, children: tuple[Page, ...]) -> Page:
+        """The page that is generated for a folder without an index file."""
+        stand_in = Record(folder.path or "./")
+        page = self.page(stand_in, folder.name, parent, folder.place, below, role, is_index=True)
+        is_ours = not self.options.maps_only
+        if self.options.hosted:
+            is_ours = is_ours and bool(folder.place) and any(c.url and not c.record.hosted_at for c in children)
+        if page.visibility.served and not (children and is_ours):
+            return replace(page, visibility=Visibility.NO_ADDRESS)
+        return page
