@@ -15,6 +15,7 @@ lint: .venv-lint/ready
 	.venv-lint/$(BIN)/ruff check .
 	.venv-lint/$(BIN)/ruff format --check .
 	.venv-lint/$(BIN)/mypy --strict app
+	.venv-lint/$(BIN)/lint-imports --no-cache
 
 bench: .venv-bench/ready
 	.venv-bench/$(BIN)/python bench/run.py $(ONLY)

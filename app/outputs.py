@@ -7,9 +7,12 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .disk.read import read_bytes
+from .disk.state import fingerprint
 from .model.problems import Failure, Problem
+from .model.settings import Origin
 from .model.site import Page, Site
 from .model.urls import map_root
 from .model.visibility import Visibility
@@ -66,6 +69,14 @@ class Outputs:
 
     def __reduce__(self) -> tuple[type["Outputs"], tuple[Site, Theme]]:
         return Outputs, (self.site, self.theme)
+
+    def fingerprint_of(self, output: Output | File | None) -> int:
+        """Equal for equal bytes, so that a build or a server may keep what it has. 0 where only rendering can tell."""
+        return fingerprint(self.shared_inputs, output.inputs()) if isinstance(output, Output) and output.inputs else 0
+
+    @cached_property
+    def shared_inputs(self) -> int:
+        return fingerprint(replace(self.site.settings, origin=Origin()), self.theme.version)
 
     def map_urls(self) -> Iterator[str]:
         """The addresses of both maps and of what they need, with the sitemap index last."""
@@ -160,7 +171,7 @@ class Outputs:
 
     @staticmethod
     def is_rendered(page: Page) -> bool:
-        return not page.record.hosted_at and page.visibility is not Visibility.REDIRECT
+        return page.is_ours and page.visibility is not Visibility.REDIRECT
 
     def text(self, page: Page, *, thorough: bool = False) -> "Text | None":
         from .render.page.text import render_text

@@ -1,6 +1,5 @@
 """Spreads work over the machine's cores."""
 
-import gc
 import os
 import signal
 import sys
@@ -9,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from . import collector
 from .model.problems import Failure, error
 
 if TYPE_CHECKING:
@@ -79,9 +79,7 @@ def _pool(workers: int, function: Callable[[Any, Any], Any], shared: Any) -> "It
 def _start(function: Callable[[Any, Any], Any], shared: Any) -> None:
     global _work
     _work = function, shared
-    gc.freeze()  # collecting inherited objects would only copy the parent's memory
-    gc.set_threshold(50_000)
-    gc.enable()
+    collector.start_in_worker()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
 

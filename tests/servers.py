@@ -14,7 +14,8 @@ import pytest
 from flask import Flask
 from sites import TWINMAP
 
-from twinmap import Twinmap, create_app
+from twinmap import Twinmap
+from twinmap.web.application import application, open_site
 
 
 @dataclass
@@ -113,14 +114,29 @@ def serve(launch):
     return lambda folder, *options, **more: launch([*TWINMAP, "serve", folder.root, "--port", 0, *options], **more)
 
 
+class Clock:
+    """The time as a server sees it. A test adds seconds to `ahead` in place of waiting."""
+
+    ahead = 0
+
+    def __call__(self):
+        return time.time() + self.ahead
+
+
 @pytest.fixture
-def client(site):
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def client(site, clock):
     """A site that is not followed, asked without a socket. `client.folder` is its folder."""
 
     def make(*arguments, **options):
         folder = site(*arguments, **options)
-        made = create_app(folder.root, follow=False).test_client()
-        made.folder, made.refresh = folder, made.application.extensions["twinmap"].live.refresh
+        live = open_site(str(folder.root), None, clock=clock)
+        made = application(live, None).test_client()
+        made.folder, made.refresh = folder, live.refresh
         return made
 
     return make

@@ -4,30 +4,26 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from ..disk.stamps import stamp_of
 from ..disk.state import load_cache, save_cache
-from ..model.settings import Origin
 from ..model.urls import file_of
 from ..outputs import Outputs
-from .stage import Staged, inputs_of
+from .stage import Staged
 
 Memo = tuple[int, str, int]  # fingerprint of the inputs, digest of the bytes, stamp of the published file
 
 
 class BuildCache:
     def __init__(self, outputs: Outputs, out: Path) -> None:
-        settings = outputs.site.settings
-        self.outputs, self.out, self.root = outputs, out, settings.origin.root
-        self.key = replace(settings, origin=Origin()), os.fsencode(out), outputs.theme.version  # a path may not be text
+        self.outputs, self.out, self.root = outputs, out, outputs.site.settings.origin.root
+        self.key = os.fsencode(out)  # a path may not be text
         self.before: dict[str, Memo] = next(load_cache(self.root, "build", self.key, dict[str, Memo]), {})
 
     def unchanged(self, url: str) -> Staged | None:
         """The published file, if it is known to be up to date."""
         name = file_of(url)
         inputs, digest, stamp = self.before.get(name, (0, "", 0))
-        if inputs and stamp == self.stamp(name) and inputs == inputs_of(self.outputs.get(url)):
+        if inputs and stamp == self.stamp(name) and inputs == self.outputs.fingerprint_of(self.outputs.get(url)):
             return Staged(name, digest, digest, inputs)
         return None
 

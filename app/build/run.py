@@ -38,7 +38,12 @@ class Built(Struct, frozen=True):
 
 
 def build(
-    settings: Settings, *, maps_only: bool = False, now: float = 0, force: bool = False, advance: Advance | None = None
+    settings: Settings,
+    *,
+    maps_only: bool = False,
+    now: float | None = None,
+    force: bool = False,
+    advance: Advance | None = None,
 ) -> Built:
     """Build into `settings.origin.output`. Raises Failure."""
     out = Path(settings.origin.output)
@@ -53,20 +58,20 @@ def build(
             advance(stage, done, total)
 
     try:
-        site = load_site(settings, Options(now, maps_only, foreign_rules=rules_in(out)), while_reading)
+        site = load_site(settings, Options(maps_only, foreign_rules=rules_in(out)), while_reading, now)
         problems = [*site.problems, *robots_notes(settings), *displaced_pages(settings, out)]
         if has_errors(problems):
             raise Failure(*problems)
         outputs = Outputs(site, theme)
         with staging_folder(out) as folder:
-            memory = BuildCache(outputs, out)
+            cache = BuildCache(outputs, out)
             files = render_all(
-                Staging(outputs, str(out), str(folder), os.listdir(out) == [BUILD_FOLDER]), memory, problems, advance
+                Staging(outputs, str(out), str(folder), os.listdir(out) == [BUILD_FOLDER]), cache, problems, advance
             )
             if has_errors(problems):
                 raise Failure(*problems)
             removed = publish(out, folder, files, force)
-            memory.save(files)
+            cache.save(files)
     except OSError as fault:
         name = Path(os.fsdecode(fault.filename or out)).as_posix().replace(f"{BUILD_FOLDER}/staging/", "")
         hint = "every published file is whole; mend the cause and build again"
@@ -131,9 +136,9 @@ def staging_folder(out: Path) -> Iterator[Path]:
                     out.rmdir()
 
 
-def render_all(staging: Staging, memory: BuildCache, problems: list[Problem], advance: Advance | None) -> list[Staged]:
+def render_all(staging: Staging, cache: BuildCache, problems: list[Problem], advance: Advance | None) -> list[Staged]:
     outputs = staging.outputs
-    known = {url: memory.unchanged(url) for url in outputs.map_urls()}
+    known = {url: cache.unchanged(url) for url in outputs.map_urls()}
     files = [file for file in known.values() if file]
     stale = [url for url, file in known.items() if not file]
     pages = [] if outputs.site.options.maps_only else list(outputs.page_urls())

@@ -9,10 +9,9 @@ from msgspec import Struct
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from ..disk.read import unreadable
-from ..disk.state import fingerprint
 from ..model.problems import Failure, Problem, error
 from ..model.urls import file_of
-from ..outputs import File, Output, Outputs
+from ..outputs import File, Outputs
 from ..workers import batches
 
 
@@ -69,13 +68,9 @@ def rendered(outputs: Outputs, urls: Sequence[str], problems: list[Problem]) -> 
             else:
                 result = output.render()
                 problems += result.problems
-                yield file_of(url), result.data, inputs_of(output)
+                yield file_of(url), result.data, outputs.fingerprint_of(output)
         except Failure as failure:
             problems += failure.problems
-
-
-def inputs_of(output: Output | File | None) -> int:
-    return fingerprint(output.inputs()) if isinstance(output, Output) and output.inputs else 0
 
 
 def write(staging: Staging, name: str, content: bytes | File) -> tuple[str, str, str]:
@@ -110,5 +105,6 @@ def create(folder: str, name: str) -> BinaryIO:
             pass
         return open(path, "xb")
     except (FileExistsError, NotADirectoryError, IsADirectoryError):
+        # The tree has settled every clash that all disks share.
         message = "two addresses need this one name on disk, perhaps because they differ only in letter case"
         raise Failure(error("clash", name, message, "rename one of the two pages or files")) from None

@@ -33,7 +33,7 @@ def check_site(folder: str, base_url: str | None = None, advance: Advance | None
         site = load_site(settings, advance=advance)
     except Failure as failure:  # the outline or the robots rules, without which only the files can be judged
         found = scan(settings, cached_records(settings))
-        problems += (problem for record in found.records.values() for problem in record.traits.problems)
+        problems += (problem for record in found.records.values() for problem in record.problems)
         return Checked([*failure.problems, *found.listing.problems, *problems], len(found.records))
     problems += (*site.problems, *find_gaps(site))
     problems += try_outputs(Trial(site, theme_of(settings, problems)), advance)

@@ -12,9 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..disk.read import unreadable
-from ..model.problems import Failure, Problem, error, warning
+from ..model.problems import Failure, Problem, warning
 from ..model.site import Page, Site
-from ..model.urls import file_of
 from ..outputs import File, Outputs
 from ..render.page.text import Fragment, Text
 from ..workers import Advance, batches, spread
@@ -64,7 +63,7 @@ def try_outputs(trial: Trial, advance: Advance | None = None) -> list[Problem]:
         found.fragments += part.fragments
         if advance:
             advance("Checking", done, len(jobs))
-    return [*found.problems, *dead_anchors(trial.site, found), *file_or_folder(urls)]
+    return [*found.problems, *dead_anchors(trial.site, found)]
 
 
 def try_batch(trial: Trial, urls: Sequence[str]) -> Findings:
@@ -120,12 +119,3 @@ def dead_anchors(site: Site, found: Findings) -> Iterator[Problem]:
                 hint = f"did you mean #{meant}?" if meant else "use a heading's words in lower case, joined by dashes"
                 message = f"there is no #{name} in {'this page' if file == target else target}"
                 yield warning("dead-anchor", file, message, hint, fragment.line)
-
-
-def file_or_folder(urls: Sequence[str]) -> Iterator[Problem]:
-    """A built folder cannot hold a file and a folder of one name."""
-    files = {file_of(url) for url in urls}
-    folders = {file[: slash.start()] for file in files for slash in re.finditer("/", file)}
-    for name in sorted(files & folders):
-        message = "one address needs a file of this name, and another needs a folder"
-        yield error("clash", name, message, "rename one of the two pages or files")

@@ -16,13 +16,12 @@ from .arguments import base_url_option, site_argument
 @click.option("--force", is_flag=True, help="Overwrite files that Twinmap did not write.")
 def build(site: str, output: str, base_url: str | None, maps_only: bool, now: str | None, force: bool) -> None:
     """Write the site as static files."""
-    import gc
+    from .. import collector
 
     if not output:
         raise click.BadParameter("it is empty; name a folder, such as public", param_hint="-o")
     started = time.perf_counter()
-    gc.disable()  # nearly all that a build allocates lives until it ends
-    click.get_current_context().call_on_close(gc.enable)
+    click.get_current_context().with_resource(collector.paused())
 
     from ..build import run
     from ..load.settings import load_settings
@@ -32,7 +31,7 @@ def build(site: str, output: str, base_url: str | None, maps_only: bool, now: st
 
     settings = load_settings(site, base_url, output)
     try:
-        moment = Instants(settings.timezone)[parse_date(now, settings.timezone)] if now else 0
+        moment = Instants(settings.timezone)[parse_date(now, settings.timezone)] if now else None
     except ValueError as fault:
         raise click.BadParameter(f'"{now}" {fault}', param_hint="--now") from None
     with progress() as advance:
@@ -51,7 +50,3 @@ def build(site: str, output: str, base_url: str | None, maps_only: bool, now: st
     )
     if maps_only:
         click.echo("Pages with no Markdown file of their own, such as a generator's tag pages, are not listed.")
-    # A frozen cycle is never freed. The system takes the memory back far faster than Python would.
-    cycle: list[object] = [built]
-    cycle.append(cycle)
-    gc.freeze()

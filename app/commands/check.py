@@ -20,20 +20,15 @@ if TYPE_CHECKING:
 @base_url_option
 def check(site: str, strict: bool, every: bool, ignore: tuple[str, ...], style: str, base_url: str | None) -> None:
     """List every problem, with its file, line and remedy."""
-    import gc
-
     from msgspec import json
 
+    from .. import collector
     from ..check.run import check_site
     from ..model.wording import counted
     from .terminal import in_order, progress
 
-    gc.disable()  # nearly all that a check allocates lives until it ends
-    try:
-        with progress() as advance:
-            checked = check_site(site, base_url, advance)
-    finally:
-        gc.enable()
+    with collector.paused(), progress() as advance:
+        checked = check_site(site, base_url, advance)
     ignored = {kind.strip() for kinds in ignore for kind in kinds.split(",")}
     problems = in_order(each for each in checked.problems if each.severity == "error" or each.kind not in ignored)
     errors = sum(problem.severity == "error" for problem in problems)

@@ -23,17 +23,16 @@ def explain(name: str, site: str | None, base_url: str | None) -> None:
 
     from ..explain.lookup import Lookup, site_around
     from ..load.settings import load_settings
-    from ..load.site import load_inputs
+    from ..load.site import load_inputs, make_site
     from ..model.problems import has_errors
     from ..model.site import Options
     from ..model.wording import printable
     from ..outputs import Outputs
-    from ..tree.assemble import assemble
     from .terminal import progress, show_problems
 
     with progress() as advance:
         inputs = load_inputs(load_settings(site or site_around(name), base_url), time.time(), advance)
-    account = Lookup(Outputs(assemble(inputs, Options(time.time()))), inputs).account_of(name)
+    account = Lookup(Outputs(make_site(inputs, Options(), time.time())), inputs).account_of(name)
     click.secho(printable(account.subject), bold=True)
     for fact in account.facts:
         colour = {"yes": "green", "no": "red"}.get(fact.value.partition(",")[0])

@@ -1,7 +1,6 @@
 """Runs the application on Granian, in one worker process that ends when this one does."""
 
 import errno
-import gc
 import os
 import signal
 import socket
@@ -15,7 +14,7 @@ from wsgiref.types import WSGIApplication
 
 import click
 
-from .. import workers
+from .. import collector, workers
 from ..model.problems import Failure, error
 from ..model.wording import counted, printable
 from .terminal import show_problems
@@ -82,24 +81,23 @@ def load(site: str, address: str, port: int, base_url: str | None, preview: bool
     """Runs in the worker."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent stops it
     workers.may_spawn = True
-    gc.disable()
 
     from ..load.settings import load_settings
     from ..render.sitemap.robots import robots_notes
     from ..web.application import application, open_site, with_shortcut
 
-    gc.freeze()  # the libraries stay for good, and every full collection would walk them
+    collector.keep_existing()
     is_local = ip_address(address).is_loopback
     if ip_address(address).is_unspecified:
         address = "::1" if ":" in address else "127.0.0.1"
     own_url, folder = f"http://{f'[{address}]' if ':' in address else address}:{port}", os.path.abspath(site)
     try:
         stand_in = own_url if is_local and not load_settings(folder, base_url).base_url else ""
-        live = open_site(folder, base_url, stand_in, preview, show_problems)
+        with collector.paused():
+            live = open_site(folder, base_url, stand_in, preview, show_problems)
     except Failure as failure:
         show_problems(failure.problems)
         sys.exit(1)
-    gc.enable()
     app, settings = application(live, folder, stand_in), live.snapshot.settings
     show_problems(robots_notes(settings))
     pages = counted(sum(home.size for home in live.snapshot.site.homes.values()), "page")

@@ -16,6 +16,6 @@ def submit(site: str, dry_run: bool, base_url: str | None, maps_only: bool) -> N
     Run it after the changes are live. It reaches Bing, Yandex and others, but not Google.
     """
     from ..load.settings import load_settings
-    from ..submit.run import submit_site
+    from .submission import submit_site
 
     submit_site(load_settings(site, base_url), dry_run=dry_run, maps_only=maps_only)

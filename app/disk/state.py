@@ -13,6 +13,8 @@ from xxhash import xxh3_64_digest, xxh3_64_intdigest
 from ..model.problems import Failure, error
 
 FOLDER = ".twinmap"
+CACHED_LIBRARIES = ("pyromark", "ryaml", "babel", "jinja2", "lxml")  # those whose results are kept
+
 Kind = TypeVar("Kind")
 
 
@@ -31,9 +33,17 @@ def fingerprint(*values: object) -> int:
 
 @cache
 def code_version() -> int:
-    """Changes with Twinmap's own files, so that no cache outlives the code that filled it."""
-    files = (os.path.join(folder, name) for folder, _, names in os.walk(Path(__file__).parents[1]) for name in names)
-    return fingerprint(sorted(os.stat(file).st_mtime_ns for file in files if file.endswith((".py", ".po"))))
+    """Changes with Twinmap and its libraries, so that no cache outlives the code that filled it.
+
+    Our own version is a hash of the source, since every checkout between two releases has the same number.
+    """
+    from importlib.metadata import version
+
+    folders = os.walk(Path(__file__).parents[1])
+    files = sorted(
+        os.path.join(at, name) for at, _, names in folders for name in names if name.endswith((".py", ".po"))
+    )
+    return fingerprint([Path(file).read_bytes() for file in files], [version(name) for name in CACHED_LIBRARIES])
 
 
 def replace_file(path: Path, parts: Iterable[bytes], *, durable: bool = False) -> None:

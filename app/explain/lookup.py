@@ -10,13 +10,13 @@ from urllib.parse import unquote, urlsplit
 from ..check.spelling import Paths
 from ..disk.paths import relative
 from ..load.settings import FILE
+from ..load.site import Inputs
 from ..model.names import is_page
 from ..model.problems import Failure, error
 from ..model.site import Page
 from ..model.urls import encode
 from ..outputs import Outputs
 from ..sources.exclusions import Exclusions
-from ..tree.assemble import Inputs
 from ..tree.finder import link_path
 from .account import Account, verdict
 from .origins import in_settings, keys_in

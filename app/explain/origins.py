@@ -9,14 +9,12 @@ from ..frontmatter.formats import line_of_key
 from ..frontmatter.values import Unreadable, is_absent
 from ..lastmod.changes import Changes
 from ..model.names import Names, readable
-from ..model.outline import all_items
 from ..model.problems import Failure
 from ..model.settings import Settings
 from ..model.site import Page, Site
 from ..sources.markdown.read import split_page
-from ..sources.outline import read_outlines
 from ..tree.attachments import dialect_of
-from ..tree.outline import name_in_outline
+from ..tree.order import goes_by_date
 from .account import Fact
 
 DATE_SOURCES = {
@@ -52,16 +50,16 @@ def in_settings(settings: Settings, key: str) -> str:
 
 
 def values_of(site: Site, changes: Changes, page: Page) -> Iterator[Fact]:
-    settings, record = site.settings, page.record
+    settings, record, traits = site.settings, page.record, page.record.placement.traits
     keys = keys_in(settings, record.path)
     yield Fact("title", page.title, keys.get("title") or title_origin(site, page))
     if page.description:
         own = keys.get("description") or "the first paragraph"
-        yield Fact("description", page.description, own if record.description else "the settings")
+        yield Fact("description", page.description, own if record.label.description else "the settings")
     else:
         yield Fact("description", "none", "add description: to " + ("an index file" if page.is_generated else "it"))
     if page.url:
-        own = keys.get("url", keys.get("slug", "")) if settings.url_keys else ""
+        own = keys.get("url", keys.get("slug", "")) if traits.url or traits.slug or traits.exact_url else ""
         yield Fact(
             "URL",
             settings.base_url + page.href,
@@ -72,7 +70,7 @@ def values_of(site: Site, changes: Changes, page: Page) -> Iterator[Fact]:
     yield Fact("language", page.language, language_origin(settings, page))
     yield lastmod_of(changes, page, keys)
     for field in ("priority", "changefreq"):
-        value = getattr(record.traits, field) or getattr(page.inherited, field)
+        value = getattr(record.placement.traits, field) or getattr(page.inherited, field)
         yield Fact(field, value or "none", keys.get(field) or inherited(settings, page, field))
     if not page.is_generated:
         origin = keys.get("markdown") or inherited(settings, page, "markdown") or in_settings(settings, "markdown")
@@ -86,7 +84,7 @@ def inherited(settings: Settings, page: Page, field: str) -> str:
 
 def title_origin(site: Site, page: Page) -> str:
     settings, path = site.settings, page.record.path
-    if page.record.title:
+    if page.record.label.title:
         source = split_page(read_bytes(settings.origin.root, path), path)
         line = source.body_line + source.body[: -len(source.body.lstrip())].count("\n")
         return f"the opening heading at {path}:{line}" if source.body.lstrip()[0] == "#" else "the opening heading"
@@ -104,32 +102,24 @@ def language_origin(settings: Settings, page: Page) -> str:
 
 
 def order_of(site: Site, page: Page, parent: Page, keys: dict[str, str]) -> Fact:
-    siblings, names = parent.children, Names(site.settings)
+    siblings = parent.children
     value = f"{siblings.index(page) + 1:,} of {len(siblings):,} in {parent.title}"
     value += f", numbered {page.number}" if page.number else ""
-    if not page.is_generated and (outline := read_outlines(site.settings).get(page.language)):
-        name = names.page(page.record.path)[1].lower().rstrip("/")
-        for entry in all_items(outline.entries):
-            if entry.path and name_in_outline(entry, names).rstrip("/") == name:
-                return Fact("order", value, f"the outline at {outline.file}" + f":{entry.line}" * bool(entry.line))
-    original = site.translations.get(page.url, (page,))[0]
-    if origin := keys.get("order") or (original.language == names.first and order_key(site, original)):
-        return Fact("order", value, origin)
-    unordered = (sibling for sibling in siblings if sibling.record.order is None)
-    if page.kind != "chapter" and all(sibling.record.date for sibling in unordered):
+    if page.outline_item:
+        return Fact("order", value, f"the outline at {page.outline_item}")
+    if page.order is not None:
+        original = site.translations.get(page.url, (page,))[0]
+        return Fact("order", value, keys.get("order") or keys_in(site.settings, original.record.path).get("order", ""))
+    if goes_by_date(siblings, page.inherited.in_textbook):
         return Fact("order", value, f"newest first, by {keys.get('date', 'date')}")
     return Fact("order", value, "by file name; set weight: to move it")
-
-
-def order_key(site: Site, page: Page) -> str:
-    return keys_in(site.settings, page.record.path).get("order", "")
 
 
 def lastmod_of(changes: Changes, page: Page, keys: dict[str, str]) -> Fact:
     record = page.record
     if page.is_generated:
         return Fact("lastmod", "none", "a generated listing has no date")
-    if page.lastmod and page.lastmod == record.lastmod:
+    if page.lastmod and page.lastmod == record.label.lastmod:
         return Fact("lastmod", page.lastmod, keys.get("lastmod", ""))
     passed_over = f"; {keys['lastmod']} lies in the future" if "lastmod" in keys else ""
     if not page.lastmod:

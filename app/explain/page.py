@@ -32,7 +32,7 @@ def account_of_page(outputs: Outputs, changes: Changes, page: Page) -> Account:
     why, origin = cause_of(site, page)
     served = f"at {site.settings.base_path}{page.href}" if visibility.served else ""
     if visibility is Visibility.REDIRECT:
-        served = f"as a redirect to {site.redirects.get(page.url, page.record.traits.redirect_to)}"
+        served = f"as a redirect to {site.redirects.get(page.url, page.record.placement.traits.redirect_to)}"
     facts = verdict(
         served + ", marked noindex" * visibility.noindex,
         map_page_of(outputs, page) if visibility.on_map else "",
@@ -98,7 +98,7 @@ def cascade_above(site: Site, page: Page) -> str:
     indexes = (
         other.record
         for other in (*site.pages.values(), *site.unserved.values())
-        if other.record.traits.cascades and other.language == page.language
+        if other.record.placement.traits.cascades and other.language == page.language
     )
     above = [index.path for index in indexes if page.record.path.startswith(index.path[: index.path.rfind("/") + 1])]
     nearest_first = sorted(above, key=lambda path: -path.count("/"))

@@ -13,13 +13,13 @@ from ..lastmod.changes import Changes
 from ..live.reader import Reader
 from ..live.site import LiveSite
 from ..load.settings import load_settings, tidied, typed
+from ..load.site import Inputs
 from ..load.validation import Invalid, checked
 from ..model.content import Listing
 from ..model.problems import Failure, error
 from ..model.settings import Origin, Settings
 from ..model.site import Options
 from ..sources.markdown.scan import Scan
-from ..tree.assemble import Inputs
 from .feed import Feed, Source
 from .host import ENDPOINT, Host
 

@@ -1,7 +1,6 @@
 """Runs a host application's sources in the background, and hands their last good entries to the live site."""
 
 import os
-import time
 import weakref
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -15,7 +14,8 @@ from flask import Flask
 from ..disk.state import replace_file
 from ..live.site import LiveSite, log
 from ..model.problems import Problem, error, warning
-from ..sources.entries import Entry, Records, read_entries
+from ..model.records import Record
+from ..sources.entries import Entry, read_entries
 
 Source = Callable[[], Iterable[Entry]]
 TICK = 0.25
@@ -30,7 +30,7 @@ class Feed:
         self.live, self.sources, self.interval = live, sources, interval or inf
         # Rewritten to ask for a refresh, since the process that asks is one of several that serve.
         self.signal = Path(app.instance_path, "twinmap.refresh")
-        self.good: dict[Source, Records] = {}
+        self.good: dict[Source, list[Record]] = {}
         self.answered = 0  # how many sources the live site holds
         self.told: set[object] = set()
         self.signalled, self.due, self.settings = b"", 0.0, live.inputs.settings
@@ -86,7 +86,7 @@ class Feed:
         finally:
             self.has_files.set()
         while not self.stopped.is_set():
-            is_stale = self.settings != self.live.inputs.settings or time.time() >= self.due
+            is_stale = self.settings != self.live.inputs.settings or self.live.clock() >= self.due
             if is_stale or self.asked.is_set() or self.read_signal() != self.signalled:
                 self.pull()
             self.asked.wait(TICK)
@@ -120,7 +120,7 @@ class Feed:
             if len(problems) > SHOWN:
                 problems[SHOWN:] = [error("entry", "sources", f"{len(problems) - SHOWN:,} more entries are left out")]
             self.live.report([problem for problem in problems if problem not in self.told])
-            self.told, self.due = told.union(problems), time.time() + rest
+            self.told, self.due = told.union(problems), self.live.clock() + rest
             if sources == self.sources:
                 self.has_run.set()
 
@@ -132,20 +132,14 @@ class Feed:
         if records != self.good.get(source):
             self.good[source] = records
 
-    def joined(self, problems: list[Problem]) -> Records:
+    def joined(self, problems: list[Problem]) -> dict[str, Record]:
         """Of several entries with one path, the first counts."""
-        records: Records = {}
-        paths: set[str] = set()
-        for source, languages in self.good.items():
-            for language, own in languages.items():
-                kept = records.setdefault(language, [])
-                for record in own:
-                    if record.path in paths:
-                        message = f"the entry {record.path} is given more than once"
-                        problems.append(warning("entry", name_of(source), message, "give each page once"))
-                    else:
-                        paths.add(record.path)
-                        kept.append(record)
+        records: dict[str, Record] = {}
+        for source, own in self.good.items():
+            for record in own:
+                if records.setdefault(record.path, record) is not record:
+                    message = f"the entry {record.path} is given more than once"
+                    problems.append(warning("entry", name_of(source), message, "give each page once"))
         return records
 
 

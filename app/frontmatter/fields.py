@@ -30,11 +30,11 @@ def reading_plan(keys: tuple[Any, ...]) -> tuple[list[tuple[Any, str, Reader]], 
 @lru_cache(maxsize=1024)
 def near_miss(name: str) -> str | None:
     """The key that is one slip away: two letters swapped, or one added, dropped or wrong."""
-    shorter = {name, *(name[:at] + name[at + 1 :] for at in range(len(name)))} if 4 <= len(name) <= 20 else set()
+    from rapidfuzz.distance.OSA import distance
+
     for key in KEYS:
-        if len(key) > 4 and shorter & {key, *(key[:at] + key[at + 1 :] for at in range(len(key)))}:
-            return key
-        if sorted(key) == sorted(name):
+        # Most words of four letters are one slip from "date" or "kind", so for a short key only a swap counts.
+        if sorted(key) == sorted(name) or (len(key) > 4 and distance(key, name, score_cutoff=1) <= 1):
             return key
     return None
 

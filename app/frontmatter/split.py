@@ -8,11 +8,7 @@ from msgspec import Struct
 
 from ..model.problems import Failure, error
 from .formats import parse_toml
-from .yaml_header import (
-    MAX_BYTES,
-    parse_yaml,
-    too_large,
-)
+from .yaml_header import MAX_BYTES, parse_yaml, too_large
 
 KEY_LINE = r"""[ \t]*["']?[\w-]+["']?[ \t]*[:=]"""
 # Three dashes always open a header. More, or a word processor's dash, do so only above a key.

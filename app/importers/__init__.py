@@ -1,4 +1,8 @@
-"""Finds another generator's settings file, and reads it as our own settings."""
+"""Follows other generators' trees. Each has a folder here, and the rest of Twinmap calls two functions.
+
+`import_settings` reads a generator's settings file as our own settings, by the `read` of its `settings` module.
+`apply_rules` rewrites the records as those settings ask, by the `apply` of each module that they call for.
+"""
 
 import os
 from importlib import import_module
@@ -6,6 +10,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from ..model.content import Content
 from ..model.problems import Failure, Problem, error
 
 ENDINGS = (".toml", ".yaml", ".yml", ".json")
@@ -24,6 +29,20 @@ class Imported(Struct, frozen=True):
     file: str
     values: dict[str, Any]  # as twinmap.toml would give them
     unsupported: tuple[Problem, ...] = ()
+
+
+def apply_rules(content: Content, maps_only: bool) -> Content:
+    """Afterwards the records say all that the tree needs to know of the generator."""
+    settings = content.settings
+    is_wanted = {
+        "ignored": settings.exclude_regex or settings.origin.imported,
+        "hugo.bundles": settings.bundles,
+        "hugo.addresses": settings.literal_urls and settings.url_keys,
+        "mkdocs.addresses": not settings.url_keys,
+    }
+    for module in filter(is_wanted.get, is_wanted):
+        content = import_module(f".{module}", __package__).apply(content, maps_only)
+    return content
 
 
 def import_settings(root: str, file: str = "") -> Imported | None:

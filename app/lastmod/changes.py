@@ -2,38 +2,36 @@
 
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from typing import Literal
 
 from msgspec import Struct
 
 from ..disk.paths import relative
+from ..model.content import DateSource
 from ..model.dates import format_timestamp
 from ..model.problems import Failure, Problem, warning
 from ..model.records import Record
 from ..model.settings import Settings
-from ..sources.markdown.scan import Scan
 from .seen import mtime_of, seen_dates
 
-Source = Literal["git", "uncommitted", "seen"]
 LAST_SECOND = 253_402_214_400  # of the year 9999
 
 
 class Changes(Struct, frozen=True):
-    dates: dict[str, tuple[str, Source]] = {}
+    dates: dict[str, tuple[str, DateSource]] = {}
     problems: tuple[Problem, ...] = ()
 
 
-def find_changes(settings: Settings, scan: Scan, today: str) -> Changes:
-    """`today` is a day in any zone: a lastmod from then on may lie ahead, and so needs a second source."""
+def find_changes(settings: Settings, records: Iterable[Record], links: dict[str, str], today: str) -> Changes:
+    """A page whose own lastmod is `today` or later may be dated in the future, so it is looked up as well."""
     site = settings.origin.root
-    wanted = [record for record in scan.records.values() if not "" < record.lastmod < today]
-    dates: dict[str, tuple[str, Source]] = {}
+    wanted = [record for record in records if not record.label.lastmod or record.label.lastmod >= today]
+    dates: dict[str, tuple[str, DateSource]] = {}
     problems: list[Problem] = []
     beyond = set()  # a shallow clone's files have only the checkout's mtime, however their bytes changed
     if wanted:
-        for path, seconds, source in from_git(settings, scan, wanted, problems):
+        for path, seconds, source in from_git(settings, links, wanted, problems):
             if seconds:
                 dates[path] = dated(seconds, source)
             else:
@@ -48,17 +46,17 @@ def find_changes(settings: Settings, scan: Scan, today: str) -> Changes:
 
 
 @lru_cache(maxsize=16384)
-def dated(seconds: int, source: Source) -> tuple[str, Source]:
+def dated(seconds: int, source: DateSource) -> tuple[str, DateSource]:
     return format_timestamp(min(seconds, LAST_SECOND)), source
 
 
 def from_git(
-    settings: Settings, scan: Scan, wanted: list[Record], problems: list[Problem]
-) -> Iterator[tuple[str, int, Source]]:
+    settings: Settings, links: dict[str, str], wanted: list[Record], problems: list[Problem]
+) -> Iterator[tuple[str, int, DateSource]]:
     from .commits import GitError
     from .git import read_history
 
-    site, links = settings.origin.root, scan.listing.links
+    site = settings.origin.root
     for top, (folders, pages) in by_repository(settings, wanted, links).items():
         try:
             history = read_history(top, sorted(folders), site)

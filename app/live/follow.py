@@ -2,7 +2,6 @@
 
 import atexit
 import os
-import time
 from functools import partial
 from pathlib import Path
 from threading import Event, Lock, Thread
@@ -34,7 +33,7 @@ class Follower:
             self.watcher: Watcher | None = None
             self.repositories: list[Path] = []
             self.seen: object = None
-            self.swept, self.sweep_cost, self.is_polling = time.time(), 0.0, False
+            self.swept, self.sweep_cost, self.is_polling = self.live.clock(), 0.0, False
             self.thread = Thread(target=self.run, name="twinmap-follow", daemon=True)
             self.pid = os.getpid()
             self.thread.start()
@@ -73,7 +72,7 @@ class Follower:
             self.watcher.stop()
 
     def step(self) -> None:
-        live, started = self.live, time.time()
+        live, started = self.live, self.live.clock()
         seen = self.look_around(self.site) if self.site else None
         if is_git_at_work(self.repositories):
             return
@@ -82,7 +81,7 @@ class Follower:
         rest = max(0.3, 3 * self.sweep_cost) if self.is_polling else max(SWEEP, 50 * self.sweep_cost)
         if changed is None or (self.site and started > self.swept + rest):
             live.refresh()
-            self.swept = time.time()
+            self.swept = live.clock()
             self.sweep_cost = self.swept - started
         elif changed or seen != self.seen or started >= live.due:
             live.refresh(Suspects(changed))

@@ -1,14 +1,13 @@
 """Decides which version of each file goes live: not a broken one, nor one caught in the middle of a change."""
 
 import os
-import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import inf
 
 from msgspec.structs import replace
 
 from ..frontmatter.hiding import stray_switch
-from ..model.dates import day_before
+from ..model.dates import Clock, day_before
 from ..model.names import Names
 from ..model.problems import Problem, warning
 from ..model.records import Record, Switches
@@ -23,8 +22,8 @@ BLANK = b" \t\r\n-+{\xef\xbb\xbf"
 
 
 class LastGood:
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self.store, self.clock = store, clock
         self.live: dict[str, Record] = {}
         self.unproven: dict[str, Record | None] = {}  # not yet rendered -> the version to go back to
         self.rejected: dict[str, tuple[int, Sequence[Problem]]] = {}  # the digest that failed to render, and why
@@ -37,7 +36,7 @@ class LastGood:
     def admit(self, settings: Settings, found: Mapping[str, Record], started: float, same_rules: bool) -> None:
         """Bring `live` up to date with a scan that began at `started`. Under new rules, files may rightly vanish."""
         before, records = self.live, dict(found)
-        self.started, self.now, self.due, self.problems = started, time.time(), inf, []
+        self.started, self.now, self.due, self.problems = started, self.clock(), inf, []
         self.waited, self.waiting = self.waiting, {}
         changed = [record for path, record in found.items() if record is not before.get(path)]
         new = [record.path for record in changed if record.path not in before]
@@ -69,12 +68,12 @@ class LastGood:
             record = broken_record(path, 0, list(self.rejected[path][1]), may_hide=False)
         if earlier and replace(record, stamp=earlier.stamp) == earlier:
             return record
-        if record.traits.broken:
-            is_unreadable = any(problem.kind == "unreadable" for problem in record.traits.problems)
+        if record.placement.traits.broken:
+            is_unreadable = any(problem.kind == "unreadable" for problem in record.problems)
             if is_unreadable and self.holds(path, MOMENT):  # as when an editor saves by renaming
                 return earlier
-            if earlier and not record.traits.may_hide and self.store.holds(earlier):
-                self.problems += record.traits.problems
+            if earlier and not record.placement.traits.may_hide and self.store.holds(earlier):
+                self.problems += record.problems
                 return earlier
             return record
         data = self.store.capture(root, record)
@@ -82,12 +81,14 @@ class LastGood:
             self.due = 0
             return earlier
         is_blank = not data.strip(BLANK)
-        if earlier and restricts(earlier):
+        if earlier and restricts(earlier, self.now):
             if is_blank:
                 message = "the file is empty, so its last version still holds, which may hide pages"
                 self.problems.append(warning("empty-file", path, message, "write its text again, or delete it"))
                 return earlier
-            may_show = record.traits.switches != earlier.traits.switches or earlier.traits.broken
+            may_show = (
+                record.placement.traits.switches != earlier.placement.traits.switches or earlier.placement.traits.broken
+            )
             if may_show and (problem := stray_switch(split_page(data, path), path, needs_fence=False)):
                 self.problems.append(problem)
                 return earlier
@@ -111,7 +112,7 @@ class LastGood:
         staying, names = set(self.not_surely_gone(settings, gone)), Names(settings)
         folders = {folder for path in staying for folder in folders_above(path)}
         for path in gone if staying else ():
-            if path not in staying and governed_by(names, path) in folders and restricts(self.live[path]):
+            if path not in staying and governed_by(names, path) in folders and restricts(self.live[path], self.now):
                 self.keep_waiting(path)
                 staying.add(path)
         return staying
@@ -126,7 +127,7 @@ class LastGood:
             if path.startswith(lost):
                 self.waiting[path] = 0
                 yield path
-            elif is_sweeping or (governs and restricts(self.live[path])):
+            elif is_sweeping or (governs and restricts(self.live[path], self.now)):
                 if self.holds(path, PAUSE, until_still=True):
                     yield path
             elif os.path.lexists(file) and self.holds(path, MOMENT):
@@ -153,15 +154,15 @@ class LastGood:
         live = self.live.get(record.path)
         if live and live.digest == record.digest:
             earlier = self.unproven.pop(record.path, None)
-            if not earlier or (restricts(record) and record.traits != earlier.traits):
+            if not earlier or (restricts(record, self.now) and record.placement.traits != earlier.placement.traits):
                 earlier = broken_record(record.path, 0, list(problems), may_hide=True)
             self.live = self.live | {record.path: earlier}
 
 
-def restricts(record: Record) -> bool:
+def restricts(record: Record, now: float) -> bool:
     """Whether the file may keep itself, or pages below it, from visitors or from crawlers."""
-    traits = record.traits
-    is_ahead = record.date > day_before(time.time())
+    traits = record.placement.traits
+    is_ahead = record.placement.date > day_before(now)
     return traits.switches != Switches() or bool(traits.cascades) or traits.headless or traits.broken or is_ahead
 
 

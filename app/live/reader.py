@@ -8,14 +8,13 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from ..lastmod.changes import find_changes
-from ..load.site import load_inputs, read_inputs
+from ..load.site import Inputs, load_inputs, read_changes, read_inputs
 from ..model.content import Listing
-from ..model.dates import day_before
+from ..model.dates import Clock
 from ..model.problems import Failure, Problem, error
 from ..model.settings import Settings
 from ..sources.markdown.scan import Scan, scan
-from ..tree.assemble import Inputs, nothing_to_publish
+from ..tree.assemble import nothing_to_publish
 from .last_good import MOMENT, PAUSE, LastGood
 from .store import Store
 from .watch import Suspects
@@ -24,14 +23,14 @@ Value = TypeVar("Value")
 
 
 class Reader:
-    def __init__(self, load_settings: Callable[[], Settings], may_be_empty: bool) -> None:
+    def __init__(self, load_settings: Callable[[], Settings], may_be_empty: bool, clock: Clock = time.time) -> None:
         """Raises Failure: at the start there is nothing to fall back on."""
-        self.load_settings, self.may_be_empty = load_settings, may_be_empty
+        self.load_settings, self.may_be_empty, self.clock = load_settings, may_be_empty, clock
         self.store = Store()
-        self.last_good = LastGood(self.store)
+        self.last_good = LastGood(self.store, clock)
         settings = load_settings()
         self.had_settings = has_settings(settings)
-        self.inputs = load_inputs(settings, time.time())
+        self.inputs = load_inputs(settings, clock(), clock=clock)
         self.scanned = self.last_good.live = self.inputs.scan.records
         self.listing: Listing | None = self.inputs.scan.listing
         self.problems: list[Problem] = []
@@ -49,7 +48,7 @@ class Reader:
         else:
             return
         try:
-            after = read_inputs(settings, found, time.time())
+            after = read_inputs(settings, found, self.clock())
         except Failure as failure:
             self.problems += failure.problems
             after = self.under_old_rules(settings, found)
@@ -75,14 +74,15 @@ class Reader:
 
     def scan(self, settings: Settings, suspects: Container[str] | None) -> Scan | None:
         """With the records that may go live. None if the content is not there."""
-        started, old = time.time(), self.inputs.settings
+        started, old = self.clock(), self.inputs.settings
         is_same = settings == old
         known, suspects = self.scanned if settings.timezone == old.timezone else {}, suspects if is_same else None
-        found = scan(settings, known, suspects, listing=self.listing if self.are_only_edits(suspects) else None)
+        listing = self.listing if self.are_only_edits(suspects) else None
+        found = scan(settings, known, suspects, listing=listing, clock=self.clock)
         self.listing = None
         folders = (os.path.join(settings.origin.root, folder) for folder in settings.content_folders())
         if not found.records and not (self.may_be_empty and any(map(os.path.isdir, folders))):
-            self.problems.append(nothing_to_publish(settings, ()))
+            self.problems.append(nothing_to_publish(settings, found.listing, ()))
             return None
         self.scanned, self.listing = found.records, found.listing
         self.last_good.admit(settings, found.records, started, is_same)
@@ -104,13 +104,13 @@ class Reader:
     def under_old_rules(self, settings: Settings, found: Scan) -> Inputs:
         """Pages still follow their files while the outline or the robots rules cannot be read."""
         old = self.inputs
-        changes = find_changes(settings, found, today=day_before(time.time()))
+        changes = read_changes(settings, found, self.clock())
         outlines = old.outlines if settings.languages == old.settings.languages else {}
         return replace(old, settings=settings, scan=found, changes=changes, outlines=outlines)
 
     def steady(self, name: str, new: Value, old: Value, seconds: float = MOMENT) -> Value:
         """A new value counts once it has lasted a while, as half a file can be valid and mean something else."""
-        now = time.time()
+        now = self.clock()
         value, since = self.pending.pop(name, (old, now))
         since = since if value == new else now
         if new == old:

@@ -1,23 +1,21 @@
 """Holds the snapshot that is being served, and replaces it whole when the site changes."""
 
-import dataclasses
-import gc
 import logging
 import time
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from math import inf
 from threading import Lock, RLock
 
-from msgspec.structs import replace
-
+from .. import collector
+from ..load.site import Inputs, make_site
+from ..model.dates import Clock
 from ..model.problems import Failure, Problem, error, place
-from ..model.site import Options, Page, Site
+from ..model.records import Record
+from ..model.site import Options, Page
 from ..model.wording import printable
 from ..outputs import NOT_FOUND, Output, Outputs
-from ..tree.assemble import Inputs, assemble, empty_home
-from ..tree.folders import Entries
 from .fallback_theme import FallbackTheme
 from .reader import Reader
 from .snapshot import Cached, Snapshot
@@ -32,19 +30,15 @@ def log_problems(problems: Sequence[Problem]) -> None:
         log.log(level, "%s", printable(f"{place(problem)}: {problem.message}{problem.hint and f' ({problem.hint})'}"))
 
 
-def with_empty_map(site: Site) -> Site:
-    """A host application's templates link to the map before it has a page. There is nothing to index yet."""
-    homes = {site.settings.languages[0]: empty_home(site.settings)}
-    return dataclasses.replace(site, homes=homes, closed=frozenset([site.settings.map.path]))
-
-
 class LiveSite:
-    def __init__(self, origin: Reader | Inputs, options: Options, report: Report = log_problems) -> None:
+    def __init__(
+        self, origin: Reader | Inputs, options: Options, report: Report = log_problems, clock: Clock = time.time
+    ) -> None:
         """`origin` is a folder's reader, or fixed inputs where there is no folder. Raises Failure."""
         self.reader = origin if isinstance(origin, Reader) else None
         self.inputs = origin.inputs if isinstance(origin, Reader) else origin
-        self.options, self.report = options, report
-        self.entries: Entries = {}
+        self.options, self.report, self.clock = options, report, clock
+        self.entries: Mapping[str, Record] = {}
         self.renew_locks()
         self.problems: dict[Problem, None] = {}  # all that stand now, each told once
         self.mentioned: set[Problem] = set()
@@ -52,11 +46,11 @@ class LiveSite:
         self.touches = 0  # changes to the files that are published as they are
         self.chores: Iterator[None] | None = None
         self.theme = FallbackTheme(self.inputs.settings, self.tell)
-        self.snapshot = self.make_edition(self.inputs, self.theme, None)
+        self.snapshot = self.make_snapshot(self.inputs, self.theme, None)
         if not self.snapshot.site.pages and not options.hosted:
             raise Failure(*self.snapshot.site.problems)
-        self.snapshot.modified = int(time.time())
-        self.chores = self.tidy(self.snapshot)
+        self.snapshot.modified = int(self.clock())
+        self.chores = self.chores_for(self.snapshot)
         self.tell(self.snapshot.site.problems)
         self.do_chores(0.1)
 
@@ -68,20 +62,20 @@ class LiveSite:
         """When the site must be looked at again, even if no file changes."""
         return min(self.snapshot.site.next_change, self.reader.due if self.reader else inf)
 
-    def clock(self) -> float:
-        """Stands still while a change is on its way, so that old bytes never get a date that the new ones may have."""
-        return min(time.time(), self.stale_since)
+    def response_time(self) -> float:
+        """The time for Last-Modified. It stops during a refresh, so that old bytes never get the date of new ones."""
+        return min(self.clock(), self.stale_since)
 
-    def refresh(self, suspects: Container[str] | None = None, entries: Entries | None = None) -> None:
+    def refresh(self, suspects: Container[str] | None = None, entries: Mapping[str, Record] | None = None) -> None:
         """Read what has changed, and serve it. `suspects` are the only known files that can have changed."""
         with self.lock:
-            self.stale_since = min(self.stale_since, time.time())
+            self.stale_since = min(self.stale_since, self.clock())
             try:
                 self.renew(suspects, entries)
             finally:
                 self.stale_since = inf
 
-    def renew(self, suspects: Container[str] | None, entries: Entries | None) -> None:
+    def renew(self, suspects: Container[str] | None, entries: Mapping[str, Record] | None) -> None:
         inputs, theme, snapshot, problems = self.inputs, self.theme, self.snapshot, []
         if reader := self.reader:
             reader.read(suspects)
@@ -96,23 +90,20 @@ class LiveSite:
                 problems += failure.problems
         if entries is not None:
             self.entries = entries
-        is_due = time.time() >= snapshot.site.next_change
+        is_due = self.clock() >= snapshot.site.next_change
         if is_due or inputs is not self.inputs or theme is not self.theme or entries is not None:
             try:
-                snapshot = self.make_edition(inputs, theme, snapshot)
+                snapshot = self.make_snapshot(inputs, theme, snapshot)
             except Failure as failure:
                 problems += failure.problems
             else:
-                snapshot.modified = int(time.time()) + 1
+                snapshot.modified = int(self.clock()) + 1
                 self.snapshot, self.inputs, self.theme = snapshot, inputs, theme
-                self.chores = self.tidy(snapshot)
+                self.chores = self.chores_for(snapshot)
         self.tell([*problems, *snapshot.site.problems, *self.theme.problems], only=True)
 
-    def make_edition(self, inputs: Inputs, theme: FallbackTheme, earlier: Snapshot | None) -> Snapshot:
-        inputs = replace(inputs, entries=self.entries)
-        site = assemble(inputs, replace(self.options, now=time.time()), earlier.site.pages if earlier else None)
-        if self.options.hosted and not site.homes:
-            site = with_empty_map(site)
+    def make_snapshot(self, inputs: Inputs, theme: FallbackTheme, earlier: Snapshot | None) -> Snapshot:
+        site = make_site(inputs, self.options, self.clock(), self.entries, earlier.site.pages if earlier else {})
         read = partial(self.reader.store.read, inputs.settings.origin.root) if self.reader else None
         return Snapshot(Outputs(site, theme, read), earlier)
 
@@ -131,7 +122,7 @@ class LiveSite:
             self.report(new)
 
     def render(self, snapshot: Snapshot, url: str, output: Output) -> Cached | None:
-        """None if the page's text let the snapshot down. There is then a newer one to ask."""
+        """None if rendering failed. The caller then tries again with the refreshed site."""
         page = snapshot.outputs.not_found_source if url == NOT_FOUND else snapshot.site.pages.get(url)
         try:
             return snapshot.render(url, output)
@@ -160,10 +151,10 @@ class LiveSite:
             if self.chores is chores:
                 self.chores = None
 
-    def tidy(self, snapshot: Snapshot) -> Iterator[None]:
-        """What can wait until an snapshot is live, in small steps."""
+    def chores_for(self, snapshot: Snapshot) -> Iterator[None]:
+        """Work that can wait until a snapshot is live, in small steps: trial renders, and copies of the sources."""
         if snapshot.number > 1:
-            gc.collect()  # one small cycle can hold a whole old Site, and too few objects are tracked to prompt this
+            collector.free_old_site()
         if not self.reader:
             return
         last_good, store, site = self.reader.last_good, self.reader.store, snapshot.site

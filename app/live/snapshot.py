@@ -6,7 +6,6 @@ from threading import Lock
 from cachetools import LRUCache
 from msgspec import Struct
 
-from ..disk.state import fingerprint
 from ..model.problems import Problem
 from ..outputs import Output, Outputs
 from .answer import Answer
@@ -22,7 +21,7 @@ class Cached(Struct, frozen=True):
     problems: Sequence[Problem] = ()
 
 
-class Shelf:
+class AnswerCache:
     """Rendered bytes by address. The least recently used make room."""
 
     def __init__(self, size: int) -> None:
@@ -50,9 +49,8 @@ class Snapshot:
         self.number: int = earlier.number + 1 if earlier else 1
         self.modified = 0  # set as it goes live
         # Apart, so that a crawl of the pages never pushes out a sitemap, nor waits for one.
-        self.maps: Shelf = earlier.maps if earlier else Shelf(MAP_BYTES)
-        self.pages: Shelf = earlier.pages if earlier else Shelf(PAGE_BYTES)
-        self.look = fingerprint(self.settings, outputs.theme.version)
+        self.maps: AnswerCache = earlier.maps if earlier else AnswerCache(MAP_BYTES)
+        self.pages: AnswerCache = earlier.pages if earlier else AnswerCache(PAGE_BYTES)
         self.map_starts = (self.settings.map.path, "/sitemap", "/robots.txt")
         self.base_path = self.settings.base_path
         # Filled here, so that no request waits for these tables, and a fault in them never goes live.
@@ -60,21 +58,21 @@ class Snapshot:
         for language in self.site.homes:
             outputs.layout(language)
 
-    def shelf(self, url: str) -> Shelf:
+    def cache_for(self, url: str) -> AnswerCache:
         return self.maps if url.startswith(self.map_starts) else self.pages
 
     def ready(self, url: str) -> Cached | None:
-        item = self.shelf(url).get(url)
+        item = self.cache_for(url).get(url)
         return item if item and item.snapshot == self.number else None
 
     def render(self, url: str, output: Output) -> Cached:
         """Raises Failure."""
-        shelf = self.shelf(url)
-        with shelf.rendering:
-            before = shelf.get(url)
+        cache = self.cache_for(url)
+        with cache.rendering:
+            before = cache.get(url)
             if before and before.snapshot == self.number:
                 return before
-            inputs = fingerprint(self.look, output.inputs()) if output.inputs else 0
+            inputs = self.outputs.fingerprint_of(output)
             if before and inputs and before.inputs == inputs:
                 item = Cached(before.answer, self.number, inputs)
             else:
@@ -83,5 +81,5 @@ class Snapshot:
                 if before and before.answer.tag == answer.tag:
                     answer = before.answer  # with its date
                 item = Cached(answer, self.number, inputs, rendered.problems)
-            shelf.put(url, item)
+            cache.put(url, item)
             return item

@@ -9,10 +9,10 @@ from threading import Event, Thread
 
 from ..disk.stamps import stamp_of
 from ..lastmod.git import repository_of
+from ..load.site import Inputs
 from ..model.names import is_page
 from ..model.settings import Settings
 from ..sources.walk import STATIC_DOT_NAMES
-from ..tree.assemble import Inputs
 
 Folders = dict[str, tuple[str, int]]
 """Each folder to watch, by its real path: its path from the site's folder, and its inode."""

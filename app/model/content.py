@@ -1,15 +1,40 @@
 """What the sources hand to the tree."""
 
+from collections.abc import Mapping
+from typing import Literal
+
 from msgspec import Struct
 
+from .outline import Outline
 from .problems import Problem
+from .records import Cascade, Record
+from .settings import Settings
+from .visibility import Visibility
+
+DateSource = Literal["git", "uncommitted", "seen"]
 
 
 class Listing(Struct):
-    """Paths from the site's folder."""
+    """The files of a site. Paths are from the site's folder."""
 
     pages: list[str] = []
     files: list[str] = []  # the rest of the content folders
     static: list[str] = []
     links: dict[str, str] = {}  # a page or file that is reached through a symbolic link -> its real path
+    missing: list[str] = []  # the content folders that are not there
     problems: list[Problem] = []
+
+
+class Content(Struct, frozen=True):
+    """All that a Site is assembled from. Nothing here says which source a record came from."""
+
+    settings: Settings
+    records: Mapping[str, Record]  # by path
+    listing: Listing
+    dates: Mapping[str, tuple[str, DateSource]] = {}  # when each page last changed, where its label may not say
+    outlines: Mapping[str, Outline] = {}  # by language
+    robots_rules: str = ""
+    cascades: tuple[Cascade, ...] = ()  # for the whole site
+    withheld: Mapping[str, Visibility] = {}  # the pages that are left out for a reason that is not in their records
+    files_follow_pages: bool = False  # a linked file lies below the address of its folder's page, wherever that is
+    problems: tuple[Problem, ...] = ()

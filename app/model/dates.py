@@ -1,11 +1,15 @@
 """Reads dates as people write them, into the two forms that sitemaps allow."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from functools import cache, lru_cache
 
 from .problems import closest
+
+Clock = Callable[[], float]
+"""Gives the seconds since 1970, as time.time does."""
 
 MONTHS = "january february march april may june july august september october november december"
 TIME = (

@@ -10,15 +10,15 @@ class OutlineItem(Struct):
     path: str = ""  # from the site's folder; "" for a heading
     line: int = 0
     numbered: bool = True
-    entries: list["OutlineItem"] = []
+    items: list["OutlineItem"] = []
 
 
 class Outline(Struct, frozen=True):
     file: str
-    entries: list[OutlineItem]
+    items: list[OutlineItem]
 
 
-def all_items(entries: Iterable[OutlineItem]) -> Iterator[OutlineItem]:
-    for entry in entries:
-        yield entry
-        yield from all_items(entry.entries)
+def all_items(items: Iterable[OutlineItem]) -> Iterator[OutlineItem]:
+    for item in items:
+        yield item
+        yield from all_items(item.items)

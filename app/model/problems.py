@@ -46,6 +46,8 @@ def place(problem: Problem) -> str:
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
     """The likeliest meaning of a mistyped word, for a "did you mean"."""
-    from difflib import get_close_matches
+    from rapidfuzz.distance import Indel
+    from rapidfuzz.process import extractOne
 
-    return next(iter(get_close_matches(word, list(known), n=1, cutoff=cutoff)), None)
+    found = extractOne(word, sorted(known), scorer=Indel.normalized_similarity, score_cutoff=cutoff)
+    return found[0] if found else None

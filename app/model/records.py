@@ -1,9 +1,10 @@
-"""What a scan keeps of each Markdown file: a small record, without the page's text."""
+"""What a source says of each page: a small record, without the page's text.
 
-from collections.abc import Iterable
+Its three parts change at different rates: the placement, the label and the digest.
+"""
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import replace
 
 from .problems import Problem
 
@@ -38,14 +39,16 @@ class Cascade(Struct, frozen=True, omit_defaults=True):
 
 
 class Traits(Struct, frozen=True, omit_defaults=True):
-    """The values that few pages have. All other pages share one instance."""
+    """The parts of a placement that few pages have. All other pages share the one instance PLAIN."""
 
     switches: Switches = Switches()
     cascades: tuple[Cascade, ...] = ()
     headless: bool = False
     textbook: bool = False
+    bundle: bool = False  # an index file that owns the rest of its folder, so nothing else there is a page
     url: str = ""
     slug: str = ""
+    exact_url: str = ""  # worked out by another generator's rules, and taken as it is
     aliases: tuple[str, ...] = ()
     redirect_to: str = ""
     canonical: str = ""
@@ -56,7 +59,6 @@ class Traits(Struct, frozen=True, omit_defaults=True):
     video: Video | None = None
     markdown_images: tuple[str, ...] = ()  # found only when the page is read as python-markdown
     markdown_links: tuple[str, ...] = ()
-    problems: tuple[Problem, ...] = ()
     broken: bool = False
     may_hide: bool = False  # broken, and the header might be trying to hide the page
 
@@ -64,26 +66,39 @@ class Traits(Struct, frozen=True, omit_defaults=True):
 PLAIN = Traits()
 
 
-class Record(Struct, frozen=True, array_like=True, gc=False):
-    path: str  # from the site's folder, with forward slashes
-    stamp: int = 0  # of size, mtime and ctime; 0 where the file must be read again
-    digest: int = 0  # of the bytes
+class Placement(Struct, frozen=True, omit_defaults=True, gc=False):
+    """All that decides where a page stands, who sees it, and which files are published with it."""
+
+    order: float | None = None
+    date: str = ""  # of publication. Dates are in the sitemap's form
+    images: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()  # the other targets that may be local files
+    address: str = ""  # where another program publishes the page. Without one, the record's path gives it
+    language: str = ""  # of a page with an address of its own
+    traits: Traits = PLAIN
+
+
+class Label(Struct, frozen=True, array_like=True, gc=False):
+    """What the maps say of a page. A change here leaves the shape of the tree as it is."""
+
     title: str = ""
     description: str = ""
-    date: str = ""  # dates are in the sitemap's form
     lastmod: str = ""
-    order: float | None = None
-    images: tuple[str, ...] = ()
-    links: tuple[str, ...] = ()
-    minutes: int = 0
-    traits: Traits = PLAIN
-    # For a page that a host application serves: its address, which is its `path` too, as it has no file.
-    hosted_at: str = ""
+    minutes: int = 0  # of reading, which stands in for a missing description
+
+
+class Record(Struct, frozen=True, array_like=True, gc=False):
+    path: str  # the page's name in messages: a file's path from the site's folder, or else its address
+    placement: Placement = Placement()
+    label: Label = Label()
+    digest: int = 0  # a hash of the text
+    has_body: bool = False  # the file at `path` is Markdown for us to render
+    stamp: int = 0  # of the file's size and times; 0 where it must be read again
+    problems: tuple[Problem, ...] = ()
 
 
 NO_RECORD = Record("")
 
 
-def packed(records: Iterable[Record]) -> list[object]:
-    """For encoding. A record that is cut short before plain traits shares the one instance again when decoded."""
-    return [astuple(record)[:-2] if record.traits is PLAIN else record for record in records]
+def with_traits(record: Record, **changes: object) -> Record:
+    return replace(record, placement=replace(record.placement, traits=replace(record.placement.traits, **changes)))

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from .problems import Problem
-from .records import Record, Video
+from .records import NO_RECORD, Record, Video
 from .settings import Settings
 from .visibility import Inherited, Visibility
 
@@ -32,17 +32,23 @@ class Page(Struct, frozen=True, gc=False, eq=False, array_like=True):
     children: tuple["Page", ...] = ()
     size: int = 1  # how many pages the branch holds
     number: str = ""
+    order: float | None = None  # its own, or else that of the same page in the first language
+    outline_item: str = ""  # the file and line of the outline that placed it
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether Twinmap makes the page, and not another program."""
+        return not self.record.placement.address
 
     @property
     def is_generated(self) -> bool:
-        """A listing or a heading, with no file of its own."""
-        return not self.record.path or (self.record.path.endswith("/") and not self.record.hosted_at)
+        """A listing or a heading, that no source gave."""
+        return not (self.record.has_body or self.record.placement.address)
 
 
 class Options(Struct, frozen=True):
     """What a command decides, apart from the settings."""
 
-    now: float = 0
     maps_only: bool = False  # another tool makes the pages
     preview: bool = False
     foreign_rules: str = ""  # of a robots.txt that another tool wrote into the output folder
@@ -100,6 +106,11 @@ class Site:
                 pages = [page for page in descend([book]) if page.url]
                 found.update(zip(pages, zip([None, *pages], [*pages[1:], None], strict=False), strict=False))
         return found
+
+
+def heading(title: str, key: str, language: str, inherited: Inherited) -> Page:
+    """A name on the map for the pages below it, with no page of its own."""
+    return Page("", "", key, title, "", "section", language, "", Visibility.NO_ADDRESS, NO_RECORD, inherited)
 
 
 def descend(branches: Iterable[Page]) -> Iterator[Page]:

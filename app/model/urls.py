@@ -120,9 +120,9 @@ def page_url(settings: Settings, root: str, folder: str, name: str, is_index: bo
     `root` is the language's address and `folder` the address of the parent, both ending in a slash.
     """
     last = name if settings.slugs == "keep" else slug(name, settings)
-    if traits.url and settings.literal_urls:  # already worked out in full
-        return "/".join(["", *segments(traits.url), *[""] * traits.url.endswith("/")])
-    if (traits.url or traits.slug) and settings.url_keys:
+    if exact := traits.exact_url:
+        return "/".join(["", *segments(exact), *([""] if exact.endswith("/") else [])])
+    if traits.url or traits.slug:
         if traits.url:
             return own_url(settings, root, traits.url)
         if name or traits.slug.startswith("/"):

@@ -14,13 +14,11 @@ from ..model.names import language_key
 from ..model.plaintext import clean_line, shorten
 from ..model.problems import Problem, error
 from ..model.protocol import MAX_VIDEO_SECONDS
-from ..model.records import PLAIN, Record, Switches, Traits, Video
+from ..model.records import PLAIN, Label, Placement, Record, Switches, Traits, Video
 from ..model.settings import Settings
 from .walk import MAX_DEPTH
 
 ORDINARY = re.compile(r"(?:/[A-Za-z0-9_~-][A-Za-z0-9._~-]*){0,20}/?").fullmatch
-Records = dict[str, list[Record]]
-"""By language."""
 Value = TypeVar("Value")
 
 
@@ -42,29 +40,19 @@ class Entry(Struct, frozen=True, gc=False):
     sitemap: bool = True  # False leaves it on the map for people alone
 
 
-def read_entries(entries: Iterable[Entry], settings: Settings, source: str, problems: list[Problem]) -> Records:
+def read_entries(entries: Iterable[Entry], settings: Settings, source: str, problems: list[Problem]) -> list[Record]:
     """An entry that cannot be used is left out, with a problem. Whatever `entries` raises passes through."""
     if not isinstance(entries, Iterable):
         raise TypeError(f"a source must yield its entries or return a list, and returned {type(entries).__name__}")
-    records: Records = {code: [] for code in settings.languages}
-    codes, first = {language_key(code): code for code in records}, settings.languages[0]
+    records = []
     for entry in entries:
         if not isinstance(entry, Entry):
             raise TypeError(f"a source must give twinmap.Entry objects, and gave a {type(entry).__name__}")
         try:
-            record = record_of(entry, settings)
-            if entry.language:
-                language = codes.get(language_key(str(entry.language)))
-                if not language:
-                    raise values.Unreadable(f'language "{entry.language}" is not known', "add it to languages")
-            else:
-                top = record.path[1:].partition("/")[0]
-                language = top if top in records else first
+            records.append(record_of(entry, settings))
         except values.Unreadable as fault:
             message = f"the entry {str(entry.path)[:200]} is left out: its {fault.args[0]}"
             problems.append(error("entry", source, message, fault.args[1]))
-        else:
-            records[language].append(record)
     return records
 
 
@@ -81,17 +69,28 @@ def record_of(entry: Entry, settings: Settings) -> Record:
             changefreq=field("changefreq", values.changefreq, entry.changefreq) if entry.changefreq else "",
             video=field("video", video_of, entry.video) if entry.video else None,
         )
-    return Record(
-        path,
-        title=column_text(entry.title),
-        description=shorten(column_text(entry.description), 320),
-        date=field("date", values.moment, entry.date, settings.timezone) if entry.date else "",
-        lastmod=field("lastmod", values.moment, entry.lastmod, settings.timezone) if entry.lastmod else "",
+    placement = Placement(
         order=None if entry.order is None else field("order", values.number, entry.order),
+        date=field("date", values.moment, entry.date, settings.timezone) if entry.date else "",
         images=field("list of images", images_of, entry.images, path) if entry.images else (),
+        address=path,
+        language=language_of(entry, path, settings.languages),
         traits=traits,
-        hosted_at=path,
     )
+    lastmod = field("lastmod", values.moment, entry.lastmod, settings.timezone) if entry.lastmod else ""
+    return Record(
+        path, placement, Label(column_text(entry.title), shorten(column_text(entry.description), 320), lastmod)
+    )
+
+
+def language_of(entry: Entry, path: str, languages: tuple[str, ...]) -> str:
+    if not entry.language:
+        top = path[1:].partition("/")[0]
+        return top if top in languages else languages[0]
+    for code in languages:
+        if language_key(code) == language_key(str(entry.language)):
+            return code
+    raise values.Unreadable(f'language "{entry.language}" is not known', "add it to languages")
 
 
 def field(name: str, read: Callable[..., Value], *arguments: Any) -> Value:

@@ -74,7 +74,7 @@ def from_nav(text: str, file: str, content: str) -> list[OutlineItem]:
         for name, item in pairs:
             inner = entries(item, clean_line(name), depth + 1)
             found += (
-                [OutlineItem(clean_line(name), entries=inner)]
+                [OutlineItem(clean_line(name), items=inner)]
                 if isinstance(value, dict) and not isinstance(item, str)
                 else inner
             )
@@ -112,19 +112,19 @@ def from_links(text: str, file: str, folder: str, content: str) -> list[OutlineI
                 items.pop()
         elif action == "Start" and tag == "Item":
             naming = OutlineItem(line=line)
-            (items[-1] if items else part).entries.append(naming)
+            (items[-1] if items else part).items.append(naming)
             items.append(naming)
         elif action == "Start" and tag == "Heading" and not items:
             blocks += 1
-            if top.entries or blocks > 1 or data["level"] != "H1":  # the first is only the outline's own title
+            if top.items or blocks > 1 or data["level"] != "H1":  # the first is only the outline's own title
                 part = naming = OutlineItem(line=line, numbered=False)
-                top.entries.append(part)
+                top.items.append(part)
         elif action == "Start" and tag == "Link":
             path = path_of(data["dest_url"], folder, content)
             if naming and not naming.path:
                 naming.title, naming.path = "", path
             else:
                 naming = OutlineItem("", path, line, numbered=bool(items))
-                (items[-2] if items[1:] else part if items else top).entries.append(naming)
+                (items[-2] if items[1:] else part if items else top).items.append(naming)
                 part = part if items else top
-    return top.entries
+    return top.items

@@ -24,6 +24,8 @@ def walk(settings: Settings) -> Listing:
     for root in settings.content_folders():
         if os.path.isdir(os.path.join(settings.origin.root, root)):
             walker.visit(root, root, is_static=False)
+        else:
+            walker.listing.missing.append(root)
     if settings.static:
         walker.visit(f"{settings.static}/", f"{settings.static}/", is_static=True)
     return walker.listing

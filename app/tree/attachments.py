@@ -1,11 +1,12 @@
 """Decides which other files are published, and which images and videos go into the sitemap."""
 
+import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from unicodedata import normalize
 
 from msgspec.structs import replace
 
-from ..model.content import Listing
+from ..model.content import Content, Listing
 from ..model.names import is_settings_file
 from ..model.problems import Problem, warning
 from ..model.protocol import MAX_IMAGES, MAX_URL_LENGTH
@@ -22,7 +23,7 @@ NEVER_ENDINGS = (".php", ".phtml", ".asp", ".aspx", ".jsp", ".cgi", ".mdx", ".md
 
 
 def dialect_of(settings: Settings, page: Page) -> str:
-    return page.record.traits.markdown or page.inherited.markdown or settings.markdown
+    return page.record.placement.traits.markdown or page.inherited.markdown or settings.markdown
 
 
 def static_files(settings: Settings, listing: Listing) -> dict[str, str]:
@@ -34,15 +35,12 @@ class Attachments:
     """Gathers what served pages link to."""
 
     def __init__(
-        self,
-        settings: Settings,
-        listing: Listing,
-        builders: Mapping[str, TreeBuilder],
-        is_closed: Callable[[str], bool] | None,
+        self, content: Content, builders: Mapping[str, TreeBuilder], is_closed: Callable[[str], bool] | None
     ) -> None:
-        self.settings, self.builders, self.is_closed = settings, builders, is_closed
-        self.finder, self.links = Finder(settings, listing.files), listing.links
-        self.static = static_files(settings, listing)
+        self.settings, self.builders, self.is_closed = content.settings, builders, is_closed
+        self.finder, self.links = Finder(content.settings, content.listing.files), content.listing.links
+        self.static = static_files(content.settings, content.listing)
+        self.files_follow_pages = content.files_follow_pages
         self.urls: dict[str, str] = {}  # path -> url
         self.images: dict[str, tuple[str, ...]] = {}
         self.videos: dict[str, Video] = {}
@@ -50,8 +48,8 @@ class Attachments:
 
     def gather(self, pages: Iterable[Page]) -> None:
         for page in pages:
-            record = page.record
-            images, links, traits = record.images, record.links, record.traits
+            placement = page.record.placement
+            images, links, traits = placement.images, placement.links, placement.traits
             if traits is not PLAIN:
                 if traits.redirect_to:
                     images, links = (), (traits.redirect_to,)
@@ -71,10 +69,10 @@ class Attachments:
         for target in targets:
             address = ""
             if not EXTERNAL(target) or site_path(self.settings, target):
-                url = self.publish(page, target) or (link_path(target) if page.record.hosted_at else "")
+                url, query = self.publish(page, target), ""
+                if not page.is_ours:  # its own program may serve the image, and choose it by the query
+                    url, query = url or link_path(target), "".join(target.partition("#")[0].partition("?")[1:])
                 if url.startswith("/") and not (self.is_closed and self.is_closed(encode(url))):
-                    # An application may choose the image by its query; a file is the same without it.
-                    query = "".join(target.partition("#")[0].partition("?")[1:]) if page.record.hosted_at else ""
                     address = base + encode(url) + encode_external(query)
             elif ORIGIN(target):
                 address = full_address(self.settings, page.url, target)
@@ -134,11 +132,12 @@ class Attachments:
         folder, slash, name = normalize("NFC", path).rpartition("/")
         language, place = self.finder.names.folder(folder + slash)
         language = language or self.finder.names.first
-        if self.settings.bundles:  # the file goes wherever the page of its folder does
-            bundles = self.builders[language].bundle_urls
-            owner = next((above for above in places_above(place) if above in bundles), None)
+        if self.files_follow_pages:
+            urls = self.builders[language].folder_urls
+            owner = next((above for above in places_above(place) if above in urls), None)
             if owner is not None:
-                return bundles[owner] + place[len(owner) :] + name
+                folder_url = posixpath.splitext(urls[owner])[0].removesuffix("/index").rstrip("/")
+                return f"{folder_url}/{place[len(owner) :]}{name}"
         folders = (folder_slug(part, self.settings) for part in place.split("/")[:-1])
         return language_root(self.settings, language) + "".join(f"{part}/" for part in folders) + name
 

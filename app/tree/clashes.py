@@ -22,9 +22,10 @@ class AddressBook:
         self.settings = settings
         self.pages: dict[str, Page] = {}
         self.others: dict[str, str] = {}  # url -> the file or alias that has it
+        self.others_folders: dict[str, str] = {}  # the folders that those need
         self.denied: dict[str, Visibility] = {}
         self.problems: list[Problem] = []
-        names = ["robots.txt", "404.html", *["llms.txt"] * settings.llms_txt]
+        names = ["robots.txt", "404.html", *(["llms.txt"] if settings.llms_txt else [])]
         names += [f"{settings.indexnow.key}.txt"] if settings.indexnow.key else []
         self.starts = (settings.map.path[:-1], "/sitemap", *(f"/{name}" for name in names))
         names = [sitemap_names(settings), *(re.escape(at) for at in self.starts if at != "/sitemap")]
@@ -40,14 +41,15 @@ class AddressBook:
                 self.settle(owners[url], page, incumbents)
             elif url.startswith(starts) and self.reserved(url) and not is_not_found_page(page):
                 message = f"the address {url} is one that Twinmap generates"
-                remedy = ", or move the map with path under [map]" * url.startswith(starts[0])
-                self.deny(page, error("clash", source_of(page), message, f"rename the page, or set its `url`{remedy}"))
+                remedy = ", or move the map with path under [map]" if url.startswith(starts[0]) else ""
+                self.deny(page, error("clash", page.record.path, message, f"rename the page, or set its `url`{remedy}"))
             elif len(page.href) > longest:
                 self.check_length(page)
-        for url in [url for url in owners if url[-1] != "/" or ".html/" in url]:
-            for rival in rivals(url) if ".html/" in url or url.endswith("/index.html") else (f"{url}/",):
-                if rival != url and rival in owners and not owners[url].record.hosted_at:
-                    self.settle(owners[rival], owners[url], incumbents)
+        # A built folder has one file for /a/ and /a/index.html, and cannot hold a file /a beside a folder /a/.
+        for url in [url for url in owners if url[-1] != "/" or "/index.html/" in url]:
+            if owners[url].is_ours and (rival := self.page_in_the_way(url)):
+                is_below = len(rival.url) > len(url) + 1
+                self.settle(*((owners[url], rival) if is_below else (rival, owners[url])), incumbents)
 
     def deny(self, page: Page, problem: Problem) -> None:
         if page.is_generated:  # a generated listing just steps aside
@@ -62,44 +64,48 @@ class AddressBook:
         if not second.is_generated and (first.is_generated or (holder and holder.record.path == second.record.path)):
             first, second = second, first
         self.pages[first.url] = first
-        message = f"{source_of(second)} and {source_of(first)} would both be at {min(first.url, second.url)}"
-        self.deny(second, error("clash", source_of(second), message, REMEDY))
+        message = f"{second.record.path} and {first.record.path} would both be at {min(first.url, second.url)}"
+        self.deny(second, error("clash", second.record.path, message, REMEDY))
 
     def check_length(self, page: Page) -> None:
         length = len(self.settings.base_url + page.href)
         message = f"the address has {length:,} characters when encoded, "
         hint = 'shorten the names, or set slugs = "ascii"'
         if length > MAX_URL_LENGTH:
-            self.deny(page, error("too-long", source_of(page), f"{message}over the limit of {MAX_URL_LENGTH:,}", hint))
-        elif has_long_name(page.url) and not page.record.hosted_at:
+            self.deny(page, error("too-long", page.record.path, f"{message}over the limit of {MAX_URL_LENGTH:,}", hint))
+        elif has_long_name(page.url) and page.is_ours:
             message = f"a part of the address is over the limit of {MAX_NAME_BYTES} bytes for a file's name"
-            self.deny(page, error("too-long", source_of(page), message, hint))
+            self.deny(page, error("too-long", page.record.path, message, hint))
         elif length > SAFE_URL_LENGTH:
             message += f"and Yandex rejects any over {SAFE_URL_LENGTH:,}"
-            self.problems.append(warning("long-address", source_of(page), message, hint))
+            self.problems.append(warning("long-address", page.record.path, message, hint))
 
-    def holder_of(self, url: str) -> str:
-        """What already stands at this address, or at its file in a built folder."""
+    def page_in_the_way(self, url: str) -> Page | None:
+        """Another page that needs the same name in a built folder, for a file or for a folder."""
         for rival in rivals(url):
-            page = self.pages.get(rival)
-            # A host application's page has no file, so it is in the way only of its own address.
-            if page and (not page.record.hosted_at or rival.rstrip("/") == url.rstrip("/")):
-                return source_of(page)
-            if rival in self.others:
-                return self.others[rival]
-        if self.needs_folder(url):
-            return next(source_of(page) for at, page in self.pages.items() if at.startswith(f"{url}/"))
-        return "a file that Twinmap generates" if self.reserved(url) else ""
-
-    def needs_folder(self, url: str) -> bool:
-        """Whether a page lies below the address of a file. The search is made only for a name without an ending."""
-        is_bare = url[-1] != "/" and "." not in url[url.rfind("/") :]
-        return is_bare and url in self.folders
+            page = self.pages.get(rival) if rival != url else None
+            # Another program's page has no file here, so it is in the way only of its own address.
+            if page and (page.is_ours or rival.rstrip("/") == url.rstrip("/")):
+                return page
+        return None if url[-1] == "/" else self.folders.get(url)
 
     @cached_property
-    def folders(self) -> set[str]:
-        parents = {url[: url.rfind("/", 0, -1) + 1] for url, page in self.pages.items() if not page.record.hosted_at}
-        return {parent[:end] for parent in parents for end, char in enumerate(parent) if char == "/"}
+    def folders(self) -> dict[str, Page]:
+        """Each folder that the pages need, with no closing slash, and a page in it."""
+        parents = {url[: url.rfind("/", 0, -1) + 1]: page for url, page in self.pages.items() if page.is_ours}
+        return {folder: page for parent, page in parents.items() for folder in folders_above(parent)}
+
+    def holder_of(self, url: str) -> str:
+        """What already stands at this address, or at its name in a built folder."""
+        if page := self.pages.get(url) or self.page_in_the_way(url):
+            return page.record.path
+        if other := next(filter(None, map(self.others.get, rivals(url))), self.others_folders.get(url)):
+            return other
+        return "a file that Twinmap generates" if self.reserved(url) else ""
+
+    def add_other(self, url: str, holder: str) -> None:
+        self.others[url] = holder
+        self.others_folders.update(dict.fromkeys(folders_above(url), holder))
 
     def admit(self, files: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
         """The files, as url and path, whose addresses are free. The owner's 404.html replaces ours."""
@@ -108,7 +114,7 @@ class AddressBook:
                 message = f"{path} and {holder} would both be at {url}"
                 self.problems.append(error("clash", path, message, "rename one of them"))
             else:
-                self.others[url] = path
+                self.add_other(url, path)
                 yield url, path
 
 
@@ -123,6 +129,11 @@ def rivals(url: str) -> Iterator[str]:
             yield f"{name}/"
 
 
+def folders_above(url: str) -> Iterator[str]:
+    while url := url.rpartition("/")[0]:
+        yield url
+
+
 def sitemap_names(settings: Settings) -> str:
     """A pattern for all that the sitemap files may come to be called. The owner's own may have other names."""
     groups = {"kind": "sections|textbooks|articles", "none": "pages"}.get(settings.sitemap.split, "[^/]+")
@@ -135,7 +146,3 @@ def has_long_name(url: str) -> bool:
 
 def is_not_found_page(page: Page) -> bool:
     return page.url == "/404.html" and page.visibility is Visibility.NOT_FOUND_PAGE
-
-
-def source_of(page: Page) -> str:
-    return page.record.hosted_at or page.record.path

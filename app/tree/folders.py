@@ -1,6 +1,6 @@
 """Sorts records into one tree of folders for each language."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
@@ -8,9 +8,6 @@ from ..model.names import Names, index_stem
 from ..model.records import NO_RECORD, Record
 from ..model.settings import Settings
 from ..model.urls import language_root
-
-Entries = Mapping[str, Sequence[Record]]
-"""The pages that a host application serves, by language."""
 
 
 class Folder(Struct):
@@ -28,6 +25,7 @@ class Folder(Struct):
 
 
 def sort_into_folders(records: Iterable[Record], names: Names, settings: Settings) -> dict[str, Folder]:
+    """A record goes where its own address leads, or without one, where its path does."""
     tops = {language: Folder("", "", "") for language in settings.languages}
     found: dict[tuple[str, str], Folder] = {}
     ranks = names.index_ranks
@@ -44,7 +42,11 @@ def sort_into_folders(records: Iterable[Record], names: Names, settings: Setting
         found[path, suffix] = folder
         return folder
 
+    addressed = []
     for record in records:
+        if record.placement.address:
+            addressed.append(record)
+            continue
         path, _, name = record.path.rpartition("/")
         suffix, stem = names.file(name)
         folder = found.get((path, suffix)) or folder_for(path, suffix)
@@ -53,26 +55,32 @@ def sort_into_folders(records: Iterable[Record], names: Names, settings: Setting
             folder.indexes.sort(key=lambda index: ranks[index[0]])
         else:
             folder.pages.append((stem, record))
+    place_by_address(tops, addressed, settings)
+    for top in tops.values():
+        attach_namesakes(top)
     return tops
 
 
-def add_entries(tops: Mapping[str, Folder], entries: Entries, settings: Settings) -> None:
-    """Each goes where its address leads. One that is named like a folder describes it, as a file would."""
-    for language, top in tops.items():
-        root, found = language_root(settings, language), {"": top}
-        for record in entries.get(language, ()):
-            within = f"{record.path.removesuffix('/')}/".removeprefix(root).strip("/")
-            place, _, name = within.rpartition("/")
-            if place not in found:
-                folder = top
-                for part in place.split("/"):
-                    inner = f"{folder.place}{part}/"
-                    folder = folder.folders.setdefault(part, Folder(part, inner, root + inner))
-                found[place] = folder
-            if name:
-                found[place].pages.append((name, record))
-            elif not top.indexes:  # the home page's own file may hide the site, so it is never displaced
-                top.indexes.append(("_index", record))
+def place_by_address(tops: Mapping[str, Folder], records: Iterable[Record], settings: Settings) -> None:
+    """A page that is named like a folder describes it, as a file would."""
+    roots = {language: language_root(settings, language) for language in tops}
+    found = {(language, ""): top for language, top in tops.items()}
+    for record in records:
+        language = record.placement.language
+        if language not in tops:  # the settings have changed, and its source has yet to run again
+            continue
+        within = f"{record.placement.address.removesuffix('/')}/".removeprefix(roots[language]).strip("/")
+        place, _, name = within.rpartition("/")
+        if (language, place) not in found:
+            folder = tops[language]
+            for part in place.split("/"):
+                inner = f"{folder.place}{part}/"
+                folder = folder.folders.setdefault(part, Folder(part, inner, roots[language] + inner))
+            found[language, place] = folder
+        if name:
+            found[language, place].pages.append((name, record))
+        elif not tops[language].indexes:  # the home page's own file may hide the site, so it is never displaced
+            tops[language].indexes.append(("_index", record))
 
 
 def attach_namesakes(folder: Folder) -> None:

@@ -34,7 +34,7 @@ class Links:
     @cached_property
     def by_source(self) -> dict[str, Page]:
         pages = chain(self.site.pages.values(), self.site.unserved.values())
-        return {page.record.path: page for page in pages if not page.is_generated and not page.record.hosted_at}
+        return {page.record.path: page for page in pages if page.record.has_body}
 
     @cached_property
     def by_title(self) -> dict[tuple[str, str], Page]:

@@ -1,5 +1,6 @@
 """Puts siblings in reading order."""
 
+from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
 
@@ -13,13 +14,19 @@ Sibling = tuple[float | None, str, Page]
 RANK = itemgetter(0)
 
 
-def in_order(siblings: list[Sibling], instants: Instants | None) -> tuple[Page, ...]:
-    """Ordered pages first. The rest newest first, given `instants` and a date on each; else by name."""
+def in_order(siblings: list[Sibling], in_textbook: bool, instants: Instants) -> tuple[Page, ...]:
+    """Ordered pages first, then the rest by date or by name."""
     ordered = [sibling for sibling in siblings if sibling[0] is not None]
     rest = [sibling for sibling in siblings if sibling[0] is None] if ordered else siblings
-    if instants is not None and len(rest) > 1 and all(page.record.date for _, _, page in rest):
-        return (*ranked(ordered), *ranked([(-instants[page.record.date], name, page) for _, name, page in rest]))
+    if len(rest) > 1 and goes_by_date((page for _, _, page in rest), in_textbook):
+        newest_first = ranked([(-instants[page.record.placement.date], name, page) for _, name, page in rest])
+        return (*ranked(ordered), *newest_first)
     return (*ranked(ordered), *by_name(rest))
+
+
+def goes_by_date(siblings: Iterable[Page], in_textbook: bool) -> bool:
+    """Whether the siblings without an order come newest first."""
+    return not in_textbook and all(page.record.placement.date for page in siblings if page.order is None)
 
 
 def ranked(siblings: list[Sibling]) -> list[Page]:

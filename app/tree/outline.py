@@ -1,29 +1,45 @@
-"""Rearranges a language's tree to follow an outline, and numbers the chapters of textbooks."""
+"""Rearranges a language's tree to follow an outline."""
 
 from collections.abc import Container, Iterable, Iterator
 from itertools import count
 
 from msgspec.structs import replace
 
+from ..model.content import Content
 from ..model.names import Names, is_page
 from ..model.outline import Outline, OutlineItem, all_items
 from ..model.plaintext import clean_line
 from ..model.problems import Problem, warning
-from ..model.records import NO_RECORD
-from ..model.site import Page, descend
+from ..model.site import Page, descend, heading
 from ..model.visibility import Visibility
 from .numbering import UNNUMBERED
 
 
-def name_in_outline(entry: OutlineItem, names: Names) -> str:
-    return names.page(entry.path if is_page(entry.path) else f"{entry.path}.md")[1].lower()
+def name_in_outline(item: OutlineItem, names: Names) -> str:
+    return names.page(item.path if is_page(item.path) else f"{item.path}.md")[1].lower()
+
+
+def outside_outlines(content: Content, names: Names, problems: list[Problem]) -> dict[str, Visibility]:
+    """Report the outlines' dead links, and give the pages that `outline_only` leaves out."""
+    if not content.outlines:
+        return {}
+    places = {path: names.page(path) for path, record in content.records.items() if record.has_body}
+    known = {name.lower() for _, name in places.values()}
+    listed = {}
+    for language, outline in content.outlines.items():
+        problems += missing_from(outline, names, known)
+        listed[language] = {name_in_outline(item, names) for item in all_items(outline.items) if item.path}
+    if not content.settings.outline_only:
+        return {}
+    left_out = (path for path, (language, name) in places.items() if name.lower() not in listed[language])
+    return dict.fromkeys(left_out, Visibility.NOT_IN_OUTLINE)
 
 
 def missing_from(outline: Outline, names: Names, known: Container[str]) -> Iterator[Problem]:
-    for entry in all_items(outline.entries):
-        if is_page(entry.path) and name_in_outline(entry, names) not in known:
-            message = f"the outline lists {entry.path}, which is not a page of the site"
-            yield warning("outline", outline.file, message, "correct the link, or remove it", entry.line)
+    for item in all_items(outline.items):
+        if is_page(item.path) and name_in_outline(item, names) not in known:
+            message = f"the outline lists {item.path}, which is not a page of the site"
+            yield warning("outline", outline.file, message, "correct the link, or remove it", item.line)
 
 
 def with_children(page: Page, children: Iterable[Page]) -> Page:
@@ -32,15 +48,15 @@ def with_children(page: Page, children: Iterable[Page]) -> Page:
     return replace(page, kind=kind, children=below, size=bool(page.url) + sum(child.size for child in below))
 
 
-def outline_numbers(entries: list[OutlineItem], prefix: str, counter: Iterator[int]) -> Iterator[tuple[int, str]]:
-    """Each numbered entry's id and number, counting those that have no page yet, and the home page."""
-    for entry in entries:
-        if entry.numbered:
+def outline_numbers(items: list[OutlineItem], prefix: str, counter: Iterator[int]) -> Iterator[tuple[int, str]]:
+    """Each numbered item's id and number, counting those that have no page yet, and the home page."""
+    for item in items:
+        if item.numbered:
             number = f"{prefix}{next(counter)}"
-            yield id(entry), number
-            yield from outline_numbers(entry.entries, f"{number}.", count(1))
+            yield id(item), number
+            yield from outline_numbers(item.items, f"{number}.", count(1))
         else:
-            yield from outline_numbers(entry.entries, prefix, counter)
+            yield from outline_numbers(item.items, prefix, counter)
 
 
 def follow_outline(home: Page, outline: Outline, names: Names, is_whole: bool) -> Page:
@@ -48,38 +64,38 @@ def follow_outline(home: Page, outline: Outline, names: Names, is_whole: bool) -
 
     An outline that `is_whole` lists every page, and so gives a textbook its numbers too.
     """
-    numbers = dict(outline_numbers(outline.entries, "", count(1))) if is_whole and home.kind == "textbook" else {}
+    numbers = dict(outline_numbers(outline.items, "", count(1))) if is_whole and home.kind == "textbook" else {}
     tree = list(descend(home.children))
-    files = (page for page in tree if not page.is_generated and not page.record.hosted_at)
+    files = (page for page in tree if page.record.has_body)
     by_name = {names.page(page.record.path)[1].lower(): page for page in files}
     parents = {child: page for page in tree for child in page.children}
     placed: dict[int, Page] = {}
-    for entry in all_items(outline.entries):
-        name = name_in_outline(entry, names) if entry.path else ""
+    for item in all_items(outline.items):
+        name = name_in_outline(item, names) if item.path else ""
         if page := by_name.pop(name, None) or by_name.pop(f"{name}/", None):
-            placed[id(entry)] = page
+            placed[id(item)] = page
     outlined = frozenset(placed.values())
     taken = set(outlined)
     headings = count(1)
 
-    def section_for(entry: OutlineItem) -> Page | None:
+    def section_for(item: OutlineItem) -> Page | None:
         """The page that a heading stands for: the index file listed first under it, or the folder of its pages."""
-        first = entry.entries[0]
-        if id(first) in placed and entry.numbered and not numbers and names.is_index(first.path.rpartition("/")[2]):
+        first = item.items[0]
+        if id(first) in placed and item.numbered and not numbers and names.is_index(first.path.rpartition("/")[2]):
             return placed.pop(id(first))
-        folders = {parents.get(placed[id(inner)]) for inner in entry.entries if id(inner) in placed}
+        folders = {parents.get(placed[id(inner)]) for inner in item.items if id(inner) in placed}
         folder = folders.pop() if len(folders) == 1 else None
-        if not folder or folder in taken or not (folder.is_generated or entry.numbered):
+        if not folder or folder in taken or not (folder.is_generated or item.numbered):
             return None
-        within = {placed.get(id(inner)) for inner in all_items(entry.entries)}
+        within = {placed.get(id(inner)) for inner in all_items(item.items)}
         if any(child in outlined and child not in within for child in folder.children):
             return None  # several headings share the folder
         taken.add(folder)
         return folder
 
-    for entry in all_items(outline.entries):
-        if not entry.path and entry.entries and (section := section_for(entry)):
-            placed[id(entry)] = section
+    for item in all_items(outline.items):
+        if not item.path and item.items and (section := section_for(item)):
+            placed[id(item)] = section
 
     def rest(pages: Iterable[Page]) -> Iterator[Page]:
         for page in pages:
@@ -88,32 +104,20 @@ def follow_outline(home: Page, outline: Outline, names: Names, is_whole: bool) -
                 if kept.children or not page.is_generated:
                     yield kept
 
-    def arranged(entries: list[OutlineItem]) -> Iterator[Page]:
-        for entry in entries:
-            page, below = placed.get(id(entry)), list(arranged(entry.entries))
-            title, number = clean_line(entry.title), numbers.get(id(entry), UNNUMBERED * (not entry.numbered))
+    def arranged(items: list[OutlineItem]) -> Iterator[Page]:
+        for item in items:
+            page, below = placed.get(id(item)), list(arranged(item.items))
+            title, number = clean_line(item.title), numbers.get(id(item), "" if item.numbered else UNNUMBERED)
             if page:
-                is_ours = title and not page.record.title
-                page = replace(page, title=title if is_ours else page.title, number=number)
+                lacks_title = title and not page.record.label.title
+                page = replace(page, title=title if lacks_title else page.title, number=number)
+                if item.path:
+                    page = replace(page, outline_item=f"{outline.file}:{item.line}" if item.line else outline.file)
                 yield with_children(page, [*below, *rest(page.children)])
-            elif below and title and not entry.path:
+            elif below and title and not item.path:
                 key = f"/{next(headings)}-{title.replace('/', ' ')[:40]}/"
-                heading = Page(
-                    "",
-                    "",
-                    key,
-                    title,
-                    "",
-                    "section",
-                    home.language,
-                    "",
-                    Visibility.NO_ADDRESS,
-                    NO_RECORD,
-                    home.inherited,
-                    number=number,
-                )
-                yield with_children(heading, below)
+                yield with_children(replace(heading(title, key, home.language, home.inherited), number=number), below)
             else:  # a draft's title must not show, so what lies below it moves up
                 yield from below
 
-    return with_children(home, [*arranged(outline.entries), *rest(home.children)])
+    return with_children(home, [*arranged(outline.items), *rest(home.children)])

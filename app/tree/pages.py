@@ -1,16 +1,16 @@
-"""Grows the tree of pages for one language from its folders: titles, addresses, visibility and order."""
+"""Makes the pages of one language from its folders: titles, addresses, visibility and order."""
 
 import posixpath
 from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from ..lastmod.changes import Source
+from ..model.content import DateSource
 from ..model.names import readable
 from ..model.problems import Problem, error, warning
 from ..model.records import NO_RECORD, PLAIN, Record
 from ..model.settings import Settings
-from ..model.site import Kind, Options, Page
+from ..model.site import Kind, Options, Page, heading
 from ..model.urls import BadAddress, encode, folder_slug, language_root, page_url
 from ..model.visibility import Inherited, Visibility
 from .folders import Folder
@@ -26,7 +26,7 @@ class TreeBuilder:
         settings: Settings,
         options: Options,
         judge: Judge,
-        dates: Mapping[str, tuple[str, Source]],
+        dates: Mapping[str, tuple[str, DateSource]],
         denied: Mapping[str, Visibility],
         language: str,
     ) -> None:
@@ -36,7 +36,7 @@ class TreeBuilder:
         self.off_map: list[Page] = []
         self.served_places: set[str] = set()
         self.hidden_places: set[str] = set()
-        self.bundle_urls: dict[str, str] = {}
+        self.folder_urls: dict[str, str] = {}  # each folder's place -> the address of its page
         self.problems: list[Problem] = []
 
     def branch(self, folder: Folder, original: Folder | None, parent: str, above: Inherited) -> Page | None:
@@ -47,14 +47,16 @@ class TreeBuilder:
         below = self.leave_out_spares(folder, parent, above) if folder.indexes[1:] else above
         # A translation without an index file of its own must not slip out from under a draft section.
         below = self.judge.passed_down(model if index is NO_RECORD else index, below, is_bundle)
-        if index is not NO_RECORD and index.traits.cascades:
+        if index is not NO_RECORD and index.placement.traits.cascades:
             above = replace(above, cascades=below.cascades)
         is_book = (
-            index.traits.textbook or model.traits.textbook or (not folder.place and self.settings.kind == "textbook")
+            index.placement.traits.textbook
+            or model.placement.traits.textbook
+            or (not folder.place and self.settings.kind == "textbook")
         )
         if is_book:
             below = replace(below, in_textbook=True)
-        if index_name == "index" and self.settings.bundles and not below.hidden:
+        if index.placement.traits.bundle and not below.hidden:
             below = replace(below, hidden=Visibility.BUNDLED, hidden_from=index.path)
 
         url = f"{parent}{folder_slug(folder.name, self.settings)}/" if folder.place else self.root
@@ -67,8 +69,8 @@ class TreeBuilder:
             page = self.listing(folder, parent, below, role, children)
         if index is not NO_RECORD and not page.visibility.on_map:
             self.off_map.append(page)
-        if self.settings.bundles and page.url:
-            self.bundle_urls[folder.place] = posixpath.splitext(page.url)[0].removesuffix("/index").rstrip("/") + "/"
+        if page.url:
+            self.folder_urls[folder.place] = page.url
         if children or any(own.visibility.served for own in (page, *self.off_map[off_map_start:])):
             self.served_places.add(folder.place)
         elif index is not NO_RECORD or page.visibility not in (Visibility.NO_ADDRESS, Visibility.BUNDLED):
@@ -79,14 +81,14 @@ class TreeBuilder:
                 return None
             # Only a heading. It takes nothing from an index file that is not itself on the map.
             title = readable(folder.name) if folder.place else ""
-            page = Page("", "", "", title, "", "section", self.language, "", Visibility.NO_ADDRESS, NO_RECORD, below)
+            page = heading(title, "", self.language, below)
         is_section = children or index_name == "_index" or not folder.place
         kind: Kind = "textbook" if is_book else "section" if is_section else "article"
         size = bool(page.url) + sum(child.size for child in children)
         return replace(page, key=url[len(self.root) - 1 :], kind=kind, children=children, size=size)
 
     def leave_out_spares(self, folder: Folder, parent: str, above: Inherited) -> Inherited:
-        """Only the first index file is published. One that is another's equal, as in a twin folder, may still hide."""
+        """Only the first index file is published. A spare of the same name, or in another real folder, still hides."""
         (first_name, first), *spares = folder.indexes
         left_out = Inherited(hidden=Visibility.SPARE_INDEX, hidden_from=first.path)
         for name, spare in spares:
@@ -99,28 +101,34 @@ class TreeBuilder:
 
     def children(self, folder: Folder, original: Folder | None, url: str, below: Inherited) -> tuple[Page, ...]:
         siblings: list[Sibling] = []
-        orders = {name: record.order for name, record in original.pages} if original else {}
+        orders = {name: record.placement.order for name, record in original.pages} if original else {}
         place = folder.place
         for name, record in folder.pages:
             page = self.page(record, name, url, place + name, below, "page")
             if page.visibility.on_map:
-                siblings.append((orders.get(name) if record.order is None else record.order, name, page))
+                if page.order is None and name in orders:
+                    page = replace(page, order=orders[name])
+                siblings.append((page.order, name, page))
             else:
                 self.off_map.append(page)
         for name, inner in folder.folders.items():
             model = original.folders.get(name) if original else None
             if branch := self.branch(inner, model, url, below):
-                order = model.index.order if model and inner.index.order is None else inner.index.order
-                siblings.append((order, name, branch))
-        return in_order(siblings, None if below.in_textbook else self.judge.instants)
+                order = (
+                    model.index.placement.order
+                    if model and inner.index.placement.order is None
+                    else inner.index.placement.order
+                )
+                siblings.append((order, name, replace(branch, order=order)))
+        return in_order(siblings, below.in_textbook, self.judge.instants)
 
     def page(
         self, record: Record, name: str, parent: str, place: str, above: Inherited, role: str, is_index: bool = False
     ) -> Page:
-        judge, traits = self.judge, record.traits
+        judge, traits = self.judge, record.placement.traits
         denied = self.denied.get(record.path) if self.denied else None
         try:
-            url = record.hosted_at or page_url(self.settings, self.root, parent, name, is_index, traits)
+            url = record.placement.address or page_url(self.settings, self.root, parent, name, is_index, traits)
             key = url if traits is PLAIN else self.plain_url(parent, name, is_index) or url
         except BadAddress as fault:
             self.problems.append(error("address", record.path, *fault.args))
@@ -134,23 +142,23 @@ class TreeBuilder:
             visibility = denied
         elif place == "404" and visibility.served:
             visibility = Visibility.NOT_FOUND_PAGE
-        lastmod = record.lastmod
-        if not "" < lastmod < judge.surely_past:
-            for lastmod in (record.lastmod, self.dates.get(record.path, ("",))[0], record.date, ""):
-                if lastmod and (lastmod < judge.surely_past or not judge.is_future(lastmod)):
-                    break
+        lastmod = record.label.lastmod
+        if not lastmod or lastmod >= judge.surely_past:
+            candidates = lastmod, self.dates.get(record.path, ("",))[0], record.placement.date
+            lastmod = next((date for date in candidates if date and not judge.is_future(date)), "")
         return Page(
             url,
             href,
             key[len(self.root) - 1 :] if self.root != "/" and key.startswith(self.root) else key,
-            record.title or (readable(name) if name else ""),
-            record.description,
+            record.label.title or (readable(name) if name else ""),
+            record.label.description,
             "article",
             self.language,
             lastmod,
             visibility,
             record,
             above,
+            order=record.placement.order,
         )
 
     def plain_url(self, parent: str, name: str, is_index: bool) -> str:
@@ -164,9 +172,9 @@ class TreeBuilder:
         """The page that is generated for a folder without an index file."""
         stand_in = Record(folder.path or "./")
         page = self.page(stand_in, folder.name, parent, folder.place, below, role, is_index=True)
-        is_ours = not self.options.maps_only
+        is_wanted = not self.options.maps_only
         if self.options.hosted:
-            is_ours = is_ours and bool(folder.place) and any(c.url and not c.record.hosted_at for c in children)
-        if page.visibility.served and not (children and is_ours):
+            is_wanted = is_wanted and bool(folder.place) and any(c.url and c.is_ours for c in children)
+        if page.visibility.served and not (children and is_wanted):
             return replace(page, visibility=Visibility.NO_ADDRESS)
         return page

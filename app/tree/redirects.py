@@ -27,9 +27,9 @@ from .links import Links
 def find_redirects(site: Site, addresses: AddressBook, problems: list[Problem]) -> dict[str, str]:
     settings, links = site.settings, Links(site)
     redirects: dict[str, str] = {}
-    special = [page for page in site.pages.values() if page.record.traits is not PLAIN]
+    special = [page for page in site.pages.values() if page.record.placement.traits is not PLAIN]
     for page in special:
-        if typed := page.record.traits.redirect_to:
+        if typed := page.record.placement.traits.redirect_to:
             try:
                 redirects[page.url] = destination(links, page, typed)
                 if not (EXTERNAL(typed) or site.options.hosted or links.target(page, typed)):
@@ -47,7 +47,8 @@ def find_redirects(site: Site, addresses: AddressBook, problems: list[Problem]) 
             message = f"an alias is dropped, as a part of it is over the limit of {MAX_NAME_BYTES} bytes"
             problems.append(warning("alias", file, message, "remove the alias"))
         else:
-            redirects[old], addresses.others[old] = new, f"an alias in {file}"
+            redirects[old] = new
+            addresses.add_other(old, f"an alias in {file}")
     return without_chains(site, redirects, problems)
 
 
@@ -72,7 +73,7 @@ def old_addresses(
     """The file that asks for each, its url, and the full address that it leads to."""
     settings = site.settings
     for page in pages:
-        for alias in page.record.traits.aliases:
+        for alias in page.record.placement.traits.aliases:
             # As in Hugo, one without a leading slash lies beside the page.
             typed = alias if EXTERNAL(alias) else posixpath.join(page.url.rstrip("/").rpartition("/")[0] + "/", alias)
             try:

@@ -45,7 +45,7 @@ def pair(settings: Settings, pages: Iterable[Page], problems: list[Problem]) -> 
     for page in pages:
         if page.visibility is Visibility.REDIRECT:
             continue
-        if not (key := page.record.traits.translation_key):
+        if not (key := page.record.placement.traits.translation_key):
             unkeyed.append(page)
         elif (other := (group := keyed.setdefault(key, {})).setdefault(page.language, page)) is page:
             groups.setdefault(within(page), group)

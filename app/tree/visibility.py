@@ -26,6 +26,8 @@ class Judge:
         self.surely_past = day_before(now)  # comparing text is far cheaper than comparing instants
 
     def is_future(self, date: str) -> bool:
+        if date < self.surely_past:
+            return False
         instant = self.instants[date]
         if instant <= self.now:
             return False
@@ -33,12 +35,12 @@ class Judge:
         return True
 
     def visibility(self, record: Record, url: str, href: str, above: Inherited, switches: Switches) -> Visibility:
-        traits = record.traits
+        traits = record.placement.traits
         if (
             traits is not PLAIN
             or above.hidden
             or above.cascades
-            or (record.date >= self.surely_past and self.is_future(record.date))
+            or (record.placement.date >= self.surely_past and self.is_future(record.placement.date))
         ):
             if hidden := self.hidden(record, switches) or above.hidden:
                 shown = self.preview and hidden in UNPUBLISHED and above.hidden in (None, *UNPUBLISHED)
@@ -56,15 +58,19 @@ class Judge:
         return Visibility.CLOSED if self.is_closed and self.is_closed(href) else LISTED
 
     def hidden(self, record: Record, switches: Switches) -> Visibility | None:
-        if record.traits.broken:
+        if record.placement.traits.broken:
             return Visibility.BROKEN
         if switches.draft:
             return Visibility.DRAFT
         rule = self.settings.scheduled_by
-        dates = (record.date, switches.publish) if rule == "any-date" else (switches.publish or record.date,)
+        dates = (
+            (record.placement.date, switches.publish)
+            if rule == "any-date"
+            else (switches.publish or record.placement.date,)
+        )
         if rule != "nothing" and any(self.is_future(date) for date in dates if date):
             return Visibility.SCHEDULED
-        if record.traits.headless or switches.render is False:
+        if record.placement.traits.headless or switches.render is False:
             return Visibility.HEADLESS
         if switches.expiry and self.settings.hide_expired and not self.is_future(switches.expiry):
             return Visibility.EXPIRED
@@ -79,7 +85,7 @@ class Judge:
 
     def passed_down(self, index: Record, above: Inherited, is_bundle: bool) -> Inherited:
         """What lies below an index file inherits."""
-        traits, changes = index.traits, dict[str, object]()
+        traits, changes = index.placement.traits, dict[str, object]()
         hidden = self.hidden(index, traits.switches)
         passes = hidden in (Visibility.BROKEN, Visibility.DRAFT, Visibility.SCHEDULED) or (
             traits.headless and is_bundle

@@ -17,7 +17,7 @@ TRIES = 6
 def answer(live: LiveSite, environ: WSGIEnvironment, not_found: bool = False) -> Response | None:
     """None where the site has nothing. With `not_found`, the answer is the site's page for that."""
     for attempt in range(TRIES):
-        now, snapshot = live.clock(), live.snapshot
+        now, snapshot = live.response_time(), live.snapshot
         found = (NOT_FOUND, False) if not_found else locate(snapshot, environ)
         if not found:
             return None

@@ -1,6 +1,7 @@
 """The Flask application that serves a site."""
 
 import os
+import time
 import weakref
 from collections.abc import Iterable
 from functools import lru_cache
@@ -15,6 +16,7 @@ from ..live.follow import Follower
 from ..live.reader import Reader
 from ..live.site import LiveSite, Report, log_problems
 from ..load.settings import FILE, load_settings, missing_base_url
+from ..model.dates import Clock
 from ..model.problems import Failure
 from ..model.settings import Settings
 from ..model.site import Options
@@ -38,7 +40,12 @@ def create_app(site: str | os.PathLike[str] = ".", base_url: str | None = None, 
 
 
 def open_site(
-    site: str, base_url: str | None, stand_in: str = "", preview: bool = False, report: Report = log_problems
+    site: str,
+    base_url: str | None,
+    stand_in: str = "",
+    preview: bool = False,
+    report: Report = log_problems,
+    clock: Clock = time.time,
 ) -> LiveSite:
     """`stand_in` is the server's own address, for a site that has no base_url."""
 
@@ -48,7 +55,7 @@ def open_site(
             raise Failure(missing_base_url(settings))
         return settings if settings.base_url else replace(settings, base_url=stand_in)
 
-    return LiveSite(Reader(load, may_be_empty=False), Options(preview=preview), report)
+    return LiveSite(Reader(load, may_be_empty=False, clock=clock), Options(preview=preview), report, clock)
 
 
 def application(live: LiveSite, folder: str | None, stand_in: str = "") -> Flask:

@@ -18,6 +18,7 @@ from ..outputs import ASSET_TYPES, TEXT
 from .routes import readings
 
 SHOWN = 8
+NEVER = 2**37  # a time of last change so far ahead that If-Modified-Since never matches
 TAGS = Markup(
     '<link rel="stylesheet" href="{0}preview.css"><script src="{0}preview.js" data-version="{1}" defer></script>'
 )
@@ -67,4 +68,4 @@ def with_overlay(live: LiveSite, snapshot: Snapshot, url: str, answer: Answer, o
         overlay += PANEL.format(panel)
     before, end, after = answer.data.rpartition(b"</body>")
     data = before + overlay.encode() + end + after if end else after + overlay.encode()
-    return Answer(data, answer.media_type, 2**40)  # no date can vouch for the overlay
+    return Answer(data, answer.media_type, NEVER)

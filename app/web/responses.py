@@ -1,6 +1,6 @@
 """Turns bytes into HTTP responses: validators, compression, ranges and security headers."""
 
-import re
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import BinaryIO
 from wsgiref.types import WSGIEnvironment
@@ -8,7 +8,8 @@ from wsgiref.types import WSGIEnvironment
 from flask import Response
 from werkzeug import datastructures
 from werkzeug.exceptions import RequestedRangeNotSatisfiable
-from werkzeug.http import http_date, parse_accept_header, parse_date, parse_etags
+from werkzeug.http import http_date, parse_accept_header, parse_range_header
+from werkzeug.sansio.http import is_resource_modified
 from werkzeug.wsgi import FileWrapper
 
 from ..live.answer import Answer
@@ -79,18 +80,19 @@ def validators(tag: str, modified: int, now: float) -> Headers:
 
 
 def is_current(environ: WSGIEnvironment, tag: str, modified: int) -> bool:
-    if tags := environ.get("HTTP_IF_NONE_MATCH"):
-        return parse_etags(tags).contains_weak(tag)
-    since = parse_date(environ.get("HTTP_IF_MODIFIED_SINCE"))
-    return since is not None and since.timestamp() >= modified
+    tags, since = environ.get("HTTP_IF_NONE_MATCH"), environ.get("HTTP_IF_MODIFIED_SINCE")
+    if not tags and not since:
+        return False
+    when = datetime.fromtimestamp(modified, UTC)
+    return not is_resource_modified(http_if_none_match=tags, http_if_modified_since=since, etag=tag, last_modified=when)
 
 
 def ranged(environ: WSGIEnvironment, response: Response, size: int) -> Response:
     """The part that was asked for. Several ranges, or an If-Range that is not our strong tag, get the whole."""
-    wanted, tag = environ.get("HTTP_RANGE", ""), response.headers["ETag"]
-    if re.fullmatch(r"bytes=(\d{1,18}-\d{0,18}|-\d{1,18})", wanted) and environ.get("HTTP_IF_RANGE", tag) == tag:
+    wanted, tag = parse_range_header(environ.get("HTTP_RANGE")), response.headers["ETag"]
+    if wanted and wanted.units == "bytes" and len(wanted.ranges) == 1 and environ.get("HTTP_IF_RANGE", tag) == tag:
         try:
-            response.make_conditional({"REQUEST_METHOD": "GET", "HTTP_RANGE": wanted}, True, size)
+            response.make_conditional({"REQUEST_METHOD": "GET", "HTTP_RANGE": wanted.to_header()}, True, size)
         except RequestedRangeNotSatisfiable:
             response.close()
             return Response(status=416, headers={"Content-Range": f"bytes */{size}"})

@@ -1,4 +1,4 @@
-"""Finds what an snapshot has at a request's address. Only its table is asked: no path ever reaches the disk."""
+"""Finds what a snapshot has at a request's address. Only its table is asked: no path ever reaches the disk."""
 
 import os
 from typing import BinaryIO
@@ -88,7 +88,7 @@ def headers_for(snapshot: Snapshot, environ: WSGIEnvironment, url: str) -> Heade
 def file_response(
     snapshot: Snapshot, environ: WSGIEnvironment, url: str, output: Output | File, now: float, status: int
 ) -> Response | None:
-    """Files are not part of an snapshot, so each request looks at the disk. Raises Failure for a broken SVG."""
+    """Files are not part of a snapshot, so each request looks at the disk. Raises Failure for a broken SVG."""
     path = output.path if isinstance(output, File) else snapshot.site.files[url]
     file = open_published(snapshot.settings, path)
     if file is None:
@@ -99,7 +99,7 @@ def file_response(
         headers.append(("Content-Type", media_type_of(path)))
         return stream(environ, file, stat.st_size, f"{stamp_of(stat) % 2**64:x}", modified, now, headers)
     with file:
-        stamp, item = settled_stamp(stat), snapshot.pages.get(url)
+        stamp, item = settled_stamp(stat, now), snapshot.pages.get(url)
         if not item or not stamp or item.inputs != stamp:
             # Of no snapshot, so that it is never served without this look.
             item = Cached(Answer(*contents(file, output), modified), 0, stamp)

@@ -11,7 +11,7 @@ from protego import Protego
 from sites import TWINMAP, Folder, page, run, snapshot
 
 from twinmap import workers
-from twinmap.build.publish import respell
+from twinmap.disk import state
 from twinmap.load.settings import load_settings
 from twinmap.load.site import load_site
 from twinmap.model.problems import Failure
@@ -135,7 +135,7 @@ def test_damaged_caches_and_outputs_are_mended(site):
 def test_plain_records_share_their_traits_when_read_and_when_cached(site):
     settings = load_settings(site({"a.md": "# A"}).root)
     for _ in range(2):
-        assert load_site(settings).pages["/a/"].record.traits is PLAIN
+        assert load_site(settings).pages["/a/"].record.placement.traits is PLAIN
 
 
 def test_an_edit_that_keeps_the_size_and_the_mtime_is_seen(site):
@@ -246,34 +246,96 @@ def test_a_disk_that_takes_no_more_leaves_the_last_build_whole(site):
     assert snapshot(folder.build().out) == from_nothing(folder)
 
 
-def test_two_builds_into_one_folder_leave_one_of_them_whole(site):
-    one = site(many("One"), 'title = "Notes"')
+# Says when it has to wait for the output folder, and stops before it publishes until a line comes in.
+IN_TWO_STEPS = """
+import sys
+from fasteners import InterProcessLock
+from twinmap.build import run
+from twinmap.commands.cli import main
+acquire, publish = InterProcessLock.acquire, run.publish
+InterProcessLock.acquire = lambda lock: acquire(lock, blocking=False) or print("waiting", flush=True) or acquire(lock)
+run.publish = lambda *arguments: (print("staged", flush=True), sys.stdin.readline(), publish(*arguments))[-1]
+main()
+"""
+
+
+def test_a_second_build_into_one_folder_waits_for_the_first(site):
+    one = site(many("One", 30), 'title = "Notes"')
     two = Folder(one.root.with_name("two"), one.out)
-    two.write(many("Two", 400) | {"../twinmap.toml": (one.root / "twinmap.toml").read_text()})
-    builds = [subprocess.Popen(command(folder), stdout=subprocess.DEVNULL) for folder in (one, two)]
-    assert [build.wait() for build in builds] == [0, 0]
-    assert snapshot(one.out) in (from_nothing(one), from_nothing(two))
+    two.write(many("Two", 20) | {"../twinmap.toml": (one.root / "twinmap.toml").read_text()})
+
+    def start(folder):
+        arguments = [sys.executable, "-c", IN_TWO_STEPS, *command(folder)[3:]]
+        return subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    with start(one) as first:
+        assert first.stdout.readline() == "staged\n"
+        with start(two) as second:
+            said = second.stdout.readline()
+            for build in (first, second):
+                build.communicate("go\n")
+    assert (said, first.returncode, second.returncode) == ("waiting\n", 0, 0)
+    assert snapshot(one.out) == from_nothing(two)
+
+
+# A second thread makes forking unsafe. The script names the way in which each pool of workers starts.
+WITH_A_THREAD = """
+import multiprocessing, threading
+from twinmap import workers
+from twinmap.disk import state
+from twinmap.build import run
+from twinmap.commands.cli import main
+from twinmap.sources.markdown import scan
+scan.BATCH = run.PAGES_A_JOB = 2
+workers.count_cores = lambda: 2
+get_context = multiprocessing.get_context
+multiprocessing.get_context = lambda method: print("pool:", method) or get_context(method)
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+main()
+"""
 
 
 def test_spawned_workers_give_the_same_bytes_as_forked_ones(site):
     folder = site(many("Page", 60), 'title = "Notes"')
-    script = (
-        "import threading; from twinmap.commands import cli;"
-        "from twinmap.build import run; from twinmap.sources.markdown import scan;"
-        "scan.BATCH = run.PAGES_A_JOB = 2;"
-        "threading.Thread(target=threading.Event().wait, daemon=True).start(); cli.main()"
-    )
-    subprocess.run([TWINMAP[0], "-c", script, *command(folder)[3:]], check=True, capture_output=True)
+    arguments = [sys.executable, "-c", WITH_A_THREAD, *command(folder)[3:]]
+    said = subprocess.run(arguments, check=True, capture_output=True, text=True).stdout
+    assert said.count("pool: spawn") == 2  # one to read, and one to render
     assert snapshot(folder.out) == from_nothing(folder)
 
 
 @needs_posix
-def test_a_stale_name_that_is_a_wanted_files_old_spelling_is_not_removed(tmp_path):
-    for name in ("Logo.png", "Other.png"):
-        (tmp_path / name).write_text(name)
-    if not (tmp_path / "logo.png").exists():  # two names for one file, as on a disk that ignores letter case
-        os.link(tmp_path / "Logo.png", tmp_path / "logo.png")
-    assert respell(tmp_path, ["Logo.png", "Other.png"], ["logo.png"]) == ["Logo.png"]
+def test_a_file_survives_a_change_of_letter_case_on_a_disk_that_ignores_it(site, monkeypatch):
+    folder = site({"a.md": "[Sheet](Docs/sheet.pdf)", "Docs/sheet.pdf": "the sheet"})
+    folder.build()
+    (folder.root / "content/Docs").rename(folder.root / "content/docs")
+    second_name, rename = folder.out / "docs", os.rename
+    if not second_name.exists():  # this disk minds case, so a link stands in for the folder's second name
+        second_name.symlink_to("Docs")
+        monkeypatch.setattr(os, "rename", lambda old, new: (new == second_name and new.unlink(), rename(old, new)))
+    built = folder.write({"a.md": "[Sheet](docs/sheet.pdf)"}).build()
+    assert built.text("/docs/sheet.pdf") == "the sheet"
+    assert "Docs" not in os.listdir(folder.out)
+
+
+def test_the_first_day_of_1970_is_a_date_like_any_other(site):
+    folder = site({"old.md": "", "new.md": page(date="2020-01-01")})
+    assert folder.build("--now", "1970-01-01").listed == {"/old/"}
+
+
+@pytest.mark.parametrize("name", ["notes", "notes.txt"])
+def test_a_file_and_a_folder_of_one_name_clash_in_every_command(site, name):
+    folder = site({"a.md": page(url=f"/{name}/deep/a/"), f"../static/{name}": "file"}, 'static = "static"')
+    for said in (folder.refusal(), run("check", folder.root).output):
+        assert f"static/{name} and content/a.md would both be at /{name}" in said
+
+
+def test_caches_are_tied_to_the_libraries_versions(site, monkeypatch):
+    root = site({}).root
+    state.save_cache(root, "test", "key", ["kept"])
+    assert list(state.load_cache(root, "test", "key", str)) == ["kept"]
+    monkeypatch.setattr("importlib.metadata.version", lambda name: "999")
+    monkeypatch.setattr(state, "code_version", state.code_version.__wrapped__)
+    assert list(state.load_cache(root, "test", "key", str)) == []
 
 
 def end_abruptly(parent, job):

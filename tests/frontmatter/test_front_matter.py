@@ -16,7 +16,7 @@ def record(text, zone="UTC"):
 
 
 def fault(text):
-    (problem,) = record(text).traits.problems
+    (problem,) = record(text).problems
     assert problem.severity == "error"
     assert problem.hint
     return problem
@@ -41,54 +41,64 @@ def fault(text):
 )
 def test_a_header_means_the_same_however_it_was_saved(text):
     found = record(text)
-    assert (found.title, found.traits.switches.draft, found.traits.problems) == ("Café", True, ())
+    assert (found.label.title, found.placement.traits.switches.draft, found.problems) == ("Café", True, ())
 
 
 @pytest.mark.parametrize(
     "title", ["1.10", "007", "No", "on", "12:30", "null", "~", "2025-13-45", "1e3", "0x10", "=", ".inf"]
 )
 def test_a_title_stays_as_typed(title):
-    assert record(page(title=title)).title == title
-    assert record(f"---\ntitle:\n  {title}\n---\n").title == title
+    assert record(page(title=title)).label.title == title
+    assert record(f"---\ntitle:\n  {title}\n---\n").label.title == title
 
 
 def test_a_number_in_a_toml_title_stays_as_typed():
-    assert record("+++\ntitle = 1.10\nweight = 1.5\n+++\n").title == "1.10"
+    assert record("+++\ntitle = 1.10\nweight = 1.5\n+++\n").label.title == "1.10"
 
 
 def test_an_order_with_leading_zeros_is_decimal():
-    assert record(page(order="010")).order == 10
+    assert record(page(order="010")).placement.order == 10
 
 
 def test_a_quoted_value_may_run_on_without_an_indent():
-    assert record('---\ndescription: "One\ntwo."\ntags: [a,\nb]\n---\n').description == "One two."
+    assert record('---\ndescription: "One\ntwo."\ntags: [a,\nb]\n---\n').label.description == "One two."
 
 
 def test_empty_values_are_absent():
     found = record(page("# A", title="", url="null", date="~", draft="", aliases="[]", permalink="false", order="''"))
-    assert (found.title, found.date, found.order, found.traits.url, found.traits.problems) == ("A", "", None, "", ())
+    assert (
+        found.label.title,
+        found.placement.date,
+        found.placement.order,
+        found.placement.traits.url,
+        found.problems,
+    ) == ("A", "", None, "", ())
 
 
 def test_other_generators_ways_with_dates_are_read():
     found = record(page(published="2020-01-02", date="{created: 2019-01-01, updated: 2021-01-01}"))
-    assert (found.traits.switches.publish, found.date, found.lastmod) == ("2020-01-02", "2019-01-01", "2021-01-01")
+    assert (found.placement.traits.switches.publish, found.placement.date, found.label.lastmod) == (
+        "2020-01-02",
+        "2019-01-01",
+        "2021-01-01",
+    )
 
 
 def test_a_no_break_space_after_the_heading_mark_still_makes_a_heading():
-    assert record("#\xa0Lenses\n").title == "Lenses"
+    assert record("#\xa0Lenses\n").label.title == "Lenses"
 
 
 def test_the_first_key_of_several_wins():
     found = record(page(excerpt="C", summary="B", modified="2020-01-01", lastmod="2021-01-01", order=2, weight=0))
-    assert (found.description, found.lastmod, found.order) == ("B", "2021-01-01", 0)
+    assert (found.label.description, found.label.lastmod, found.placement.order) == ("B", "2021-01-01", 0)
 
 
 def test_an_example_of_a_header_is_only_text():
-    assert record("# Drafts\n\n```\n---\ndraft: true\n---\n```\n").traits.problems == ()
+    assert record("# Drafts\n\n```\n---\ndraft: true\n---\n```\n").problems == ()
 
 
 def test_text_that_looks_like_a_key_is_not_a_header():
-    assert record("Warning: bring goggles to the laboratory.\n").description.startswith("Warning: bring")
+    assert record("Warning: bring goggles to the laboratory.\n").label.description.startswith("Warning: bring")
 
 
 @pytest.mark.parametrize(
@@ -163,7 +173,7 @@ def test_a_toml_key_with_endless_dots_is_refused():
     ],
 )
 def test_a_broken_header_says_whether_it_may_be_hiding_the_page(text, hides):
-    traits = record(text).traits
+    traits = record(text).placement.traits
     assert (traits.broken, traits.may_hide) == (True, hides)
 
 
@@ -176,7 +186,7 @@ def test_a_broken_header_says_whether_it_may_be_hiding_the_page(text, hides):
     ],
 )
 def test_a_likely_slip_is_a_warning(text, kind):
-    assert [(p.severity, p.kind) for p in record(text).traits.problems] == [("warning", kind)]
+    assert [(p.severity, p.kind) for p in record(text).problems] == [("warning", kind)]
 
 
 @pytest.mark.parametrize(
@@ -193,7 +203,7 @@ def test_a_likely_slip_is_a_warning(text, kind):
     ],
 )
 def test_every_spelling_of_a_date_is_read(typed, read):
-    assert record(page(updated=typed), "Asia/Tashkent").lastmod == read
+    assert record(page(updated=typed), "Asia/Tashkent").label.lastmod == read
 
 
 @SEEDED
@@ -210,7 +220,9 @@ def test_a_date_is_refused_or_valid_in_a_sitemap(typed, zone):
     import re
 
     found = record(page(lastmod=f'"{typed}"'), zone)
-    assert found.traits.broken or re.fullmatch(r"|\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(Z|[+-]\d\d:\d\d))?", found.lastmod)
+    assert found.placement.traits.broken or re.fullmatch(
+        r"|\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(Z|[+-]\d\d:\d\d))?", found.label.lastmod
+    )
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -245,4 +257,6 @@ def test_no_mangled_header_crashes_or_publishes_a_draft(seed):
     for _ in range(200):
         lines = [f"{key}: {''.join(rng.choices(pieces, k=rng.randint(0, 6)))}" for key in rng.sample(keys, 3)]
         found = record("---\ndraft: true\n" + "\n".join(lines) + "\n---\n# A\n")
-        assert found.traits.may_hide if found.traits.broken else found.traits.switches.draft, lines
+        assert (
+            found.placement.traits.may_hide if found.placement.traits.broken else found.placement.traits.switches.draft
+        ), lines

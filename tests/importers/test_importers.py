@@ -7,9 +7,8 @@ from generators import listed, tree, under
 from sites import page
 
 from twinmap.load.settings import load_settings
-from twinmap.load.site import load_inputs
+from twinmap.load.site import load_inputs, make_site
 from twinmap.model.site import Options
-from twinmap.tree.assemble import assemble
 
 BASE = ("--base-url", "https://example.org")
 HUGO = under("content", {"A b.md": "", "posts/p.md": page(title="P")})
@@ -165,4 +164,4 @@ def test_a_scheduled_page_stays_private_if_it_is_saved_between_scan_and_assembly
     folder = tree(tmp_path, HUGO | files)
     inputs = load_inputs(load_settings(folder.root), time.time())
     folder.write({"soon.md": "---\nlive: [2999"})
-    assert assemble(inputs, Options(time.time())).pages.keys() == {"/", "/a-b/", "/posts/", "/posts/p/"}
+    assert make_site(inputs, Options(), time.time()).pages.keys() == {"/", "/a-b/", "/posts/", "/posts/p/"}

@@ -1,7 +1,6 @@
 import gc
 import os
 import sys
-import time
 
 import pytest
 from sites import page
@@ -13,10 +12,8 @@ DRAFTS = {"plan/_index.md": page("Plan.", title="Plan", draft="true"), "plan/ste
 
 
 @pytest.fixture
-def live(client, monkeypatch):
+def live(client, clock):
     """A client whose `save` writes files and reads them in, and whose `wait` lets seconds pass at once."""
-    real, ahead = time.time, [0]
-    monkeypatch.setattr(time, "time", lambda: real() + ahead[0])
 
     def make(*arguments):
         web = client(*arguments)
@@ -30,7 +27,7 @@ def live(client, monkeypatch):
             web.refresh()
 
         def wait(seconds):
-            ahead[0] += seconds
+            clock.ahead += seconds
             web.refresh()
             site.do_chores(60)
 
@@ -207,8 +204,7 @@ def test_only_changed_files_are_read_again(live, monkeypatch):
     from twinmap.sources.markdown import read
 
     web, paths, real = live(FILES), [], read.read_record
-    time.sleep(0.1)  # a file this fresh is always read once more
-    web.refresh()
+    web.wait(3)  # a file that was just saved is always read once more
     monkeypatch.setattr(read, "read_record", lambda data, path, *rest: paths.append(path) or real(data, path, *rest))
     web.save({"a.md": "# Edited"})
     assert paths == ["content/a.md"]
@@ -236,7 +232,7 @@ def test_an_old_site_is_freed_once_the_new_one_is_live(live):
         return sys.getrefcount(record)  # each Page that was made from it holds one
 
     web = live(FILES | {f"many/p{number}.md": "Text." for number in range(300)})
-    time.sleep(0.1)  # a file this fresh is always read once more
+    web.wait(3)  # a file this fresh is always read once more
     web.save({"a.md": "# Settled"})
     record, counts = web.application.extensions["twinmap"].live.snapshot.site.pages["/many/p7/"].record, []
     gc.disable()

@@ -13,6 +13,7 @@ from lxml import etree
 from sites import page, snapshot
 
 from twinmap import create_app
+from twinmap.web.application import application, open_site
 
 FILES = {"_index.md": "# Home", "a.md": "# First", "b/_index.md": "# B", "b/c.md": "# C"}
 ARTICLES = "/sitemap-articles.xml"
@@ -64,12 +65,16 @@ def test_a_page_that_becomes_a_link_out_of_the_site_is_dropped(site, serve, tmp_
     assert "SECRET" not in server.get("/map").text
 
 
-def test_a_scheduled_page_appears_when_its_time_comes(site, serve):
-    folder = site(FILES)
-    server, due = serve(folder), int(time.time()) + 3
-    folder.write({"soon.md": page(date=datetime.fromtimestamp(due, UTC).isoformat())})
-    assert server.answers("/soon/", 200)
-    assert time.time() >= due
+def test_a_scheduled_page_appears_when_its_time_comes(site, clock, until, monkeypatch):
+    monkeypatch.setattr("twinmap.live.follow.SWEEP", 10**6)  # only the page's own date can prompt the refresh
+    folder = site(FILES | {"soon.md": page(date=datetime.fromtimestamp(clock() + 3600, UTC).isoformat())})
+    app = application(open_site(str(folder.root), None, clock=clock), str(folder.root))
+    web, follower = app.test_client(), app.extensions["twinmap"]
+    assert web.get("/soon/").status_code == 404
+    assert until(lambda: follower.sweep_cost)
+    clock.ahead = 3601
+    assert until(lambda: web.get("/soon/").status_code == 200)
+    follower.stop()
 
 
 def test_a_commit_in_a_folder_above_moves_lastmod(site, serve, tmp_path):
@@ -148,9 +153,10 @@ def test_the_servers_own_state_does_not_wake_it(site, until, monkeypatch):
     assert until(lambda: follower.sweep_cost)
     monkeypatch.setattr(follower.live, "refresh", refreshes.append)
     folder.write({"../.twinmap/anything.md": "x"})
-    time.sleep(0.5)
+    folder.write({"marker.md": "x"})  # events come in order, so once this one is seen, the other has been
+    assert until(lambda: refreshes)
     follower.stop()
-    assert refreshes == []
+    assert {path for suspects in refreshes for path in suspects.paths} == {"content/marker.md"}
 
 
 def test_rapid_and_broken_saves_under_load_end_as_a_fresh_build_would(site, serve, until):

@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from urllib.parse import unquote, urldefrag
 
 import pytest
-from trees import random_records, site_of
+from trees import random_records, record, site_of
 
-from twinmap.model.records import Record, Traits
+from twinmap.model.records import Traits
 from twinmap.model.site import descend
 from twinmap.outputs import Outputs
 from twinmap.render.map.layout import anchor_of
@@ -100,26 +100,26 @@ def range_names(records, url="/map/"):
 
 def test_dated_pages_are_parted_by_year():
     days = (date(2021, 1, 1) + timedelta(number * 4) for number in range(365))
-    records = [Record(f"content/news/{day}.md", title="News", date=str(day)) for day in days]
+    records = [record(f"content/news/{day}.md", title="News", date=str(day)) for day in days]
     assert range_names(records) == ["2024", "2023", "2022", "2021"]
 
 
 def test_chapters_are_parted_by_number():
-    records = [Record(f"content/book/{number}.md", title="Lesson") for number in range(300)]
-    names = range_names([Record("content/book/_index.md", traits=Traits(textbook=True)), *records])
+    records = [record(f"content/book/{number}.md", title="Lesson") for number in range(300)]
+    names = range_names([record("content/book/_index.md", traits=Traits(textbook=True)), *records])
     assert names == ["Chapters 1–100", "Chapters 101–200", "Chapters 201–300"]
 
 
 def test_an_alphabetical_run_is_named_by_its_first_and_last_titles():
     words = [first + second for first in "abcdefghij" for second in "abcdefghijklmnopqrst"]
-    assert range_names([Record(f"content/terms/{word}.md") for word in words]) == ["Aa – Et", "Fa – Jt"]
+    assert range_names([record(f"content/terms/{word}.md") for word in words]) == ["Aa – Et", "Fa – Jt"]
 
 
 def test_any_other_run_is_named_by_position():
-    records = [Record(f"content/notes/{number}.md", title=str(number * 7919 % 200)) for number in range(200)]
+    records = [record(f"content/notes/{number}.md", title=str(number * 7919 % 200)) for number in range(200)]
     assert [name.split()[-1] for name in range_names(records)] == ["1–100", "101–200"]
 
 
 def test_map_pages_are_named_after_their_sections():
-    records = [Record(f"content/{name}/{n}.md") for name in ("physics", "химия") for n in range(99)]
+    records = [record(f"content/{name}/{n}.md") for name in ("physics", "химия") for n in range(99)]
     assert list(Outputs(site_of(records)).layout("en").pages) == ["/map/", "/map/physics/", "/map/химия/"]

@@ -3,10 +3,9 @@ import random
 import pytest
 from lxml import etree
 from sites import page, snapshot
-from trees import random_records, site_of
+from trees import random_records, record, site_of
 
 from twinmap.model.protocol import MAX_BYTES
-from twinmap.model.records import Record
 from twinmap.model.settings import SitemapSettings
 from twinmap.outputs import Outputs
 
@@ -51,13 +50,13 @@ def test_the_map_and_the_sitemap_agree(site, seed):
 def test_one_more_page_changes_one_file_or_halves_it(seed):
     records, options = random_records(seed, 1500), SitemapSettings(urls_per_file=100)
     before = urlsets(site_of(records, sitemap=options))
-    after = urlsets(site_of([*records, Record("content/0-new.md", order=-1)], sitemap=options))
+    after = urlsets(site_of([*records, record("content/0-new.md", order=-1)], sitemap=options))
     assert sum(after.get(url) != data for url, data in before.items()) == 1
 
 
 def test_a_file_over_the_byte_limit_is_halved():
     images = tuple(f"https://images.example/{'x' * 1900}?a={number}&b" for number in range(10))
-    files = urlsets(site_of([Record(f"content/p{number}.md", images=images) for number in range(2800)]))
+    files = urlsets(site_of([record(f"content/p{number}.md", images=images) for number in range(2800)]))
     articles = {url: data for url, data in files.items() if "articles" in url}
     assert list(articles) == ["/sitemap-articles-0.xml", "/sitemap-articles-1.xml"]
     assert max(map(len, articles.values())) <= MAX_BYTES < sum(map(len, articles.values()))

@@ -26,7 +26,13 @@ needs_links = pytest.mark.skipif(os.name != "posix", reason="needs symbolic link
     ],
 )
 def test_nothing_slips_out_from_under_a_draft_section(site, files):
-    assert not site({"a.md": "", **files}, LANGUAGES).build().holds("SECRET")
+    folder = site({"a.md": "", **files}, LANGUAGES)
+    assert not folder.build().holds("SECRET")
+    # With the draft lifted, the same pages and files are published.
+    lifted = {
+        name: "" if text == DRAFT else text.replace("draft: true", "draft: false") for name, text in files.items()
+    }
+    assert folder.write(lifted).build().holds("SECRET")
 
 
 def test_a_section_that_one_language_publishes_keeps_its_files(site):

@@ -1,4 +1,4 @@
-"""Works out full addresses under `literal_urls`, from `url`, `slug`, their cascades, the dates and `url_rules`."""
+"""Works out addresses as Hugo does (`literal_urls`), from `url`, `slug`, their cascades, the dates and `url_rules`."""
 
 import posixpath
 import re
@@ -10,10 +10,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...frontmatter.values import Unreadable, moment
+from ...model.content import Content
 from ...model.globs import matches
 from ...model.names import Names
 from ...model.problems import Problem, error
-from ...model.records import Record
+from ...model.records import Record, with_traits
 from ...model.settings import DateKeys, Settings, UrlRule
 from ...model.urls import EXTERNAL, cleaned, language_root, slug
 from ..headers import FileChanged, Header, header_text, read_again, with_lower_keys
@@ -22,6 +23,13 @@ from ..patterns import TOKEN, Facts, UnknownToken, filled
 CASCADED = frozenset(("url", "slug", "outputs"))
 DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:[-_ T]\d\d\D\d\d\D\d\d)?[-_ ]*(.*)")
 LONG_AGO = "1970-01-02"  # as a publishing date, it keeps `date` from scheduling the page
+
+
+def apply(content: Content, maps_only: bool) -> Content:
+    rules = AddressRules(content.settings, content.records, maps_only)
+    records = {path: rules.amended(record) for path, record in content.records.items()}
+    # An address that cannot be worked out matters only where Hugo makes the page.
+    return replace(content, records=records, problems=(*content.problems, *(rules.problems if maps_only else ())))
 
 
 class Position(Struct, frozen=True):
@@ -67,15 +75,15 @@ class AddressRules:
         return read_again(self.settings.origin.root, record.path, record.digest, only_with)
 
     def amended(self, record: Record) -> Record:
-        if record.traits.broken or record.hosted_at:
+        if record.placement.traits.broken:
             return record
         try:
             return self.worked_out(record)
         except FileChanged:  # a date under one of the site's own keys may be holding the page back
-            return replace(record, traits=replace(record.traits, broken=True))
+            return with_traits(record, broken=True)
 
     def worked_out(self, record: Record) -> Record:
-        position, traits = self.position(record.path), record.traits
+        position, traits = self.position(record.path), record.placement.traits
         rules = [rule for rule in self.settings.url_rules if position.is_target(rule.path, rule.kind, rule.language)]
         if traits.url or traits.slug or self.has_own_dates or any(rule.pattern for rule in rules):
             header = self.header(record)
@@ -94,8 +102,10 @@ class AddressRules:
         if self.has_own_dates:
             publish, named_too = first_date(keys.publish, header, position, zone)
             expiry, named = first_date(keys.expiry, header, position, zone)[0], named or named_too
-            switches = replace(switches, publish=publish or LONG_AGO * bool(record.date or when), expiry=expiry or "")
-            record = replace(record, date=when or record.date)
+            if not publish and (record.placement.date or when):
+                publish = LONG_AGO
+            switches = replace(switches, publish=publish or "", expiry=expiry or "")
+            record = replace(record, placement=replace(record.placement, date=when or record.placement.date))
         formats = re.findall(r"\w+", header_text(header, "outputs").lower()) if self.maps_only else []
         if not all(rule.render for rule in rules) or (formats and "html" not in formats):
             switches = replace(switches, render=False)
@@ -108,7 +118,7 @@ class AddressRules:
             hint = "give the page a plain url, or keep the generator's own sitemap"
             self.problems.append(error("unsupported", record.path, message, hint))
             url = ""
-        return replace(record, traits=replace(traits, switches=switches, url=url, slug=""))
+        return with_traits(record, switches=switches, exact_url=url, url="", slug="")
 
     def is_index(self, record: Record) -> bool:
         return self.names.is_index(record.path.rpartition("/")[2])

@@ -10,10 +10,11 @@ from .document import Element, new, remove
 from .records import Heading
 
 _ID = re.compile(r"""[{:\s](?:#|id=["']?)([^\s{}"']+)""")
-_LETTER = re.compile(r"[^\W\d_]")
 
 
-def shape_headings(body: Element, title: str, ids: set[str], mkdocs_ids: bool) -> tuple[str, tuple[Heading, ...]]:
+def shape_headings(
+    body: Element, title: str, ids: set[str], *, has_opening: bool, mkdocs_ids: bool
+) -> tuple[str, tuple[Heading, ...]]:
     """The title's id and the remaining headings. `ids` holds those in use, and gains the new ones."""
     elements = list(body.iter("h1", "h2", "h3", "h4", "h5", "h6"))
     texts = [_read(element, ids) for element in elements]
@@ -31,7 +32,8 @@ def shape_headings(body: Element, title: str, ids: set[str], mkdocs_ids: bool) -
             ids.add(name)
             element.set("id", name)
             unnamed.append((element, text))
-        if element is elements[0] and (element.tag == "h1" or _same(text, title)) and _opens(element, body):
+        opens = has_opening and element is elements[0] and not _holds_blocks(element)
+        if opens and (element.tag == "h1" or _same(text, title)):
             title_id = name
             continue
         if element.tag == "h1":
@@ -67,14 +69,9 @@ def _same(text: str, title: str) -> bool:
     return text.casefold() == clean_line(title).casefold()
 
 
-def _opens(heading: Element, body: Element) -> bool:
-    """Whether nothing to read comes first but links, as badges and language bars are."""
-    if len(heading) and heading.xpath(".//p | .//div"):  # broken HTML has put the rest of the page inside it
-        return False
-    if heading is body[0] and not body.text:
-        return True
-    before = heading.xpath("preceding::text()[not(ancestor::a or ancestor::script or ancestor::style)]")
-    return not any(map(_LETTER.search, before))
+def _holds_blocks(heading: Element) -> bool:
+    """Broken HTML can put the rest of the page inside a heading."""
+    return bool(len(heading) and heading.xpath(".//p | .//div"))
 
 
 def _add_mkdocs_ids(headings: list[tuple[Element, str]], ids: set[str]) -> None:

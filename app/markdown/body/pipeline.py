@@ -9,6 +9,7 @@ from ..complexity import check_html
 from ..containers import may_have_containers
 from ..dialect import commonmark, mend_unclosed_tags, prepare, unclosed_comment
 from ..masking import holds
+from ..opening import find_opening_heading
 from .blocks import drop_contents_markers, shape_tasks, wrap_tables
 from .callouts import shape_callouts
 from .document import parse_html, to_html
@@ -61,7 +62,8 @@ def render_body(
     ids: set[str] = set()
     if is_mkdocs or "<" in source or "div" in tags:  # CommonMark itself gives ids only to footnotes
         ids.update(body.xpath(".//@id | .//a/@name", smart_strings=False))
-    title_id, headings = shape_headings(body, title, ids, is_mkdocs)
+    has_opening = find_opening_heading(html) is not None
+    title_id, headings = shape_headings(body, title, ids, has_opening=has_opening, mkdocs_ids=is_mkdocs)
     dead = resolve_links(body, resolve)
     etree.strip_tags(body, "unwrapped")
     return Body(to_html(body), title_id, headings, frozenset(ids), locate(text, dead) if dead else (), tuple(problems))

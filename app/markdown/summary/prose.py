@@ -7,28 +7,19 @@ from itertools import takewhile
 
 from ...model.plaintext import SENTENCE_END, clean_line, shorten
 from ..dialect import ATTRIBUTE_LIST, HEADING_ATTRIBUTES
+from ..opening import LINK, SEARCHED, TAG_ATTRIBUTES, find_opening_heading
 from ..shortcodes import ASIDE_END, ASIDE_START, HOLE
 from .formulas import spell
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _WRAPPED_UNSPACED = re.compile(f"(?<=[{_UNSPACED}。，、])\n(?=[{_UNSPACED}])")
-_ATTRIBUTES = r"""(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+"""
-_TAG = re.compile(rf"</?[A-Za-z](?:{_ATTRIBUTES}|[^<>]*+)>")
+_TAG = re.compile(rf"</?[A-Za-z](?:{TAG_ATTRIBUTES}|[^<>]*+)>")
 _UNSEEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|svg|rt)\b.*?(?:</\1>|\Z)|<sup class=\"footnote.*?(?:</sup>|\Z)", re.S | re.I
 )
 _FORMULA = re.compile(r'<span class="math math-\w+">([^<]*)</span>(\d?)')
 _CODE = re.compile(r"<code>(?:#!\w++ )?([^<]*)</code>")  # "#!python x" asks MkDocs for colours
-_LINK = re.compile(r"<a\b[^<>]*+>(?:[^<]++|<(?!/?a\b))*+</a>")
-_OPENING_HEADING = re.compile(
-    rf"""(?: \[[^\[\]<]*+\]\[[^\[\]<]*+\] | (?-x:{ATTRIBUTE_LIST})
-    | [\W\d_](?<![<&]) | &\#?\w++; | <!--.*?--> | <script\b.*?</script> | <style\b.*?</style> | <svg\b.*?</svg>
-    | {_LINK.pattern} | <(?!h[1-6]|script|style)/?[a-z]{_ATTRIBUTES}> | \[toc\] )*+
-    (?: <h1\ align="center">[^<]*+</h1> \s*+ (?=<h[12]>) )?  # the project's name, as a masthead above the title
-    <h([1-6])\b[^<>]*+>(.*?)(?:</h\1>|\Z)""",
-    re.DOTALL | re.IGNORECASE | re.VERBOSE,
-)
 _BLOCK = re.compile(
     rf"<p(?: [^<>]*+)?>(?P<text>(?:[^<]++|<(?!/p>))*+)(?:</p>)?"
     rf"|(?P<enter>{ASIDE_START})|(?P<leave>{ASIDE_END})|<!--.*?(?:-->|\Z)"
@@ -60,16 +51,11 @@ _URL = re.compile(r"https?://\S+")
 _WORD = re.compile(r"[^\W\d_]")
 _STOPS = tuple(".!?؟۔।։።…。！？")
 _ENOUGH = 50  # characters that make a description by themselves
-_SEARCHED = 60_000  # prose that starts later than this does not introduce the page
 _LONGEST = 4_000  # of one paragraph's or heading's HTML
 
 
 def opening_heading(html: str) -> str:
-    """The first heading, if nothing to read comes before it but links, as badges and language bars are."""
-    found = _OPENING_HEADING.match(html, 0, _SEARCHED)
-    if not found:
-        return ""
-    heading = HEADING_ATTRIBUTES.sub("", found[2][:_LONGEST].replace("&quot;", '"'))
+    heading = HEADING_ATTRIBUTES.sub("", (find_opening_heading(html) or "")[:_LONGEST].replace("&quot;", '"'))
     return clean_line(_text(heading).replace(HOLE, ""))
 
 
@@ -78,7 +64,7 @@ def first_prose(html: str, title: str, *, is_whole: bool = True) -> str:
 
     Given only the start of a page, it gives "" unless the rest could not change the answer.
     """
-    html = html[:_SEARCHED]
+    html = html[:SEARCHED]
     found = spare = ""
     for inner, end, is_aside in _paragraphs(html):
         if is_aside and (spare or found):
@@ -134,7 +120,7 @@ def _prose(inner: str, title: str) -> str:
     if _NOT_PROSE.match(bare) or _RESIDUE.search(_VARIABLE.sub("", bare)) or _BANNER.match(text):
         return ""
     if "<a " in inner or inner.startswith("<code") or "://" in text:
-        own = _URL.sub("", _text(_CODE.sub("", _LINK.sub("", inner))))
+        own = _URL.sub("", _text(_CODE.sub("", LINK.sub("", inner))))
         letters = _weight("".join(_WORD.findall(own[:200])))
         if letters < (5 if own.endswith(_STOPS) else 12) or (letters < _ENOUGH and "://" in text):
             return ""

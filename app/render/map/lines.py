@@ -86,8 +86,8 @@ class Wording:
 
     def facts(self, page: Page) -> str:
         """What stands in for a missing description."""
-        if page.record.minutes:
-            return self.language.count("%(num)s min read", "%(num)s min read", page.record.minutes)
+        if page.record.label.minutes:
+            return self.language.count("%(num)s min read", "%(num)s min read", page.record.label.minutes)
         if page.kind in ("section", "textbook"):
             return self.language.gettext("Overview")
         return self.language.gettext("Page")

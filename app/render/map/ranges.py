@@ -35,7 +35,7 @@ def measure_of(pages: Sequence[Page]) -> Measure:
     """What these siblings are ordered by."""
     if pages[0].kind == "chapter":
         return "number"
-    days = [page.record.date[:10] for page in pages]
+    days = [page.record.placement.date[:10] for page in pages]
     # Times in different zones may put a day out of turn now and then.
     if all(days) and days[0] > days[-1] and sum(a < b for a, b in pairwise(days)) <= len(days) // 50:
         return "date"
@@ -48,10 +48,10 @@ def named(pages: Sequence[Page], start: int, end: int, measure: Measure, offset:
     first, last = pages[start], pages[end - 1]
     ends = first.title, last.title
     if measure == "date":
-        newest, oldest = first.record.date, last.record.date
+        newest, oldest = first.record.placement.date, last.record.placement.date
         before, after = (
-            pages[start - 1].record.date if start else "",
-            pages[end].record.date if end < len(pages) else "",
+            pages[start - 1].record.placement.date if start else "",
+            pages[end].record.placement.date if end < len(pages) else "",
         )
         # As coarse as still tells this range from its neighbours.
         grain = next((g for g in GRAINS if newest[:g] != before[:g] and oldest[:g] != after[:g]), GRAINS[-1])
@@ -96,7 +96,7 @@ def pack(pages: Sequence[Page], limit: int, measure: Measure) -> Bounds:
     plain = even(sizes, limit)
     if measure != "date" or len(plain) == 1:
         return plain
-    dated = list(by_calendar([page.record.date for page in pages], sizes, 0, limit, GRAINS))
+    dated = list(by_calendar([page.record.placement.date for page in pages], sizes, 0, limit, GRAINS))
     return dated if len(dated) <= len(plain) * 1.8 else plain
 
 

@@ -79,14 +79,14 @@ def shown_video(site: Site, video: Video, body: Body | None) -> Video | None:
 
 
 def canonical_of(site: Site, page: Page) -> str:
-    typed = page.record.traits.canonical
+    typed = page.record.placement.traits.canonical
     if not typed or page.visibility in (Visibility.LISTED, Visibility.CLOSED):
         return site.settings.base_url + page.href
     return full_address(site.settings, page.url, typed)
 
 
 def not_found_page(frame: Frame, page: Page | None, body: Body | None) -> bytes:
-    title = page.title if page and page.record.title else frame.language.gettext("Page not found")
+    title = page.title if page and page.record.label.title else frame.language.gettext("Page not found")
     return frame.render("404.html", title=title, body=body, noindex=True, versions=frame.versions(frame.homes))
 
 

@@ -61,7 +61,7 @@ class Sitemaps:
         return {group: entries for group, entries in groups.items() if entries}
 
     def entry(self, page: Page) -> SitemapEntry:
-        site, traits, above = self.site, page.record.traits, page.inherited
+        site, traits, above = self.site, page.record.placement.traits, page.inherited
         return SitemapEntry(
             page.href,
             page.lastmod,

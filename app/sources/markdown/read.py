@@ -9,7 +9,7 @@ from ...frontmatter.hiding import may_hide, stray_switch
 from ...frontmatter.split import FrontMatter, split
 from ...markdown.summary.skim import skim
 from ...model.problems import Failure, Problem, error, has_errors, warning
-from ...model.records import PLAIN, Record, Switches, Traits
+from ...model.records import PLAIN, Label, Placement, Record, Switches, Traits
 
 CONTROL_BYTES = bytes([*range(1, 9), 11, 12, *range(14, 32), 127])
 TO_SPACES = bytes.maketrans(CONTROL_BYTES, b" " * len(CONTROL_BYTES))
@@ -45,32 +45,13 @@ def read_record(data: bytes, path: str, stamp: int, zone: str) -> Record:
         problems.append(
             warning("control-character", path, "a control character is shown as a space", "delete it", line)
         )
-
-    date, lastmod, order = fields.pop("date", ""), fields.pop("lastmod", ""), fields.pop("order", None)
-    traits = PLAIN
-    if fields or problems or body.markdown_images or body.markdown_links:
+    label = Label(title or body.heading, description or body.description, fields.pop("lastmod", ""), body.minutes)
+    order, date, traits = fields.pop("order", None), fields.pop("date", ""), PLAIN
+    if fields or body.markdown_images or body.markdown_links:
         switches = Switches(**{key: fields.pop(key) for key in Switches.__struct_fields__ if key in fields})
-        traits = Traits(
-            switches,
-            markdown_images=body.markdown_images,
-            markdown_links=body.markdown_links,
-            problems=tuple(problems),
-            **fields,
-        )
-    return Record(
-        path,
-        stamp,
-        digest_of(data),
-        title or body.heading,
-        description or body.description,
-        date,
-        lastmod,
-        order,
-        body.images,
-        body.links,
-        body.minutes,
-        traits,
-    )
+        traits = Traits(switches, markdown_images=body.markdown_images, markdown_links=body.markdown_links, **fields)
+    placement = Placement(order, date, body.images, body.links, traits=traits)
+    return Record(path, placement, label, digest_of(data), True, stamp, tuple(problems))
 
 
 def in_file(problem: Problem, path: str, body_line: int) -> Problem:
@@ -79,7 +60,8 @@ def in_file(problem: Problem, path: str, body_line: int) -> Problem:
 
 
 def broken_record(path: str, stamp: int, problems: list[Problem], may_hide: bool) -> Record:
-    return Record(path, stamp, traits=Traits(problems=tuple(problems), broken=True, may_hide=may_hide))
+    placement = Placement(traits=Traits(broken=True, may_hide=may_hide))
+    return Record(path, placement, has_body=True, stamp=stamp, problems=tuple(problems))
 
 
 def read_source(root: str, record: Record) -> bytes:

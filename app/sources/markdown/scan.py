@@ -1,6 +1,7 @@
 """Reads a site's Markdown files into records, on all cores, skipping the files that have not changed."""
 
 import os
+import time
 from collections.abc import Container, Mapping, Sequence
 
 from msgspec import Struct, msgpack
@@ -9,8 +10,9 @@ from ...disk.read import read_file
 from ...disk.stamps import settled_stamp, stamp_of
 from ...disk.state import load_cache, save_cache
 from ...model.content import Listing
+from ...model.dates import Clock
 from ...model.problems import Failure
-from ...model.records import Record, packed
+from ...model.records import Record
 from ...model.settings import Settings
 from ...workers import Advance, batches, spread
 from ..walk import walk
@@ -31,7 +33,7 @@ def cached_records(settings: Settings) -> dict[str, Record]:
 
 
 def cache_records(settings: Settings, records: Mapping[str, Record]) -> None:
-    save_cache(settings.origin.root, "scan", settings.timezone, map(packed, batches(list(records.values()), 2000)))
+    save_cache(settings.origin.root, "scan", settings.timezone, batches(list(records.values()), 2000))
 
 
 def scan(
@@ -40,6 +42,7 @@ def scan(
     suspects: Container[str] | None = None,
     advance: Advance | None = None,
     listing: Listing | None = None,
+    clock: Clock = time.time,
 ) -> Scan:
     """Bring `known` records up to date. A watcher may name the only `suspects` among them that can have changed.
 
@@ -59,7 +62,7 @@ def scan(
         from . import read  # noqa: F401  # before the workers fork, so that each need not import it
 
     jobs = batches(stale, BATCH)
-    for done, batch in enumerate(spread(read_batch, (settings.origin.root, settings.timezone), jobs), 1):
+    for done, batch in enumerate(spread(read_batch, (settings.origin.root, settings.timezone, clock), jobs), 1):
         for path, record in zip(jobs[done - 1], RECORDS.decode(batch), strict=True):
             records[path] = record
         if advance:
@@ -77,24 +80,24 @@ def has_changed(file: str, record: Record) -> bool:
         return True
 
 
-def read_batch(shared: tuple[str, str], paths: Sequence[str]) -> bytes:
+def read_batch(shared: tuple[str, str, Clock], paths: Sequence[str]) -> bytes:
     from .read import broken_record, read_record
 
-    root, zone = shared
+    root, zone, clock = shared
     records = []
     # A few reads in a row, then their parsing: system calls would push the parsers out of the processor's cache.
     for few in batches(paths, 20):
-        for path, found in [(path, try_reading(root, path)) for path in few]:
+        for path, found in [(path, try_reading(root, path, clock)) for path in few]:
             if isinstance(found, Failure):
                 records.append(broken_record(path, 0, list(found.problems), may_hide=True))
             else:
                 records.append(read_record(found[0], path, found[1], zone))
-    return msgpack.encode(packed(records))
+    return msgpack.encode(records)
 
 
-def try_reading(root: str, path: str) -> tuple[bytes, int] | Failure:
+def try_reading(root: str, path: str, clock: Clock) -> tuple[bytes, int] | Failure:
     try:
         data, stat = read_file(root, path)
     except Failure as failure:
         return failure
-    return data, settled_stamp(stat)
+    return data, settled_stamp(stat, clock())

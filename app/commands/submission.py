@@ -7,17 +7,17 @@ from contextlib import nullcontext
 import click
 
 from ..check.trial import Trial, try_outputs
-from ..commands.terminal import progress, show_problems
 from ..load.settings import FILE, missing_base_url
 from ..load.site import load_site
 from ..model.problems import Failure, Problem, error
 from ..model.settings import Settings
 from ..model.site import Options
 from ..model.wording import counted
+from ..submit.changes import changes, versions
+from ..submit.indexnow import MAX_URLS, post
+from ..submit.ledger import Ledger, sole_sender
 from ..workers import batches
-from .changes import changes, versions
-from .indexnow import MAX_URLS, post
-from .ledger import Ledger, sole_sender
+from .terminal import progress, show_problems
 
 
 def submit_site(settings: Settings, *, dry_run: bool, maps_only: bool) -> None:

@@ -1,17 +1,17 @@
-"""Gives blog posts their addresses from `url_rules`, on a site whose other pages cannot choose their own."""
+"""Addresses as MkDocs gives them: a page cannot choose its own, and a blog post's comes from `url_rules`."""
 
 import re
-from collections.abc import Iterator
 from datetime import date
 
 from msgspec.structs import replace
 from pymdownx.slugs import slugify  # type: ignore[import-untyped]
 
 from ...disk.read import read_bytes
+from ...model.content import Content
 from ...model.globs import matches
 from ...model.names import Names
-from ...model.problems import Failure, Problem, error
-from ...model.records import Record
+from ...model.problems import Failure, error
+from ...model.records import Record, with_traits
 from ...model.settings import Settings
 from ...sources.markdown.read import split_page
 from ..headers import FileChanged, header_text, read_again, with_lower_keys
@@ -21,21 +21,24 @@ DAY = re.compile(r"\d{4}-\d\d-\d\d")
 slug_of = slugify(case="lower")
 
 
-def with_post_addresses(settings: Settings, records: dict[str, Record], problems: list[Problem]) -> Iterator[Record]:
-    names = Names(settings)
-    for path, record in records.items():
-        place = "/" + names.page(path)[1].rstrip("/")
+def apply(content: Content, maps_only: bool) -> Content:
+    settings, names, records, problems = content.settings, Names(content.settings), {}, list(content.problems)
+    for path, record in content.records.items():
+        traits, place = record.placement.traits, "/" + names.page(path)[1].rstrip("/")
+        if traits.url or traits.slug:
+            record = with_traits(record, url="", slug="")
         pattern = next((rule.pattern for rule in settings.url_rules if matches(rule.path, place)), "")
-        traits = replace(record.traits, url="", slug="")
-        if pattern and not traits.broken and not record.hosted_at:
+        if pattern and not traits.broken:
             try:
-                traits = replace(traits, url=post_address(pattern, record, settings))
+                record = with_traits(record, exact_url=post_address(pattern, record, settings))
             except (FileChanged, Failure):
-                traits = replace(traits, broken=True)
+                record = with_traits(record, broken=True)
             except (KeyError, ValueError):
-                message = f"the post's address is {pattern}, which Twinmap cannot fill in"
-                problems.append(error("unsupported", path, message, "give it a date such as 2025-03-04"))
-        yield record if traits == record.traits else replace(record, traits=traits)
+                if maps_only:
+                    message = f"the post's address is {pattern}, which Twinmap cannot fill in"
+                    problems.append(error("unsupported", path, message, "give it a date such as 2025-03-04"))
+        records[path] = record
+    return replace(content, records=records, problems=tuple(problems))
 
 
 def post_address(pattern: str, record: Record, settings: Settings) -> str:

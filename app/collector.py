@@ -1,0 +1,32 @@
+"""The one place that steers Python's garbage collector."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """For work such as a build, where nearly all that is allocated lives until the end."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+def keep_existing() -> None:
+    """Never look at the objects that exist now, such as the libraries, which stay for good."""
+    gc.freeze()
+
+
+def start_in_worker() -> None:
+    """Looking at inherited objects would make the system copy the parent's memory."""
+    keep_existing()
+    gc.set_threshold(50_000)
+    gc.enable()
+
+
+def free_old_site() -> None:
+    """One small cycle can hold a whole Site, and its pages are untracked, so they never prompt a collection."""
+    gc.collect()
