@@ -48,8 +48,10 @@ def spread(function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequ
         yield from pool.map(_run, jobs)
 
 
-def halve(function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequence[Job]) -> Iterator[Result]:
-    """As `spread`, in no order, for jobs that touch all of `shared`, of which each worker would come to hold a copy.
+def share_with_one_worker(
+    function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequence[Job]
+) -> Iterator[Result]:
+    """Like `spread`, in no order, for jobs that read all of `shared`: every worker would end up with its own copy.
 
     One forked worker takes jobs from the front, and this process takes them from the back.
     """

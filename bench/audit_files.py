@@ -12,7 +12,7 @@ from pathlib import Path
 
 from twinmap.model.protocol import IMAGE_NS, MAX_URLS, SITEMAP_NS, XHTML_NS
 
-COMMAND = [sys.executable, "-c", "from twinmap.audit.command import audit; audit()"]
+COMMAND = [sys.executable, "-c", "from twinmap.commands.audit import audit; audit()"]
 RUNS = 5
 
 

@@ -10,7 +10,7 @@ from ..model.problems import Failure, error
 from .record import load_record, mark, name_hash, save_record
 from .stage import Staged, digest_of_file
 
-LAST = ("robots.txt", "sitemap.xml")  # so that neither ever names a file that is not there yet
+LAST = ("robots.txt", "sitemap.xml")  # moved last, so that neither ever names a file that is not there yet
 
 
 def publish(out: Path, staged: Path, files: Sequence[Staged], force: bool) -> int:
@@ -34,7 +34,7 @@ def publish(out: Path, staged: Path, files: Sequence[Staged], force: bool) -> in
             ),
         )
     if after != before:
-        save_record(out, before | after)  # whenever this build is killed, the next knows every file as ours
+        save_record(out, before | after)  # if this build is killed, the next still knows every file as ours
     respelt = respell(out, stale, [file.name for file in files]) if stale else ()
     move(str(staged), str(out), is_top=True)
     for name in stale.keys() - respelt:

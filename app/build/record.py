@@ -5,7 +5,7 @@ from pathlib import Path
 
 from xxhash import xxh3_64_hexdigest
 
-from ..disk.state import BUILD_FOLDER, Versioned, load_kept, save_kept
+from ..disk.state import BUILD_FOLDER, Versioned, load_versioned, save_versioned
 
 FORMAT = 1
 NAME = f"{BUILD_FOLDER}/record.json"
@@ -25,9 +25,9 @@ def mark(name: str, digest: str) -> str:
 
 def load_record(out: Path) -> set[str]:
     remedy = "delete it, and build with --force"
-    record = load_kept(out / NAME, str(out / NAME), BuildRecord, FORMAT, remedy)
+    record = load_versioned(out / NAME, str(out / NAME), BuildRecord, FORMAT, remedy)
     return set(record.files) if record else set()
 
 
 def save_record(out: Path, marks: Iterable[str]) -> None:
-    save_kept(out / NAME, BuildRecord(FORMAT, sorted(marks)))
+    save_versioned(out / NAME, BuildRecord(FORMAT, sorted(marks)))

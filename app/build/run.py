@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ..disk.paths import is_within
-from ..disk.state import BUILD_FOLDER, locked
+from ..disk.state import BUILD_FOLDER, code_version, locked
 from ..load.settings import missing_base_url
 from ..load.site import load_site
 from ..model.names import is_page
@@ -20,7 +20,7 @@ from ..model.site import Options
 from ..outputs import Outputs
 from ..render.sitemap.robots import foreign_rules, robots_notes
 from ..render.theme import Theme
-from ..workers import Advance, batches, halve, spread
+from ..workers import Advance, batches, share_with_one_worker, spread
 from .cache import BuildCache
 from .publish import publish
 from .stage import Staged, Staging, stage
@@ -52,8 +52,9 @@ def build(
     theme = Theme(settings)
 
     def while_reading(stage: str, done: int, total: int) -> None:
-        if done == 1 and total > 1:  # this process only waits for the workers now, and later they wait for it
+        if done == 1 and total > 1:  # this process is idle while the workers read, so it does what it will need later
             theme.compile_map()
+            code_version()
         if advance:
             advance(stage, done, total)
 
@@ -147,7 +148,7 @@ def render_all(staging: Staging, cache: BuildCache, problems: list[Problem], adv
         map_pages = [url for url in stale if url.endswith("/")]
         map_jobs = [*batches(map_pages, MAP_PAGES_A_JOB), [url for url in stale if not url.endswith("/")]]
     page_jobs = batches(pages, min(len(pages) // 16 + 10, PAGES_A_JOB))
-    results = chain(halve(stage, staging, map_jobs), spread(stage, staging, page_jobs))
+    results = chain(share_with_one_worker(stage, staging, map_jobs), spread(stage, staging, page_jobs))
     for done, (staged, found) in enumerate(results, 1):
         files += staged
         problems += found

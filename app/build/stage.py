@@ -45,7 +45,7 @@ def digest_of_file(path: str) -> str:
 
 
 def stage(staging: Staging, urls: Sequence[str]) -> tuple[list[Staged], list[Problem]]:
-    """Raises OSError."""
+    """Render these addresses and write those that changed. Raises OSError."""
     files, problems = list[Staged](), list[Problem]()
     # Each step runs for several pages in a row, so that its code stays in the processor's cache: a quarter faster.
     for few in batches(urls, 25):

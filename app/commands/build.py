@@ -50,3 +50,4 @@ def build(site: str, output: str, base_url: str | None, maps_only: bool, now: st
     )
     if maps_only:
         click.echo("Pages with no Markdown file of their own, such as a generator's tag pages, are not listed.")
+    collector.leave_for_exit(built)

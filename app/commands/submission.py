@@ -15,7 +15,7 @@ from ..model.site import Options
 from ..model.wording import counted
 from ..submit.changes import changes, versions
 from ..submit.indexnow import MAX_URLS, post
-from ..submit.ledger import Ledger, sole_sender
+from ..submit.ledger import Ledger, submit_lock
 from ..workers import batches
 from .terminal import progress, show_problems
 
@@ -23,7 +23,7 @@ from .terminal import progress, show_problems
 def submit_site(settings: Settings, *, dry_run: bool, maps_only: bool) -> None:
     """Raises Failure, after saving each batch that was accepted."""
     stop_on_errors(unready(settings, maps_only))
-    with nullcontext() if dry_run else sole_sender(settings.origin.root):
+    with nullcontext() if dry_run else submit_lock(settings.origin.root):
         ledger = Ledger(settings)
         with progress() as advance:
             site = load_site(settings, Options(maps_only=maps_only), advance)
@@ -44,7 +44,7 @@ def submit_site(settings: Settings, *, dry_run: bool, maps_only: bool) -> None:
             for batch in batches(list(pending), MAX_URLS):
                 status = post(settings, batch, lambda wait: click.echo(f"Waiting {wait:.0f} s, as the server asks."))
                 ledger.accept(batch, current)
-                note = "; the key is still to be verified" * (status == 202)
+                note = "; the key is still to be verified" if status == 202 else ""
                 click.echo(f"{click.style('Accepted', fg='green', bold=True)} {counted(len(batch), 'URL')}{note}.")
         finally:
             show_problems(ledger.problems)

@@ -19,12 +19,12 @@ Kind = TypeVar("Kind")
 
 
 class Versioned(Struct, frozen=True):
-    """The start of every file that must stay readable in later releases."""
+    """The base of every file that must stay readable in later releases."""
 
     format: int
 
 
-Kept = TypeVar("Kept", bound=Versioned)
+Data = TypeVar("Data", bound=Versioned)
 
 
 def fingerprint(*values: object) -> int:
@@ -93,8 +93,8 @@ def save_cache(root: str, name: str, key: object, parts: Iterable[object]) -> No
 
 def load_cache(root: str, name: str, key: object, kind: type[Kind]) -> Iterator[Kind]:
     """The parts that were saved under this key, up to the first damaged one."""
-    salt, decoder = fingerprint(code_version(), key), msgpack.Decoder(kind)
     with suppress(OSError), Path(root, FOLDER, f"{name}.cache").open("rb") as file:
+        salt, decoder = fingerprint(code_version(), key), msgpack.Decoder(kind)
         size = os.fstat(file.fileno()).st_size
         while head := file.read(12):
             data = file.read(min(int.from_bytes(head[:4]), size))
@@ -103,7 +103,7 @@ def load_cache(root: str, name: str, key: object, kind: type[Kind]) -> Iterator[
             yield decoder.decode(data)
 
 
-def load_kept(path: Path, name: str, kind: type[Kept], newest: int, remedy: str) -> Kept | None:
+def load_versioned(path: Path, name: str, kind: type[Data], newest: int, remedy: str) -> Data | None:
     """A file of the user's data, or None if there is none yet. One that cannot be read is never written over."""
     try:
         data = path.read_bytes()
@@ -116,7 +116,7 @@ def load_kept(path: Path, name: str, kind: type[Kept], newest: int, remedy: str)
         raise Failure(error("state", name, f"the file cannot be read: {fault}", remedy)) from None
 
 
-def save_kept(path: Path, data: Versioned) -> None:
+def save_versioned(path: Path, data: Versioned) -> None:
     replace_file(path, [json.encode(data), b"\n"], durable=True)
 
 

@@ -36,7 +36,7 @@ def keys_in(settings: Settings, path: str) -> dict[str, str]:
                     for field, setting in read(value, settings.timezone).items():
                         # Of two keys for one switch, the one that hides the page wins.
                         if setting != "" and (field not in found or setting is True):
-                            found[field] = f"{key} at {path}" + f":{line}" * bool(line)
+                            found[field] = f"{key} at {path}:{line}" if line else f"{key} at {path}"
     return found
 
 

@@ -1,4 +1,4 @@
-"""Gives the account of a page: where it shows, why, and how to change that."""
+"""Explains a page: where it shows, why, and how to change that."""
 
 from ..lastmod.changes import Changes
 from ..model.problems import Failure, Problem
@@ -34,7 +34,7 @@ def account_of_page(outputs: Outputs, changes: Changes, page: Page) -> Account:
     if visibility is Visibility.REDIRECT:
         served = f"as a redirect to {site.redirects.get(page.url, page.record.placement.traits.redirect_to)}"
     facts = verdict(
-        served + ", marked noindex" * visibility.noindex,
+        f"{served}, marked noindex" if visibility.noindex else served,
         map_page_of(outputs, page) if visibility.on_map else "",
         sitemap_of(outputs, page.href) if visibility.in_sitemap else "",
         why=why,

@@ -67,7 +67,7 @@ class Feed:
             self.signal.parent.mkdir(exist_ok=True)
             replace_file(self.signal, [os.urandom(8).hex().encode()])
         if wait:
-            # Apart from the caller, whose user must not reach the sources, and whose connections they must not close.
+            # In a thread of its own, so that the sources neither see the caller's user nor close its connections.
             thread = Thread(target=Context().run, args=(self.pull,), name="twinmap-refresh", daemon=True)
             thread.start()
             thread.join()

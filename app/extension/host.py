@@ -30,7 +30,7 @@ class Host:
         self.rule = Rule("/<path:twinmap>", endpoint=ENDPOINT)
 
     def start(self, app: Flask) -> None:
-        """On a process's first request: by then the routes are known, and no mere command runs the sources."""
+        """On a process's first request: by then the routes are known, and a CLI command never runs the sources."""
         with self.starting:
             if self.pid == os.getpid():
                 return
@@ -38,7 +38,7 @@ class Host:
                 self.feed.renew_locks()
                 self.feed.due = 0
             self.routes = set(exact_paths(app))
-            self.live.mention(list(self.overruled()))
+            self.live.report_once(list(self.overruled()))
             self.follower.start()
             self.feed.start()
             self.pid = os.getpid()

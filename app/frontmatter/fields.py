@@ -12,10 +12,11 @@ from .values import Unreadable, is_absent
 
 CUT_BY_COMMENT = re.compile(r"""^(title|description) *: +(?!["'|>])((?:.*? )?#.*)""", re.I | re.M)
 RANK = {key: rank for rank, key in enumerate(KEYS)}
-# Keys of other tools that happen to look like ours.
-FOREIGN = frozenset(
-    ("linktitle", "subtitle", "alias", "publisher", "videos", "urls", "border", "height", "data", "update")
-)
+# Keys of other tools: those that happen to look like ours, and the commonest, which then need no comparing.
+FOREIGN = frozenset({
+    "linktitle", "subtitle", "alias", "publisher", "videos", "urls", "border", "height", "data", "update",
+    "author", "authors", "categories", "image", "images", "keywords", "layout", "params", "tags", "type",
+})  # fmt: skip
 
 
 @lru_cache(maxsize=256)

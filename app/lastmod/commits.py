@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ..model.names import is_page
 
-# The user's own configuration must not change the answer, nor a repository's run a program.
+# These options keep git's configuration from changing the answer or running a program.
 GIT = ("git", "--no-optional-locks", "-c", "core.fileMode=false", "-c", "core.fsmonitor=false")
 # A git hook is given these, for a repository that may not be the one in which we ask.
 NOT_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_LITERAL_PATHSPECS")

@@ -35,7 +35,7 @@ class Tracer:
             self.dates[path] = seconds
 
     def walk(self, commits: Iterable[Commit]) -> None:
-        """A change to another version of a file, which a merge dropped, is passed over."""
+        """Only a commit that wrote a wanted blob counts, so a change that a merge dropped is ignored."""
         for commit in commits:
             if found := [(after, before) for after, before in commit.changes if after in self.wanted]:
                 self.step(commit, found)
@@ -59,7 +59,7 @@ class Tracer:
             self.wanted.setdefault(earlier, []).extend(pages)
 
     def catch_up(self, known: Known, head: str) -> None:
-        """Take from an earlier answer all that the commits on either side leave true."""
+        """Reuse the cached date of each page that no commit between the cached head and this one has touched."""
         lines = git(self.top, "rev-list", "--date-order", "--parents", f"{known.head}...{head}", "--").splitlines()
         family = [line.split() for line in lines]
         ids = [commit for commit, *_ in family]

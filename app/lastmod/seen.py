@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
-from ..disk.state import FOLDER, Versioned, load_kept, locked, save_kept, state_folder
+from ..disk.state import FOLDER, Versioned, load_versioned, locked, save_versioned, state_folder
 from ..model.problems import Failure, warning
 from ..model.records import Record
 
@@ -32,13 +32,13 @@ def seen_dates(root: str, records: Sequence[Record], *, with_git: bool) -> dict[
         message = "this user may not read the file, so pages get no dates from it"
         raise Failure(warning("state", f"{FOLDER}/{NAME}", message, f"let this user read and write {FOLDER}"))
     with THREADS:
-        before = load_kept(path, f"{FOLDER}/{NAME}", Seen, FORMAT, REMEDY)
+        before = load_versioned(path, f"{FOLDER}/{NAME}", Seen, FORMAT, REMEDY)
         after = updated(before, root, records, with_git)
         if after != before:
             with suppress(OSError), locked(state_folder(root) / "dates.lock"):  # a read-only site keeps nothing
-                latest = load_kept(path, f"{FOLDER}/{NAME}", Seen, FORMAT, REMEDY)
+                latest = load_versioned(path, f"{FOLDER}/{NAME}", Seen, FORMAT, REMEDY)
                 after = after if latest == before else updated(latest, root, records, with_git)
-                save_kept(path, after)
+                save_versioned(path, after)
     return {name: seconds for name, (_, seconds) in after.pages.items() if seconds}
 
 

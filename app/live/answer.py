@@ -13,7 +13,7 @@ LARGE = 256 * 1024
 
 
 class Answer:
-    """The bytes at one address. `modified` is a second later than any that was given out for other bytes there."""
+    """The bytes at one address. `modified` is later than any Last-Modified that was sent for its earlier bytes."""
 
     def __init__(self, data: bytes, media_type: str, modified: int) -> None:
         self.data, self.media_type, self.modified = data, media_type, modified

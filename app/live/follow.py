@@ -8,7 +8,7 @@ from threading import Event, Lock, Thread
 from weakref import WeakSet
 
 from .site import LiveSite, log
-from .watch import Suspects, Watcher, folders_to_watch, git_folders, glance, is_git_at_work, is_read
+from .watch import ChangedPaths, Watcher, folders_to_watch, git_folders, is_git_at_work, is_read, stamp_loose_files
 
 TICK = 0.1
 SWEEP = 5.0  # seconds between looks at every file, for the events that never came; more on a large site
@@ -73,7 +73,7 @@ class Follower:
 
     def step(self) -> None:
         live, started = self.live, self.live.clock()
-        seen = self.look_around(self.site) if self.site else None
+        seen = self.check_watches(self.site) if self.site else None
         if is_git_at_work(self.repositories):
             return
         with self.lock:
@@ -84,12 +84,12 @@ class Follower:
             self.swept = live.clock()
             self.sweep_cost = self.swept - started
         elif changed or seen != self.seen or started >= live.due:
-            live.refresh(Suspects(changed))
+            live.refresh(ChangedPaths(changed))
         elif live.chores:
             live.do_chores(0.02)
         self.seen = seen
 
-    def look_around(self, site: str) -> object:
+    def check_watches(self, site: str) -> object:
         folders = folders_to_watch(self.live.inputs.settings)
         if not self.watcher or folders != self.watcher.folders:
             if self.watcher:
@@ -100,7 +100,7 @@ class Follower:
         if self.watcher.fault and not self.is_polling:
             self.is_polling = True
             log.warning("the system will not report changes (%s), so the files are polled", self.watcher.fault)
-        return glance(site, self.live.inputs, self.repositories)
+        return stamp_loose_files(site, self.live.inputs, self.repositories)
 
 
 FOLLOWERS: WeakSet[Follower] = WeakSet()

@@ -13,16 +13,17 @@ from ..model.problems import Problem, warning
 from ..model.records import Record, Switches
 from ..model.settings import Settings
 from ..sources.markdown.read import broken_record, split_page
-from .store import Store
+from .store import SourceStore
 
-MOMENT = 0.25  # seconds: between two steps of one program
+# How many seconds a doubtful change must last before it goes live.
+MOMENT = 0.25  # enough for an editor to finish a save
 PAUSE = 2.0  # where going live too early would publish a draft, or empty the site
-LONGEST = 30.0  # on a tree that never comes to rest
+LONGEST = 30.0  # the most that any change waits, even if files keep coming and going
 BLANK = b" \t\r\n-+{\xef\xbb\xbf"
 
 
 class LastGood:
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: SourceStore, clock: Clock) -> None:
         self.store, self.clock = store, clock
         self.live: dict[str, Record] = {}
         self.unproven: dict[str, Record | None] = {}  # not yet rendered -> the version to go back to
@@ -58,7 +59,7 @@ class LastGood:
                     self.keep_waiting(path)
                     del records[path]
         if gone and same_rules:
-            records.update((path, before[path]) for path in self.lingering(settings, gone))
+            records.update((path, before[path]) for path in self.kept_though_gone(settings, gone))
         self.rejected = {path: verdict for path, verdict in self.rejected.items() if path in found}
         self.live = records
 
@@ -107,9 +108,9 @@ class LastGood:
         ready |= {folder_of(path) for path in new if names.is_index(path.rpartition("/")[2])}
         return (path for path in new if self.live and not ready.issuperset(folders_above(path)))
 
-    def lingering(self, settings: Settings, gone: Collection[str]) -> set[str]:
+    def kept_though_gone(self, settings: Settings, gone: Collection[str]) -> set[str]:
         """The vanished files that stay for now. An index file never goes before the pages that it may be hiding."""
-        staying, names = set(self.not_surely_gone(settings, gone)), Names(settings)
+        staying, names = set(self.maybe_returning(settings, gone)), Names(settings)
         folders = {folder for path in staying for folder in folders_above(path)}
         for path in gone if staying else ():
             if path not in staying and governed_by(names, path) in folders and restricts(self.live[path], self.now):
@@ -117,7 +118,7 @@ class LastGood:
                 staying.add(path)
         return staying
 
-    def not_surely_gone(self, settings: Settings, gone: Collection[str]) -> Iterator[str]:
+    def maybe_returning(self, settings: Settings, gone: Collection[str]) -> Iterator[str]:
         root, names = settings.origin.root, Names(settings)
         lost = tuple(folder for folder in settings.content_folders() if not os.path.isdir(os.path.join(root, folder)))
         is_sweeping = len(gone) > max(len(self.live) // 2, 20)  # the whole folder may be on its way out
@@ -139,7 +140,7 @@ class LastGood:
         return self.waiting[path]
 
     def holds(self, path: str, seconds: float, until_still: bool = False) -> bool:
-        """Whether the file's change has yet to last this long."""
+        """Whether the change must still wait. With `until_still`, the wait starts anew when any file comes or goes."""
         since = self.keep_waiting(path)
         end = min(max(since, self.moved_at if until_still else 0) + seconds, since + LONGEST)
         if self.started >= end:
@@ -149,7 +150,7 @@ class LastGood:
         return True
 
     def reject(self, record: Record, problems: Sequence[Problem]) -> None:
-        """The text parsed, but does not render."""
+        """Go back to the version before this one, which was read but fails to render."""
         self.rejected[record.path] = record.digest, problems
         live = self.live.get(record.path)
         if live and live.digest == record.digest:

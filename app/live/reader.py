@@ -1,4 +1,4 @@
-"""Reads a site's folder again and again, putting the last good part in the place of each that breaks."""
+"""Re-reads a site's folder. Where the settings, the rules or a page break, their last good version stays."""
 
 import os
 import time
@@ -16,8 +16,8 @@ from ..model.settings import Settings
 from ..sources.markdown.scan import Scan, scan
 from ..tree.assemble import nothing_to_publish
 from .last_good import MOMENT, PAUSE, LastGood
-from .store import Store
-from .watch import Suspects
+from .store import SourceStore
+from .watch import ChangedPaths
 
 Value = TypeVar("Value")
 
@@ -26,7 +26,7 @@ class Reader:
     def __init__(self, load_settings: Callable[[], Settings], may_be_empty: bool, clock: Clock = time.time) -> None:
         """Raises Failure: at the start there is nothing to fall back on."""
         self.load_settings, self.may_be_empty, self.clock = load_settings, may_be_empty, clock
-        self.store = Store()
+        self.store = SourceStore()
         self.last_good = LastGood(self.store, clock)
         settings = load_settings()
         self.had_settings = has_settings(settings)
@@ -41,7 +41,7 @@ class Reader:
         """Bring `inputs` up to date. It stays the same object if nothing that matters has changed."""
         self.problems, self.due = [], inf
         before = self.inputs
-        wanted = self.steady("settings", self.settings_now(), before.settings)
+        wanted = self.debounced("settings", self.settings_now(), before.settings)
         for settings in (wanted,) if wanted == before.settings else (wanted, before.settings):
             if found := self.scan(settings, suspects):
                 break
@@ -52,7 +52,9 @@ class Reader:
         except Failure as failure:
             self.problems += failure.problems
             after = self.under_old_rules(settings, found)
-        rules = self.steady("rules", after.robots_rules, before.robots_rules, MOMENT if after.robots_rules else PAUSE)
+        rules = self.debounced(
+            "rules", after.robots_rules, before.robots_rules, MOMENT if after.robots_rules else PAUSE
+        )
         after = replace(after, robots_rules=rules)
         if differ(before, after):
             self.inputs = after
@@ -73,7 +75,7 @@ class Reader:
         return replace(new, content=old.content) if has_lost_content else new
 
     def scan(self, settings: Settings, suspects: Container[str] | None) -> Scan | None:
-        """With the records that may go live. None if the content is not there."""
+        """A scan that holds only the records that may go live. None if the content is not there."""
         started, old = self.clock(), self.inputs.settings
         is_same = settings == old
         known, suspects = self.scanned if settings.timezone == old.timezone else {}, suspects if is_same else None
@@ -92,7 +94,7 @@ class Reader:
 
     def are_only_edits(self, suspects: Container[str] | None) -> bool:
         """Whether known pages were written to, and nothing else happened, so that no folder needs listing again."""
-        if not isinstance(suspects, Suspects) or not self.listing or not 0 < len(suspects.paths) < 100:
+        if not isinstance(suspects, ChangedPaths) or not self.listing or not 0 < len(suspects.paths) < 100:
             return False
         root, links = self.inputs.settings.origin.root, self.listing.links
         files = (os.path.join(root, path) for path in suspects.paths)
@@ -108,7 +110,7 @@ class Reader:
         outlines = old.outlines if settings.languages == old.settings.languages else {}
         return replace(old, settings=settings, scan=found, changes=changes, outlines=outlines)
 
-    def steady(self, name: str, new: Value, old: Value, seconds: float = MOMENT) -> Value:
+    def debounced(self, name: str, new: Value, old: Value, seconds: float = MOMENT) -> Value:
         """A new value counts once it has lasted a while, as half a file can be valid and mean something else."""
         now = self.clock()
         value, since = self.pending.pop(name, (old, now))

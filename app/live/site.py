@@ -40,18 +40,18 @@ class LiveSite:
         self.options, self.report, self.clock = options, report, clock
         self.entries: Mapping[str, Record] = {}
         self.renew_locks()
-        self.problems: dict[Problem, None] = {}  # all that stand now, each told once
+        self.problems: dict[Problem, None] = {}  # the current ones, each reported once
         self.mentioned: set[Problem] = set()
         self.stale_since = inf  # when a change was noticed that is not live yet
         self.touches = 0  # changes to the files that are published as they are
         self.chores: Iterator[None] | None = None
-        self.theme = FallbackTheme(self.inputs.settings, self.tell)
+        self.theme = FallbackTheme(self.inputs.settings, self.report_new)
         self.snapshot = self.make_snapshot(self.inputs, self.theme, None)
         if not self.snapshot.site.pages and not options.hosted:
             raise Failure(*self.snapshot.site.problems)
         self.snapshot.modified = int(self.clock())
         self.chores = self.chores_for(self.snapshot)
-        self.tell(self.snapshot.site.problems)
+        self.report_new(self.snapshot.site.problems)
         self.do_chores(0.1)
 
     def renew_locks(self) -> None:
@@ -81,8 +81,8 @@ class LiveSite:
             reader.read(suspects)
             inputs, problems = reader.inputs, list(reader.problems)
             try:
-                fresh = FallbackTheme(inputs.settings, self.tell)
-                is_new = reader.steady("theme", fresh.version, theme.version) != theme.version
+                fresh = FallbackTheme(inputs.settings, self.report_new)
+                is_new = reader.debounced("theme", fresh.version, theme.version) != theme.version
                 if is_new or inputs.settings != theme.settings:
                     fresh.succeed(theme)
                     theme = fresh
@@ -100,22 +100,22 @@ class LiveSite:
                 snapshot.modified = int(self.clock()) + 1
                 self.snapshot, self.inputs, self.theme = snapshot, inputs, theme
                 self.chores = self.chores_for(snapshot)
-        self.tell([*problems, *snapshot.site.problems, *self.theme.problems], only=True)
+        self.report_new([*problems, *snapshot.site.problems, *self.theme.problems], only=True)
 
     def make_snapshot(self, inputs: Inputs, theme: FallbackTheme, earlier: Snapshot | None) -> Snapshot:
         site = make_site(inputs, self.options, self.clock(), self.entries, earlier.site.pages if earlier else {})
         read = partial(self.reader.store.read, inputs.settings.origin.root) if self.reader else None
         return Snapshot(Outputs(site, theme, read), earlier)
 
-    def tell(self, problems: Sequence[Problem], only: bool = False) -> None:
-        """Report those that are new. With `only`, all others are mended, and will be told again if they return."""
+    def report_new(self, problems: Sequence[Problem], only: bool = False) -> None:
+        """Report those that are new. With `only`, forget all others, so that they are reported again if they return."""
         with self.telling:
             new = [problem for problem in dict.fromkeys(problems) if problem not in self.problems]
             self.problems = ({} if only else self.problems) | dict.fromkeys(problems)
         if new:
             self.report(new)
 
-    def mention(self, problems: Sequence[Problem]) -> None:
+    def report_once(self, problems: Sequence[Problem]) -> None:
         """Report, once, the problems of a file that only a request reads."""
         if new := [problem for problem in problems if problem not in self.mentioned]:
             self.mentioned.update(new)
@@ -129,10 +129,10 @@ class LiveSite:
         except Exception as fault:
             if not page or page.is_generated:
                 raise
-            self.set_aside(page, fault)
+            self.reject_page(page, fault)
             return None
 
-    def set_aside(self, page: Page, fault: Exception) -> None:
+    def reject_page(self, page: Page, fault: Exception) -> None:
         path = page.record.path
         with self.lock:
             if not isinstance(fault, Failure):
@@ -169,7 +169,7 @@ class LiveSite:
                 with snapshot.pages.rendering:
                     snapshot.outputs.text(page)
             except Exception as fault:
-                return self.set_aside(page, fault)
+                return self.reject_page(page, fault)
             last_good.unproven.pop(page.record.path, None)
             yield
         last_good.unproven.clear()

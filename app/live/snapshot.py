@@ -47,8 +47,8 @@ class Snapshot:
     def __init__(self, outputs: Outputs, earlier: "Snapshot | None") -> None:
         self.outputs, self.site, self.settings = outputs, outputs.site, outputs.site.settings
         self.number: int = earlier.number + 1 if earlier else 1
-        self.modified = 0  # set as it goes live
-        # Apart, so that a crawl of the pages never pushes out a sitemap, nor waits for one.
+        self.modified = 0  # its Last-Modified, set when it goes live
+        # Two caches, so that a crawl of the pages never pushes out a sitemap, nor waits for one.
         self.maps: AnswerCache = earlier.maps if earlier else AnswerCache(MAP_BYTES)
         self.pages: AnswerCache = earlier.pages if earlier else AnswerCache(PAGE_BYTES)
         self.map_starts = (self.settings.map.path, "/sitemap", "/robots.txt")

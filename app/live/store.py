@@ -8,7 +8,7 @@ from ..model.records import Record
 from ..sources.markdown.read import read_source
 
 
-class Store:
+class SourceStore:
     def __init__(self) -> None:
         self.packed: dict[int, bytes] = {}  # by digest, so that a moved file needs no reading
 

@@ -1,4 +1,4 @@
-"""Notices changes on disk: by the system's events within the site's folders, and by a glance at a few files outside."""
+"""Notices changes on disk: by the system's events within the site's folders, and by polling a few files outside."""
 
 import os
 import time
@@ -18,7 +18,7 @@ Folders = dict[str, tuple[str, int]]
 """Each folder to watch, by its real path: its path from the site's folder, and its inode."""
 
 
-class Suspects:
+class ChangedPaths:
     """The paths that events named, and all below those that may be folders."""
 
     def __init__(self, paths: Collection[str]) -> None:
@@ -93,8 +93,8 @@ def is_read(settings: Settings, path: str) -> bool:
     return is_page(path) or is_template or path.lower().endswith("robots.txt")
 
 
-def glance(site: str, inputs: Inputs, repositories: Collection[Path]) -> object:
-    """Changes with the settings, the rules, the outline, or git's idea of the files. It costs a dozen stats."""
+def stamp_loose_files(site: str, inputs: Inputs, repositories: Collection[Path]) -> object:
+    """A value that changes when the settings, the robots rules, the outline or git's state does."""
     settings, root = inputs.settings, os.path.realpath(site)
     names = [settings.origin.file, settings.stylesheet, *(outline.file for outline in inputs.outlines.values())]
     with suppress(OSError):

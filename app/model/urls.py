@@ -131,7 +131,7 @@ def page_url(settings: Settings, root: str, folder: str, name: str, is_index: bo
             folder, last = root, "/".join(parts[:kept] + [folder_slug(part, settings) for part in parts[kept:]])
             name = last
     if not name:
-        return root + "index.html" * (settings.index_urls == "file")
+        return f"{root}index.html" if settings.index_urls == "file" else root
     if not last.strip("./ "):
         raise BadAddress(f'"{name}" leaves nothing to make an address from', "rename it, or give it a slug")
     if is_index:

@@ -90,6 +90,7 @@ class Frame:
         return Markup(f"{head}{trail.steps}{self.step(trail.length + 1, here)}]}}")
 
     def step(self, position: int, link: Link) -> str:
+        """Escaped by hand, since Jinja's tojson would also rewrite every apostrophe."""
         item = {"@type": "ListItem", "position": position, "name": link.title, "item": self.origin + link.href}
         return json.encode(item).decode().replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
 

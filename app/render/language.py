@@ -107,7 +107,9 @@ class Language:
         from babel.dates import format_interval
 
         start, end = (date.fromisoformat(f"{iso}-01"[:10]) for iso in (first, last))
-        return capitalised(format_interval(start, end, "yMMM" + "d" * (len(first) > 7), locale=self.locale or "en"))
+        return capitalised(
+            format_interval(start, end, "yMMMd" if len(first) > 7 else "yMMM", locale=self.locale or "en")
+        )
 
     def with_rtl_mark(self, text: str) -> str:
         """Browsers take a text's direction from its first letter, but Persian may well open with a Latin name."""

@@ -64,7 +64,7 @@ class Theme:
 
             class PlainGlobals(Environment):
                 def make_globals(self, d: "MutableMapping[str, Any] | None") -> dict[str, Any]:
-                    return {**self.globals, **(d or {})}  # every render copies them, and Jinja's ChainMap is slow to
+                    return {**self.globals, **(d or {})}  # every render copies them, and a dict copies faster
 
             self._environment = PlainGlobals(
                 loader=FunctionLoader(self.source),

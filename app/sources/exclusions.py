@@ -36,7 +36,7 @@ class Exclusions:
             return f'its name starts with "{name[0]}"'
         if name in ("node_modules", "__pycache__") or name.startswith("~$"):
             return "it is another tool's"
-        if self.matches and self.matches(normalize("NFC", f"{folder[len(root) :]}{name}{'/' * is_folder}")):
+        if self.matches and self.matches(normalize("NFC", folder[len(root) :] + name + ("/" if is_folder else ""))):
             return "it matches `exclude` in the settings"
         return self.special.get(folder + name, "")
 
@@ -56,7 +56,7 @@ def pattern_matcher(settings: Settings) -> Callable[[str], bool]:
 
     patterns = []
     for pattern in (normalize("NFC", pattern) for pattern in settings.exclude):
-        sign, rest = "!" * pattern.startswith("!"), pattern.removeprefix("!")
+        sign, rest = "!" if pattern.startswith("!") else "", pattern.removeprefix("!")
         rest = rest.removeprefix(".") if rest.startswith("./") else rest
         # People write patterns from the site's folder as often as from the content folder, and on Windows with \.
         for spelling in dict.fromkeys((rest, rest.replace("\\", "/"))):

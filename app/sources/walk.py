@@ -57,7 +57,7 @@ class Walker:
         for name in sorted(entries):
             entry, path = entries[name], folder + name
             if is_ordinary and ORDINARY_PAGE(name) and entry.is_file(follow_symlinks=False):
-                listing.pages.append(path)  # nearly every entry, spared the questions below
+                listing.pages.append(path)  # nearly every entry ends here, and skips the checks below
                 continue
             is_link = entry.is_symlink()
             is_folder = os.path.isdir(entry) if is_link else entry.is_dir()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from ..disk.state import FOLDER, Versioned, load_kept, locked, save_kept, state_folder
+from ..disk.state import FOLDER, Versioned, load_versioned, locked, save_versioned, state_folder
 from ..model.problems import Problem, warning
 from ..model.settings import Settings
 
@@ -20,7 +20,7 @@ class Submitted(Versioned, frozen=True):
 class Ledger:
     def __init__(self, settings: Settings) -> None:
         self.path = Path(settings.origin.root, NAME)
-        self.kept = load_kept(self.path, NAME, Submitted, FORMAT, REMEDY) or Submitted(FORMAT, {})
+        self.kept = load_versioned(self.path, NAME, Submitted, FORMAT, REMEDY) or Submitted(FORMAT, {})
         self.accepted = self.kept.sites.setdefault(settings.base_url, {})
         self.problems: list[Problem] = []
 
@@ -31,14 +31,14 @@ class Ledger:
             else:
                 del self.accepted[href]
         try:
-            save_kept(self.path, self.kept)
+            save_versioned(self.path, self.kept)
         except OSError as fault:
             message = f"cannot be written ({fault.strerror}), so the next run will send these URLs again"
             self.problems.append(warning("state", NAME, message, f"let this user write to {FOLDER}/"))
 
 
 @contextmanager
-def sole_sender(root: str) -> Iterator[None]:
+def submit_lock(root: str) -> Iterator[None]:
     """A second run waits here, and then finds that nothing is left to send."""
     with ExitStack() as stack:
         with suppress(OSError):  # a read-only site, which the ledger reports

@@ -23,7 +23,7 @@ from .outline import follow_outline, outside_outlines
 from .pages import TreeBuilder
 from .redirects import find_redirects
 from .translations import pair, without_hreflang
-from .visibility import Judge
+from .visibility import VisibilityRules
 
 
 def assemble(content: Content, options: Options, now: float, incumbents: Mapping[str, Page] = {}) -> Site:
@@ -32,12 +32,12 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
     problems = [*content.problems, *without_hreflang(settings)]
     problems += (problem for record in content.records.values() for problem in record.problems)
     is_closed = make_disallow_check(joined([options.foreign_rules, content.robots_rules]), settings.base_url)
-    judge = Judge(settings, now, options.preview, is_closed)
+    rules = VisibilityRules(settings, now, options.preview, is_closed)
 
     tops = sort_into_folders(content.records.values(), names, settings)
     denied = {**content.withheld, **outside_outlines(content, names, problems)}
     while True:  # a second time only after a clash, to leave out the pages that lost
-        builders = {code: TreeBuilder(settings, options, judge, content.dates, denied, code) for code in tops}
+        builders = {code: TreeBuilder(settings, options, rules, content.dates, denied, code) for code in tops}
         homes = {code: home for code in tops if (home := build_home(builders[code], tops, content, names))}
         off_map = [page for builder in builders.values() for page in builder.off_map]
         served = chain(descend(homes.values()), (page for page in off_map if page.visibility.served))
@@ -78,7 +78,7 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
         robots_rules=content.robots_rules,
         closed=frozenset(url for url, home in maps.items() if not home.size or (is_closed and is_closed(encode(url)))),
         problems=(),
-        next_change=judge.next_change,
+        next_change=rules.next_change,
     )
     redirects = {} if options.maps_only else find_redirects(site, addresses, problems)
     problems += (*addresses.problems, *attachments.problems)

@@ -52,7 +52,7 @@ class AddressBook:
                 self.settle(*((owners[url], rival) if is_below else (rival, owners[url])), incumbents)
 
     def deny(self, page: Page, problem: Problem) -> None:
-        if page.is_generated:  # a generated listing just steps aside
+        if page.is_generated:  # a generated listing gives up its address without an error
             self.denied[page.record.path] = Visibility.NO_ADDRESS
         else:
             self.denied[page.record.path] = Visibility.BROKEN

@@ -29,7 +29,7 @@ def urls_meant(settings: Settings, page: Page, target: str) -> Iterator[str]:
         yield path[len(base) :] or "/"
     if not path.startswith("/"):
         path = page.url[: page.url.rfind("/") + 1] + path
-    yield posixpath.normpath(path).rstrip("/") + "/" * path.endswith(("/", "/.", "/.."))
+    yield posixpath.normpath(path).rstrip("/") + ("/" if path.endswith(("/", "/.", "/..")) else "")
 
 
 def wiki_key(name: str) -> str:

@@ -15,7 +15,7 @@ from ..model.urls import BadAddress, encode, folder_slug, language_root, page_ur
 from ..model.visibility import Inherited, Visibility
 from .folders import Folder
 from .order import Sibling, in_order
-from .visibility import Judge, cascaded
+from .visibility import VisibilityRules, cascaded
 
 
 class TreeBuilder:
@@ -25,12 +25,12 @@ class TreeBuilder:
         self,
         settings: Settings,
         options: Options,
-        judge: Judge,
+        rules: VisibilityRules,
         dates: Mapping[str, tuple[str, DateSource]],
         denied: Mapping[str, Visibility],
         language: str,
     ) -> None:
-        self.settings, self.options, self.judge, self.dates = settings, options, judge, dates
+        self.settings, self.options, self.rules, self.dates = settings, options, rules, dates
         self.denied, self.language = denied, language
         self.root = language_root(settings, language)
         self.off_map: list[Page] = []
@@ -45,8 +45,8 @@ class TreeBuilder:
         index_name, is_namesake = folder.indexes[0][0] if folder.indexes else "", folder.namesake is not NO_RECORD
         is_bundle = index_name == "index" and bool(folder.place)
         below = self.leave_out_spares(folder, parent, above) if folder.indexes[1:] else above
-        # A translation without an index file of its own must not slip out from under a draft section.
-        below = self.judge.passed_down(model if index is NO_RECORD else index, below, is_bundle)
+        # A translation with no index file takes the first language's, so that a draft section hides it too.
+        below = self.rules.passed_down(model if index is NO_RECORD else index, below, is_bundle)
         if index is not NO_RECORD and index.placement.traits.cascades:
             above = replace(above, cascades=below.cascades)
         is_book = (
@@ -79,7 +79,7 @@ class TreeBuilder:
         if not page.visibility.on_map:
             if not children:
                 return None
-            # Only a heading. It takes nothing from an index file that is not itself on the map.
+            # The index file is hidden, so the folder becomes a heading that shows nothing of that file.
             title = readable(folder.name) if folder.place else ""
             page = heading(title, "", self.language, below)
         is_section = children or index_name == "_index" or not folder.place
@@ -96,7 +96,7 @@ class TreeBuilder:
             self.problems.append(warning("spare-index", spare.path, message, "merge the two, or rename this one"))
             self.off_map.append(self.page(spare, "", parent, "", left_out, "page"))
             if name == first_name or posixpath.dirname(spare.path) != posixpath.dirname(first.path):
-                above = self.judge.passed_down(spare, above, is_bundle=False)
+                above = self.rules.passed_down(spare, above, is_bundle=False)
         return above
 
     def children(self, folder: Folder, original: Folder | None, url: str, below: Inherited) -> tuple[Page, ...]:
@@ -120,12 +120,12 @@ class TreeBuilder:
                     else inner.index.placement.order
                 )
                 siblings.append((order, name, replace(branch, order=order)))
-        return in_order(siblings, below.in_textbook, self.judge.instants)
+        return in_order(siblings, below.in_textbook, self.rules.instants)
 
     def page(
         self, record: Record, name: str, parent: str, place: str, above: Inherited, role: str, is_index: bool = False
     ) -> Page:
-        judge, traits = self.judge, record.placement.traits
+        rules, traits = self.rules, record.placement.traits
         denied = self.denied.get(record.path) if self.denied else None
         try:
             url = record.placement.address or page_url(self.settings, self.root, parent, name, is_index, traits)
@@ -137,15 +137,15 @@ class TreeBuilder:
         switches = traits.switches
         if above.cascades:
             switches = cascaded(switches, above.cascades, f"/{place.rstrip('/')}", role, self.language)
-        visibility = judge.visibility(record, url, href, above, switches)
+        visibility = rules.visibility(record, url, href, above, switches)
         if denied and visibility.served:
             visibility = denied
         elif place == "404" and visibility.served:
             visibility = Visibility.NOT_FOUND_PAGE
         lastmod = record.label.lastmod
-        if not lastmod or lastmod >= judge.surely_past:
+        if not lastmod or lastmod >= rules.surely_past:
             candidates = lastmod, self.dates.get(record.path, ("",))[0], record.placement.date
-            lastmod = next((date for date in candidates if date and not judge.is_future(date)), "")
+            lastmod = next((date for date in candidates if date and not rules.is_future(date)), "")
         return Page(
             url,
             href,

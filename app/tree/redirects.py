@@ -87,7 +87,9 @@ def old_addresses(
             url = tidy_url(site_path(settings, old.partition("#")[0]) or "..")
             language = settings.languages[0]
             source = Page(url, url, url, "", "", "article", language, "", Visibility.REDIRECT, NO_RECORD, Inherited())
-            beside = posixpath.normpath(posixpath.join(posixpath.dirname(url), new)) + "/" * new.endswith("/")
+            beside = posixpath.normpath(posixpath.join(posixpath.dirname(url), new)) + (
+                "/" if new.endswith("/") else ""
+            )
             yield settings.origin.file, url, destination(links, source, new if EXTERNAL(new) else beside)
         except BadAddress as fault:
             problems.append(warning("alias", settings.origin.file, *fault.args))
@@ -103,7 +105,9 @@ def without_chains(site: Site, redirects: dict[str, str], problems: list[Problem
             if address not in onward:
                 straight[url] = to
                 break
-            to = onward[address] + (mark + fragment) * ("#" not in onward[address])  # as a browser carries it along
+            to = onward[address]
+            if "#" not in to:  # a browser carries the fragment along
+                to += mark + fragment
         else:
             file = site.pages[url].record.path if url in site.pages else site.settings.origin.file
             problems.append(error("redirect", file, f"the redirect from {url} leads in a circle", "point it at a page"))

@@ -16,8 +16,8 @@ LISTED = Visibility.LISTED
 UNPUBLISHED = (Visibility.DRAFT, Visibility.SCHEDULED, Visibility.EXPIRED)
 
 
-class Judge:
-    """Decides visibility at one moment, and notes when the next decision would differ."""
+class VisibilityRules:
+    """Decides visibility at one moment. `next_change` is the earliest time at which an answer would differ."""
 
     def __init__(self, settings: Settings, now: float, preview: bool, is_closed: Callable[[str], bool] | None) -> None:
         self.settings, self.now, self.preview, self.is_closed = settings, now, preview, is_closed

@@ -33,7 +33,7 @@ def answer(live: LiveSite, environ: WSGIEnvironment, not_found: bool = False) ->
                 try:
                     return file_response(snapshot, environ, url, output, now, status)
                 except Failure as failure:
-                    live.mention(failure.problems)
+                    live.report_once(failure.problems)
                     return None
             if not (item := live.render(snapshot, url, output)):
                 time.sleep(0.05 * attempt)  # its file may be in the middle of a save

@@ -86,7 +86,7 @@ def application(live: LiveSite, folder: str | None, stand_in: str = "") -> Flask
 
 def reply(live: LiveSite, environ: WSGIEnvironment, stand_in: str) -> Response:
     is_preview = live.options.preview
-    if (is_preview or live.snapshot.settings.base_url == stand_in) and is_from_afar(environ):
+    if (is_preview or live.snapshot.settings.base_url == stand_in) and is_remote(environ):
         # Not a 5xx, which from robots.txt would close the whole site to crawlers.
         return text_response(ONLY_HERE if is_preview else NO_BASE_URL, 421)
     if is_preview:
@@ -112,9 +112,9 @@ def text_response(text: str, status: int) -> Response:
     return Response(text, status, safety_headers(STRICT), content_type=TEXT)
 
 
-def is_from_afar(environ: WSGIEnvironment) -> bool:
+def is_remote(environ: WSGIEnvironment) -> bool:
     """Whether a request to a loopback port came through a proxy, or under a name that is not this machine's."""
-    # Unless told otherwise, nginx adds no header and names the port itself, but it alone asks like this.
+    # By default nginx adds no proxy header, but it gives itself away by using HTTP/1.0 with Connection: close.
     is_bare_nginx = (
         environ.get("SERVER_PROTOCOL") in ("HTTP/1.0", "HTTP/1") and environ.get("HTTP_CONNECTION") == "close"
     )

@@ -14,6 +14,7 @@ from ..live.site import LiveSite
 from ..live.snapshot import Snapshot
 from ..model.problems import Problem, place
 from ..model.visibility import Visibility
+from ..model.wording import counted
 from ..outputs import ASSET_TYPES, TEXT
 from .routes import readings
 
@@ -57,9 +58,10 @@ def with_overlay(live: LiveSite, snapshot: Snapshot, url: str, answer: Answer, o
     panel = MARK if page and page.visibility is Visibility.PREVIEW else Markup()
     if problems:
         items = (ITEM.format(p.severity, place(p), p.message, p.hint) for p in problems[:SHOWN])
-        title = f"{len(problems):,} problem{'s' * (len(problems) > 1)}"
-        title += ": twinmap check lists them all" * (len(problems) > SHOWN)
-        panel += LIST.format(" open" * (problems[0].severity == "error"), title, Markup().join(items))
+        title = counted(len(problems), "problem")
+        if len(problems) > SHOWN:
+            title += ": twinmap check lists them all"
+        panel += LIST.format(" open" if problems[0].severity == "error" else "", title, Markup().join(items))
     overlay = TAGS.format(snapshot.base_path + snapshot.settings.map.path, version(live, snapshot))
     if page is None or page.children:  # the script marks the links to these
         drafts = (other.href for other in snapshot.site.pages.values() if other.visibility is Visibility.PREVIEW)

@@ -75,7 +75,7 @@ def stream(
 
 
 def validators(tag: str, modified: int, now: float) -> Headers:
-    """Until `modified` has come, the bytes may change again within its second: the earlier date earns no 304."""
+    """Within the second of a change the bytes may change again, so the date sent then is too early for a 304."""
     return [("ETag", f'"{tag}"'), ("Last-Modified", date_text(min(modified, int(now))))]
 
 

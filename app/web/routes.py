@@ -101,7 +101,7 @@ def file_response(
     with file:
         stamp, item = settled_stamp(stat, now), snapshot.pages.get(url)
         if not item or not stamp or item.inputs != stamp:
-            # Of no snapshot, so that it is never served without this look.
+            # Snapshot number 0 is never current, so each request checks the file again.
             item = Cached(Answer(*contents(file, output), modified), 0, stamp)
             snapshot.pages.put(url, item)
     return respond(environ, item.answer, now, [*headers, ("Accept-Ranges", "bytes")], status)

@@ -303,7 +303,7 @@ def test_kept_dates_still_count_where_nothing_can_be_saved(watched, monkeypatch)
     def refuse(*_):
         raise PermissionError
 
-    monkeypatch.setattr(seen, "save_kept", refuse)
+    monkeypatch.setattr(seen, "save_versioned", refuse)
     save(watched, "a.md", "Edited too", "2022-01-01")
     assert days(watched) == {"a": "2022-01-01", "b": "2021-01-01"}
 

@@ -134,7 +134,9 @@ class AddressRules:
             )
             url = url if typed.startswith("/") else root + url
             last = posixpath.basename(url)
-            return url.removesuffix("index.html") if url.endswith("/index.html") else url + "/" * ("." not in last)
+            if url.endswith("/index.html"):
+                return url.removesuffix("index.html")
+            return url if "." in last else f"{url}/"
         if position.kind == "home":
             return root
         if pattern := next((rule.pattern for rule in rules if rule.pattern), ""):

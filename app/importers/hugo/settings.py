@@ -51,9 +51,9 @@ def read(root: str, file: str, is_named: bool) -> Imported | None:
         "languages": list(languages),
         "language": {
             code: {
-                "title": words(own.get("title")) * (code != first),
-                "description": description_of(own) * (code != first),
-                "content": folders[code] * (folders[code] != folders[first]),
+                "title": words(own.get("title")) if code != first else "",
+                "description": description_of(own) if code != first else "",
+                "content": folders[code] if folders[code] != folders[first] else "",
                 "code": locale_of(own if code == first else table(site["languages"][code])),
             }
             for code, own in languages.items()

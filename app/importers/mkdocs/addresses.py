@@ -52,7 +52,7 @@ def post_address(pattern: str, record: Record, settings: Settings) -> str:
         values |= date_values(date.fromisoformat(day[0]))
     path = TOKEN.sub(lambda token: values[token[1]], pattern).rstrip("/")
     if path.endswith(("/index", "/README")):
-        return path.rpartition("/")[0] + "/" + "index.html" * (settings.index_urls == "file")
+        return path.rpartition("/")[0] + ("/index.html" if settings.index_urls == "file" else "/")
     return f"{path}/" if settings.url_style == "directory" else f"{path}.html"
 
 

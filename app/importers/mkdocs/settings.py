@@ -84,7 +84,7 @@ def with_inherited(root: str, file: str) -> tuple[dict[str, Any], str]:
     nav_file = ""
     for _ in range(MAX_INHERITED):
         own = parse_yaml_settings(read_text(root, file), file)
-        config, nav_file = merged(own, config), nav_file or file * ("nav" in own)
+        config, nav_file = merged(own, config), nav_file or (file if "nav" in own else "")
         if not words(own.get("INHERIT")):
             return config, nav_file
         file = beside(file, words(own["INHERIT"]))

@@ -62,7 +62,7 @@ def parse_html(html: str, trust: bool, has_raw_html: bool) -> Element:
 def _sanitize(html: str) -> str:
     # nh3 copies a run of text at each entity in it. Comments, which it then drops, keep the runs short.
     if len(html) > 50_000:
-        html = _ENTITIES.sub(lambda run: run[0] + "<!---->" * html.startswith("&", run.end()), html)
+        html = _ENTITIES.sub(lambda run: f"{run[0]}<!---->" if html.startswith("&", run.end()) else run[0], html)
     return _CLEANER.clean(html)
 
 

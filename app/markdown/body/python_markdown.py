@@ -58,12 +58,6 @@ _DEEP = re.compile(r"^(?:[ \t]*+(?:>|[-+*:][ \t]|\d++\.[ \t])){16}|^[ \t]{100}",
 _FENCE_FLAGS = re.compile(r"(```\w++),[\w,]++$", re.MULTILINE)  # "rust,ignore" would not be taken for a fence
 _MARKDOWN_TAG = re.compile(r"<(div|section|article|aside|details|figure|blockquote)\s[^<>]*?\bmarkdown\b")
 _DEFINITION = re.compile(r"\]:.*\n?.*")
-# Every inline pattern is tried on every run of text, so those that the page gives no cause for are left out.
-_NEEDS = {
-    "arithmatex-inline": "$", "autolink": "<", "automail": "@", "backtick": "`", "entity": "&", "escape": "\\",
-    "footnote": "[^", "html": "<", "image_link": "![", "image_reference": "![", "keys": "++", "keys-custom": "++",
-    "link": "](", "short_image_ref": "![",
-}  # fmt: skip
 _local = threading.local()
 
 
@@ -89,10 +83,6 @@ def python_markdown(source: str, extensions: tuple[str, ...]) -> str:
     # Making a converter costs more than most pages. It is put back only after a clean run.
     idle: dict[frozenset[str], Markdown] = _local.__dict__.setdefault("idle", {})
     converter = idle.pop(wanted, None) or _converter(wanted)
-    patterns = converter.inlinePatterns
-    needless = {patterns.get_index_for_name(name) for name in _NEEDS if name in patterns and _NEEDS[name] not in source}
-    inline: Any = converter.treeprocessors["inline"]
-    inline.inlinePatterns = [pattern for index, pattern in enumerate(patterns) if index not in needless]
     html = converter.convert(_FENCE_FLAGS.sub(r"\1", source) + _missing_end_tags(source))
     idle[wanted] = converter.reset()
     return html

@@ -134,7 +134,7 @@ def _prose(inner: str, title: str) -> str:
 
 
 def _before_hole(text: str) -> str:
-    """The whole sentences before the first missing piece. A badge before a sentence is not missed."""
+    """The whole sentences before the first shortcode. One that stands before a sentence is only a badge."""
     rest = text.lstrip(HOLE + " ")
     if rest != text and not rest[:1].isupper():
         return ""

@@ -24,7 +24,7 @@ LONG = 100_000  # such a page is read whole, so that one past the limits on mark
 def skim(body: str, *, heading: bool, description: bool, title: str = "") -> Skim:
     """Raises Failure, with no file named, for a body past the limits on markup."""
     source, unknown = prepare(body)
-    # Every link holds one of these characters, and no section changes the meaning of those before it.
+    # Parse only as far as the heading after the last link: later text cannot change how earlier text is read.
     last_link = max(source.rfind("["), source.rfind("<")) if may_name_files(source) else -1
     if last_link < 0 and not heading and not description and len(source) < LONG:
         return NOTHING

@@ -55,7 +55,7 @@ class Layout:
 
     def give_own_page(self, parent: MapPage, trail: tuple[Page, ...], row: Row, clicks: int) -> None:
         if row.range:
-            trail, forest = narrowed(trail, row.pages)
+            trail, forest = without_shared_headings(trail, row.pages)
             page = self.add(parent, trail, (row.range,), row.size)
             self.fill(page, forest, clicks, *((row.range.measure, row.offset) if row.offset >= 0 else ()))
         else:
@@ -67,7 +67,7 @@ class Layout:
         """One page for neighbours that fit on it together, each of them whole."""
         depth = len(parent.trail)
         placed: list[Placed] = [(trail[depth:], branch) for trail, row in entries for branch in row.pages]
-        trail, forest = narrowed(parent.trail, under_ancestors(placed))
+        trail, forest = without_shared_headings(parent.trail, under_ancestors(placed))
         part = tuple(row.range or alone(row.pages[0]) for _, row in (entries[:1] + entries[1:][-1:]))
         if len(entries) == 1 and not entries[0][1].range:
             branch = entries[0][1].pages[0]
@@ -133,7 +133,7 @@ class Layout:
         return rows
 
     def ranges_on_map(self, section: Page) -> list[Row]:
-        """A long run of children, parted as the map parts it, at the finest level that fits."""
+        """A long run of children, in the same ranges as on the map, at the finest level that fits."""
         children = section.children
         routes = {page: route_to(page) for page in self.pages.values()}
         ways = [routes[self.places[child.key]] for child in children]
@@ -159,7 +159,7 @@ def with_own(section: Page) -> tuple[Page, ...]:
     return (alone(section), *section.children) if section.url else section.children
 
 
-def narrowed(trail: tuple[Page, ...], forest: Sequence[Page]) -> tuple[tuple[Page, ...], Sequence[Page]]:
+def without_shared_headings(trail: tuple[Page, ...], forest: Sequence[Page]) -> tuple[tuple[Page, ...], Sequence[Page]]:
     """Headings that stand over everything on a page belong in its trail."""
     while len(forest) == 1 and not forest[0].url:
         trail, forest = (*trail, forest[0]), forest[0].children
@@ -184,7 +184,7 @@ def shown(rows: Sequence[Row]) -> Iterator[Page]:
 
 
 def first_anchor(row: Row) -> str:
-    """Of the first thing in a row that is sure to be shown: its leading headings may have moved into the trail."""
+    """The id of a row's first page. A heading above it may have moved into the breadcrumbs, and have no id."""
     return anchor_of(next(page for page in descend(row.pages) if page.url))
 
 

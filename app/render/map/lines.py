@@ -124,7 +124,7 @@ def from_to(first: str, last: str) -> str:
 
 
 def all_titles(row: Row) -> list[str]:
-    """Of a range that is short enough to spell out."""
+    """The titles in a range, if they are few enough to show them all."""
     is_short = row.range and len(row.pages) == row.range.entries <= MOST_SPELT_OUT
     return [page.title for page in row.pages] if is_short else []
 
@@ -135,4 +135,4 @@ def sampled(name: Range, titles: Sequence[str]) -> str:
     is_whole = len(titles) == name.entries
     if name.measure in ("title", "branch") and name.entries > len(name.samples):
         titles = titles[1:-1] if is_whole else titles[1:]
-    return "\u00a0· ".join(titles) + "\u00a0…" * (not is_whole)
+    return "\u00a0· ".join(titles) + ("" if is_whole else "\u00a0…")

@@ -91,7 +91,7 @@ def even(sizes: Sequence[int], limit: int) -> Bounds:
 
 
 def pack(pages: Sequence[Page], limit: int, measure: Measure) -> Bounds:
-    """Dated pages part between years, months or days, unless that leaves the ranges half empty."""
+    """Dated pages are split between years, months or days, unless that leaves the ranges half empty."""
     sizes = [page.size for page in pages]
     plain = even(sizes, limit)
     if measure != "date" or len(plain) == 1:

@@ -75,7 +75,7 @@ def arrange(pages: Sequence[Page], cap: int, clicks: int, measure: Measure | Non
 
 
 def attempts(pages: Sequence[Page], cap: int, limit: int, measure: Measure | None, offset: int) -> Iterator[list[Row]]:
-    """Ways to hide no more than `limit` pages behind any link, from the most faithful to one that always fits."""
+    """Layouts with at most `limit` pages behind any link: first those closest to the tree, last one that must fit."""
     if len(pages) <= cap:
         for levels in range(MAX_NESTING - 1, -1, -1):
             yield [opened(page, limit, levels) if page.size > limit else row_of(page) for page in pages]
@@ -157,7 +157,7 @@ class SpareLinks:
         return affordable
 
     def spell_out(self, siblings: list[Row], depth: int) -> None:
-        """All the ranges of a run or none, lest the rest be buried. Of only two, the first may do, and saves a page."""
+        """Replace ranges by their pages: all of them or none. Of just two, the first alone will do, to save a page."""
         ranges = [row for row in siblings if row.range and row.offset >= 0]
         for chosen in (ranges, ranges[:1]) if len(ranges) == 2 else (ranges,):
             if self.afford(sum(len(row.pages) - 1 for row in chosen)):

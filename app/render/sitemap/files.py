@@ -37,9 +37,10 @@ class Sitemaps:
         """The urlsets by address. Under split = "none", one that fits is the only file, and takes the index's place."""
         options = self.site.settings.sitemap
         files: dict[str, list[SitemapEntry]] = {}
+        ending = ".xml.gz" if options.gzip else ".xml"
         for group, entries in sorted(self.groups().items()):
             for bits, part in self.split(entries):
-                files[f"/sitemap-{group}{bits and '-'}{bits}.xml{'.gz' * options.gzip}"] = part
+                files[f"/sitemap-{group}-{bits}{ending}" if bits else f"/sitemap-{group}{ending}"] = part
         if len(files) > MAX_URLS:
             message = f"the sitemap index would list more than {MAX_URLS:,} files"
             raise Failure(error("settings", self.site.settings.origin.file, message, "raise urls_per_file"))
@@ -73,7 +74,7 @@ class Sitemaps:
         )
 
     def split(self, entries: list[SitemapEntry]) -> Iterator[tuple[str, list[SitemapEntry]]]:
-        """A file that is too large parts by the next bit of each address's hash, so no other file moves."""
+        """A file that is too large is split by the next bit of each address's hash, so no other file moves."""
         hashes = list(map(xxh3_64_intdigest, map(str.encode, map(HREF, entries))))
         order = sorted(range(len(entries)), key=hashes.__getitem__)
 
@@ -126,7 +127,7 @@ class Sitemaps:
 
 
 def group_name(key: str) -> str:
-    """Never ending in what could be taken for the bits of a split."""
+    """A name for a sitemap file. It never ends like "-01", which marks a part of a split file."""
     return re.sub(r"-(?=[01]+$)", "_", slug(key, Settings(slugs="ascii")).replace(".", "-")[:80]) or "pages"
 
 

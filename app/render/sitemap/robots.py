@@ -28,7 +28,7 @@ def robots_txt(site: Site, has_sitemap: bool) -> bytes:
     if foreign == site.robots_rules:  # the other tool only copied the owner's file
         foreign = ""
     foreign, rules = (SITEMAP_LINE.sub(once, text).strip() for text in (foreign, unmarked(site.robots_rules)))
-    sitemaps = "\n".join(f"Sitemap: {url}" for url in dict.fromkeys([*[ours] * has_sitemap, *extra]))
+    sitemaps = "\n".join(f"Sitemap: {url}" for url in dict.fromkeys([ours, *extra] if has_sitemap else extra))
     own = "\n\n".join(filter(None, (rules or ("" if foreign else "User-agent: *\nDisallow:"), sitemaps)))
     return f"{with_last_group_ended(foreign)}\n\n{START}\n{own}\n{END}\n".lstrip().encode()
 

@@ -44,9 +44,9 @@ def scan(
     listing: Listing | None = None,
     clock: Clock = time.time,
 ) -> Scan:
-    """Bring `known` records up to date. A watcher may name the only `suspects` among them that can have changed.
+    """Bring `known` records up to date. If `suspects` is given, only those paths are checked for changes.
 
-    It may give the earlier `listing` too, if it knows that no file has come or gone.
+    Passing the earlier `listing` skips the walk, for a caller that knows that no file has come or gone.
     """
     is_listed, listing = bool(listing), listing or walk(settings)
     root = os.path.join(settings.origin.root, "")
