@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from . import collector
+from . import garbage_collector
 from .model.problems import Failure, error
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def _pool(workers: int, function: Callable[[Any, Any], Any], shared: Any) -> "It
 def _start(function: Callable[[Any, Any], Any], shared: Any) -> None:
     global _work
     _work = function, shared
-    collector.start_in_worker()
+    garbage_collector.start_in_worker()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
 

@@ -16,12 +16,12 @@ from .arguments import base_url_option, site_argument
 @click.option("--force", is_flag=True, help="Overwrite files that Twinmap did not write.")
 def build(site: str, output: str, base_url: str | None, maps_only: bool, now: str | None, force: bool) -> None:
     """Write the site as static files."""
-    from .. import collector
+    from .. import garbage_collector
 
     if not output:
         raise click.BadParameter("it is empty; name a folder, such as public", param_hint="-o")
     started = time.perf_counter()
-    click.get_current_context().with_resource(collector.paused())
+    click.get_current_context().with_resource(garbage_collector.paused())
 
     from ..build import run
     from ..load.settings import load_settings
@@ -50,4 +50,4 @@ def build(site: str, output: str, base_url: str | None, maps_only: bool, now: st
     )
     if maps_only:
         click.echo("Pages with no Markdown file of their own, such as a generator's tag pages, are not listed.")
-    collector.leave_for_exit(built)
+    garbage_collector.leave_for_exit(built)

@@ -22,12 +22,12 @@ def check(site: str, strict: bool, every: bool, ignore: tuple[str, ...], style: 
     """List every problem, with its file, line and remedy."""
     from msgspec import json
 
-    from .. import collector
+    from .. import garbage_collector
     from ..check.run import check_site
     from ..model.wording import counted
     from .terminal import in_order, progress
 
-    with collector.paused(), progress() as advance:
+    with garbage_collector.paused(), progress() as advance:
         checked = check_site(site, base_url, advance)
     ignored = {kind.strip() for kinds in ignore for kind in kinds.split(",")}
     problems = in_order(each for each in checked.problems if each.severity == "error" or each.kind not in ignored)

@@ -14,7 +14,7 @@ from wsgiref.types import WSGIApplication
 
 import click
 
-from .. import collector, workers
+from .. import garbage_collector, workers
 from ..model.problems import Failure, error
 from ..model.wording import counted, printable
 from .terminal import show_problems
@@ -86,14 +86,14 @@ def load(site: str, address: str, port: int, base_url: str | None, preview: bool
     from ..render.sitemap.robots import robots_notes
     from ..web.application import application, open_site, with_shortcut
 
-    collector.keep_existing()
+    garbage_collector.keep_existing()
     is_local = ip_address(address).is_loopback
     if ip_address(address).is_unspecified:
         address = "::1" if ":" in address else "127.0.0.1"
     own_url, folder = f"http://{f'[{address}]' if ':' in address else address}:{port}", os.path.abspath(site)
     try:
         stand_in = own_url if is_local and not load_settings(folder, base_url).base_url else ""
-        with collector.paused():
+        with garbage_collector.paused():
             live = open_site(folder, base_url, stand_in, preview, show_problems)
     except Failure as failure:
         show_problems(failure.problems)

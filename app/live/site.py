@@ -8,7 +8,7 @@ from functools import partial
 from math import inf
 from threading import Lock, RLock
 
-from .. import collector
+from .. import garbage_collector
 from ..load.site import Inputs, make_site
 from ..model.dates import Clock
 from ..model.problems import Failure, Problem, error, place
@@ -154,7 +154,7 @@ class LiveSite:
     def chores_for(self, snapshot: Snapshot) -> Iterator[None]:
         """Work that can wait until a snapshot is live, in small steps: trial renders, and copies of the sources."""
         if snapshot.number > 1:
-            collector.free_old_site()
+            garbage_collector.free_old_site()
         if not self.reader:
             return
         last_good, store, site = self.reader.last_good, self.reader.store, snapshot.site
