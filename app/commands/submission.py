@@ -43,9 +43,12 @@ def submit_site(settings: Settings, *, dry_run: bool, maps_only: bool) -> None:
         try:
             for batch in batches(list(pending), MAX_URLS):
                 status = post(settings, batch, lambda wait: click.echo(f"Waiting {wait:.0f} s, as the server asks."))
-                ledger.accept(batch, current)
-                note = "; the key is still to be verified" if status == 202 else ""
-                click.echo(f"{click.style('Accepted', fg='green', bold=True)} {counted(len(batch), 'URL')}{note}.")
+                ledger.accept(batch, current, is_final=status == 200)
+                urls = counted(len(batch), "URL")
+                if status == 200:
+                    click.echo(f"{click.style('Accepted', fg='green', bold=True)} {urls}.")
+                else:
+                    click.echo(f"Received {urls}, but the key is still to be verified: the next run sends them again.")
         finally:
             show_problems(ledger.problems)
     return None

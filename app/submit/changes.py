@@ -32,5 +32,5 @@ def changes(accepted: Mapping[str, str], current: Mapping[str, str]) -> dict[str
     found: dict[str, Change] = {href: "removed" for href in accepted if href not in current}
     for href, mark in current.items():
         if accepted.get(href) != mark:
-            found[href] = "changed" if href in accepted else "added"
+            found[href] = "changed" if accepted.get(href) else "added"
     return found

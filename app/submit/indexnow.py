@@ -1,12 +1,15 @@
 """Posts one batch of URLs to an IndexNow endpoint, and reads its answer."""
 
+import ssl
 import time
 from collections.abc import Callable, Iterable
+from http.client import HTTPException
+from urllib import request
 from urllib.parse import urlsplit
 
 import urllib3
 from msgspec import json
-from urllib3.exceptions import HTTPError, InvalidHeader
+from urllib3.exceptions import InvalidHeader
 
 from ..model.problems import Failure, error
 from ..model.settings import Settings
@@ -24,7 +27,7 @@ def key_location(settings: Settings) -> str:
 
 
 def post(settings: Settings, hrefs: Iterable[str], on_wait: Callable[[float], None]) -> int:
-    """The status by which the batch was accepted. Raises Failure."""
+    """200, or 202 while the key is still to be verified. Raises Failure."""
     message = {
         "host": urlsplit(settings.base_url).hostname,
         "key": settings.indexnow.key,
@@ -45,12 +48,19 @@ def post(settings: Settings, hrefs: Iterable[str], on_wait: Callable[[float], No
 
 def ask(endpoint: str, body: bytes) -> tuple[int, float | None]:
     """The status, and the seconds that Retry-After asks for. The answer's body is never read."""
+    opener = request.OpenerDirector()  # with no handler that would follow a redirect
+    for handler in (request.ProxyHandler(), request.HTTPHandler(), request.HTTPSHandler(), request.UnknownHandler()):
+        opener.add_handler(handler)
     try:
-        with urllib3.PoolManager(timeout=SILENCE_SECONDS, retries=False) as pool:
-            answer = pool.request("POST", endpoint, body=body, headers=HEADERS, redirect=False, preload_content=False)
-            answer.close()
-    except HTTPError as fault:
-        raise Failure(error("indexnow", endpoint, f"there was no answer: {fault.__cause__ or fault}", LATER)) from None
+        answer = opener.open(request.Request(endpoint, body, HEADERS), timeout=SILENCE_SECONDS)
+        answer.close()
+    except (OSError, HTTPException, ValueError) as fault:
+        reason = getattr(fault, "reason", fault)
+        if isinstance(reason, ssl.SSLCertVerificationError):
+            message = f"the certificate is not trusted: {reason.verify_message}"
+            hint = "set SSL_CERT_FILE to a file of the authorities to trust, with your proxy's if it has its own"
+            raise Failure(error("indexnow", endpoint, message, hint)) from None
+        raise Failure(error("indexnow", endpoint, f"there was no answer: {reason}", LATER)) from None
     try:
         return answer.status, urllib3.Retry().parse_retry_after(answer.headers.get("Retry-After", ""))
     except (InvalidHeader, ValueError, OverflowError):

@@ -10,6 +10,7 @@ from ..model.settings import Settings
 
 FORMAT = 1
 NAME = f"{FOLDER}/submitted.json"
+UNCONFIRMED = ""  # the mark of an address that may or may not have been taken. No page has it, so it is sent again
 REMEDY = "restore it from a backup, or delete it to send every URL again"
 
 
@@ -24,9 +25,11 @@ class Ledger:
         self.accepted = self.kept.sites.setdefault(settings.base_url, {})
         self.problems: list[Problem] = []
 
-    def accept(self, hrefs: Iterable[str], current: Mapping[str, str]) -> None:
+    def accept(self, hrefs: Iterable[str], current: Mapping[str, str], *, is_final: bool) -> None:
         for href in hrefs:
-            if href in current:
+            if not is_final:
+                self.accepted[href] = UNCONFIRMED
+            elif href in current:
                 self.accepted[href] = current[href]
             else:
                 del self.accepted[href]

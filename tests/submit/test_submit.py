@@ -2,6 +2,9 @@
 
 import json
 import re
+import shutil
+import socket
+import ssl
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -32,7 +35,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def mock():
+def mock(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.posts, server.answers = [], []
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
@@ -105,9 +109,35 @@ def test_25000_urls_go_in_batches_and_only_those_not_accepted_go_again(make, moc
     assert len({url for batch in batches for url in batch}) == 25_000
 
 
-def test_202_is_an_acceptance(make, mock, sent):
-    mock.answers = [(202, {})]
-    assert (sent(make()), sent(make())) == (EVERYTHING, set())
+def test_what_got_a_202_is_sent_again_until_it_gets_a_200(make, mock, sent):
+    folder, mock.answers = make(), [(202, {}), (202, {})]
+    assert sent(folder) == EVERYTHING
+    (folder.root / "content/s/a.md").unlink()  # the engine may have taken it, so it must hear of the removal
+    assert [sent(folder) for _ in range(3)] == [EVERYTHING, EVERYTHING, set()]
+
+
+def test_the_proxy_variables_are_honoured(site, mock, sent, monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        folder = site(FILES, f'[indexnow]\nkey = "{KEY}"\nendpoint = "http://127.0.0.1:{closed.getsockname()[1]}/"')
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{mock.server_port}")
+        assert sent(folder, status=1) == set()  # as no_proxy says
+        monkeypatch.setenv("no_proxy", "")
+        assert sent(folder) == EVERYTHING
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+def test_an_untrusted_certificate_names_the_variable_that_trusts_it(site, mock, sent, monkeypatch, tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=mock -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    mock.get_request = lambda: (context.wrap_socket(mock.socket.accept()[0], server_side=True), ("127.0.0.1", 0))
+    folder = site(FILES, f'[indexnow]\nkey = "{KEY}"\nendpoint = "https://127.0.0.1:{mock.server_port}/"')
+    assert (sent(folder, status=1), "SSL_CERT_FILE" in mock.said) == (set(), True)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    assert sent(folder) == EVERYTHING
 
 
 @pytest.mark.parametrize(
