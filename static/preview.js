@@ -12,6 +12,7 @@
   async function poll() {
     try {
       const response = await fetch(address);
+      if (response.status === 404) return location.reload(); // the map has moved, and this address with it
       if (response.ok && (await response.text()) !== script.dataset.version) return location.reload();
     } catch {
       // The server is restarting.

@@ -132,9 +132,9 @@ def clock():
 def client(site, clock):
     """A site that is not followed, asked without a socket. `client.folder` is its folder."""
 
-    def make(*arguments, **options):
+    def make(*arguments, preview=False, **options):
         folder = site(*arguments, **options)
-        live = open_site(str(folder.root), None, clock=clock)
+        live = open_site(str(folder.root), None, preview=preview, clock=clock)
         made = application(live, None).test_client()
         made.folder, made.refresh = folder, live.refresh
         return made

@@ -19,7 +19,9 @@ from ..model.problems import Failure, error
 from ..model.wording import counted, printable
 from .terminal import show_problems
 
-THREADS = 128  # started as needed. Each download of a large file holds one for as long as it lasts
+# Each download of a large file holds a thread, and two file descriptors of the usual 1,024, for as long as it lasts.
+DOWNLOADS = 384
+THREADS = DOWNLOADS + 128  # started as needed
 
 
 def run(site: str, host: str, port: int, base_url: str | None, preview: bool) -> None:
@@ -109,7 +111,7 @@ def load(site: str, address: str, port: int, base_url: str | None, preview: bool
     )
     threading.Thread(target=workers.end_with_parent, daemon=True).start()
     threading.Thread(target=greet, args=(address, port, greeting), daemon=True).start()
-    return with_shortcut(app, live, stand_in)
+    return with_shortcut(app, live, stand_in, DOWNLOADS)
 
 
 def greet(address: str, port: int, greeting: str) -> None:

@@ -1,6 +1,7 @@
 """The state folder, SITE/.twinmap/: disposable caches, and the user's own data."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -13,7 +14,7 @@ from xxhash import xxh3_64_digest, xxh3_64_intdigest
 from ..model.problems import Failure, error
 
 FOLDER = ".twinmap"
-CACHED_LIBRARIES = ("pyromark", "ryaml", "babel", "jinja2", "lxml")  # those whose results are kept
+CACHED_LIBRARIES = ("pyromark", "pyyaml", "babel", "jinja2", "lxml")  # those whose results are kept
 
 Kind = TypeVar("Kind")
 
@@ -37,13 +38,20 @@ def code_version() -> int:
 
     Our own version is a hash of the source, since every checkout between two releases has the same number.
     """
-    from importlib.metadata import version
-
     folders = os.walk(Path(__file__).parents[1])
     files = sorted(
         os.path.join(at, name) for at, _, names in folders for name in names if name.endswith((".py", ".po"))
     )
-    return fingerprint([Path(file).read_bytes() for file in files], [version(name) for name in CACHED_LIBRARIES])
+    return fingerprint([Path(file).read_bytes() for file in files], library_versions())
+
+
+def library_versions() -> list[str]:
+    """The names of the libraries' records, such as lxml-5.3.0.dist-info. importlib.metadata would take 16 ms more."""
+    starts, names = tuple(f"{library}-" for library in CACHED_LIBRARIES), list[str]()
+    for folder in sys.path:
+        with suppress(OSError):
+            names += sorted(name.lower() for name in os.listdir(folder) if name.lower().startswith(starts))
+    return names
 
 
 def replace_file(path: Path, parts: Iterable[bytes], *, durable: bool = False) -> None:

@@ -30,7 +30,7 @@ def keys_in(settings: Settings, path: str) -> dict[str, str]:
     with suppress(Failure):  # a generated listing has no file, and a broken one has its own report
         header = split_page(read_bytes(settings.origin.root, path), path)
         for key, name, read in reading_plan(tuple(header.values))[0]:
-            value, line = header.values[key], line_of_key(header.text, name)
+            value, line = header.values[key], header.line_of(key)
             if value != "" and (name == "title" or not is_absent(value)):
                 with suppress(Unreadable):
                     for field, setting in read(value, settings.timezone).items():

@@ -82,7 +82,7 @@ class Feed:
 
     def run(self) -> None:
         try:
-            self.live.refresh()  # the process may have lain idle since it read the files
+            self.live.catch_up()
         finally:
             self.has_files.set()
         while not self.stopped.is_set():
@@ -105,7 +105,7 @@ class Feed:
             for source in sources:
                 try:
                     self.read(app, source, problems)
-                except Exception as fault:
+                except BaseException as fault:  # sys.exit() too, which would end this thread in silence
                     told.add(key := (source, repr(fault)))
                     if key not in self.told:
                         log.exception("the source %s failed, and its earlier entries stay", name_of(source))

@@ -1,6 +1,7 @@
 """Answers Twinmap's addresses within another Flask application, leaving every other request to it."""
 
 import os
+import re
 from collections.abc import Iterator
 from threading import Lock
 
@@ -10,8 +11,12 @@ from werkzeug.routing import RequestRedirect, Rule
 
 from ..live.follow import Follower
 from ..model.problems import Problem, warning
-from ..outputs import NOT_FOUND
-from ..web.answers import answer, unavailable
+from ..model.settings import Settings
+from ..outputs import NOT_FOUND, TEXT
+from ..render.sitemap.robots import robots_txt
+from ..tree.clashes import sitemap_names
+from ..web.answers import answer
+from ..web.responses import unavailable, unmet_condition
 from ..web.routes import locate, readings
 from .embedded import embedded
 from .feed import Feed
@@ -24,7 +29,7 @@ UNROUTED = (NotFound, MethodNotAllowed, RequestRedirect)
 class Host:
     def __init__(self, feed: Feed, folder: str | None, template: str | None) -> None:
         self.feed, self.live, self.template = feed, feed.live, template
-        self.follower = Follower(feed.live, folder, resumes=False)
+        self.follower = Follower(feed.live, folder)
         self.pid, self.starting = 0, Lock()
         self.routes: set[str] = set()  # the application's own exact paths
         self.rule = Rule("/<path:twinmap>", endpoint=ENDPOINT)
@@ -64,11 +69,11 @@ class Host:
         is_unrouted, snapshot = isinstance(request.routing_exception, UNROUTED), self.live.snapshot
         if request.routing_exception and not is_unrouted:  # such as a host that the application does not trust
             return
-        starts = (*snapshot.map_starts, *snapshot.outputs.text_files)
-        is_map = any(f"{path}/".startswith(starts) for path in readings(snapshot, request.environ))
+        paths = readings(snapshot, request.environ)
+        is_map = any(lists_entries(snapshot.settings, path) for path in paths)
         if is_map:
             self.feed.wait(PATIENCE)
-        elif not is_unrouted:
+        elif not is_unrouted and snapshot.outputs.text_files.keys().isdisjoint(paths):
             return
         url = self.address()
         # A route with variables gives way to the maps alone, as it would to any exact route.
@@ -87,14 +92,16 @@ class Host:
 
     def view(self) -> Response:
         snapshot, url = self.live.snapshot, self.address()
-        is_listing = url.startswith(snapshot.map_starts[:2]) and snapshot.outputs.map_output(url)
-        if is_listing and not self.feed.is_whole:  # a crawler would take a short sitemap for the truth
-            return unavailable()
+        if not self.feed.is_whole:
+            if lists_entries(snapshot.settings, url):  # a crawler would take a short sitemap for the truth
+                return unavailable()
+            if url == "/robots.txt":  # a crawler keeps it for a day, so it names the sitemap that is to come
+                return Response(robots_txt(snapshot.site, True), content_type=TEXT)
         if self.template and locate(snapshot, request.environ) == (url, False) and (shown := embedded(snapshot, url)):
             response = make_response(render_template(self.template, map=shown))
             response.add_etag()
             response.cache_control.no_cache = True
-            response.make_conditional(request)
+            response.status_code = unmet_condition(request.environ, response.get_etag()[0] or "", None) or 200
             return response
         return self.answer(url) or abort(404)
 
@@ -125,6 +132,13 @@ class Host:
             return current_app.preprocess_request() is None
         except HTTPException:
             return False
+
+
+def lists_entries(settings: Settings, path: str) -> bool:
+    """Whether the answer at this address depends on the sources."""
+    if path.startswith("/sitemap") and re.fullmatch(sitemap_names(settings), path):
+        return True
+    return f"{path}/".startswith(settings.map.path) or (settings.llms_txt and path == "/llms.txt")
 
 
 def exact_paths(app: Flask) -> Iterator[str]:

@@ -1,16 +1,13 @@
 """Turns a page's front matter into the fields of its record, with a problem for each key that cannot be used."""
 
-import re
 from functools import lru_cache
 from typing import Any
 
 from ..model.problems import Problem, error, warning
-from .formats import line_of_key
 from .keys import HIDING_KEYS, KEYS, Fields, Reader, key_name
 from .split import FrontMatter
 from .values import Unreadable, is_absent
 
-CUT_BY_COMMENT = re.compile(r"""^(title|description) *: +(?!["'|>])((?:.*? )?#.*)""", re.I | re.M)
 RANK = {key: rank for rank, key in enumerate(KEYS)}
 # Keys of other tools: those that happen to look like ours, and the commonest, which then need no comparing.
 FOREIGN = frozenset({
@@ -42,7 +39,7 @@ def near_miss(name: str) -> str | None:
 
 def read_header(header: FrontMatter, path: str, zone: str) -> tuple[Fields, list[Problem]]:
     fields: Fields = {}
-    problems: list[Problem] = []
+    problems = list(header.warnings)
     known, near_misses = reading_plan(tuple(header.values))
     previous = None, ""
     for key, name, read in known:
@@ -56,20 +53,15 @@ def read_header(header: FrontMatter, path: str, zone: str) -> tuple[Fields, list
             for field, found in read(value, zone).items():
                 if field == "note":
                     kind, message, hint = found
-                    problems.append(warning(kind, path, message, hint, line_of_key(header.text, name)))
+                    problems.append(warning(kind, path, message, hint, header.line_of(key)))
                 elif field not in fields or fields[field] == "" or (field in HIDING_KEYS and found):
                     fields[field] = found
                 elif field == "aliases":
                     fields[field] += found
         except Unreadable as fault:
             message, hint = fault.args
-            problems.append(error("value", path, f"{key} {message}", hint, line_of_key(header.text, name)))
+            problems.append(error("value", path, f"{key} {message}", hint, header.line_of(key)))
     for key, meant in near_misses[:20]:
-        line = line_of_key(header.text, str(key))
+        line = header.line_of(key)
         problems.append(warning("near-miss-key", path, f'the key "{key}" is ignored', f'did you mean "{meant}"?', line))
-    if " #" in header.text:
-        for cut in CUT_BY_COMMENT.finditer(header.text):
-            message = f'the {cut[1].lower()} is cut short at " #", which starts a comment in YAML'
-            hint = f'put it in quotes: {cut[1]}: "{cut[2].strip()}"'
-            problems.append(warning("cut-short", path, message, hint, line_of_key(header.text, cut[1])))
     return fields, problems

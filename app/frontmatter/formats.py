@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from ..disk.read import MAX_FILE_BYTES
 from ..model.problems import Failure, error
 
 
@@ -30,11 +31,16 @@ def parse_toml(text: str, path: str, first_line: int = 1) -> dict[str, Any]:
 
 def parse_yaml_settings(text: str, path: str) -> dict[str, Any]:
     """Another tool's YAML file as plain data: all values are text, and no tag is ever acted on."""
-    import yaml
+    from yaml import YAMLError
+
+    from .yaml_data import Document, TooDeep, TooLarge
 
     try:
-        values = yaml.load(text, yaml.BaseLoader) or {}
-    except (yaml.YAMLError, RecursionError) as fault:
+        values = Document(text, MAX_FILE_BYTES).value or {}
+    except TooLarge:
+        message = "the file is over the limit of 10 MB, counting what its aliases repeat"
+        raise Failure(error("too-large", path, message, "use fewer aliases")) from None
+    except (YAMLError, TooDeep) as fault:
         line = mark.line + 1 if (mark := getattr(fault, "problem_mark", None)) else 0
         reason = getattr(fault, "problem", "it nests too deeply or holds a control character")
         raise Failure(error("syntax", path, f"this is not valid YAML: {reason}", "check the line", line)) from None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from string import punctuation
 from typing import Any
 
 from ..model.names import is_page
@@ -23,7 +24,7 @@ CASCADING_KEYS = ("published", "draft", "build", "sitemap", "robots", "noindex",
 
 @lru_cache(maxsize=1024)
 def key_name(key: Any) -> str:
-    return re.sub(r"[-_\s]", "", str(key).lower())
+    return re.sub(r"[-_\s]", "", str(key).lower().rstrip(punctuation))  # "draft:: true" is still a draft
 
 
 def table(value: Any) -> dict[str, Any]:

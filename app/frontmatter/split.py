@@ -1,13 +1,15 @@
 """Finds the front matter at the top of a page, and parses it into keys and values."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
 
-from ..model.problems import Failure, error
-from .formats import parse_toml
+from ..model.problems import Failure, Problem, error
+from .formats import line_of_key, parse_toml
+from .yaml_data import Entry
 from .yaml_header import MAX_BYTES, parse_yaml, too_large
 
 KEY_LINE = r"""[ \t]*["']?[\w-]+["']?[ \t]*[:=]"""
@@ -24,6 +26,15 @@ class FrontMatter(Struct, frozen=True):
     text: str  # the page from its first line to the header's last, so that line numbers hold
     body: str
     body_line: int
+    is_toml: bool = False
+    warnings: tuple[Problem, ...] = ()
+    entries: Sequence[Entry] = ()  # of YAML, whose parser tells where each stands
+    first_line: int = 1
+
+    def line_of(self, key: str) -> int:
+        if not self.entries:
+            return line_of_key(self.text, key)
+        return next((self.first_line + own.start_mark.line for own, _, _ in self.entries if own.value == key), 0)
 
 
 def split(text: str, path: str, *, parse: bool = True) -> FrontMatter:
@@ -31,7 +42,7 @@ def split(text: str, path: str, *, parse: bool = True) -> FrontMatter:
     if fence := FENCE.match(text):
         syntax = "toml" if fence[1] == "+++" or "toml" in fence[0] else "yaml"
         start, first_line = fence.end(), fence[0].count("\n") + 1
-        indent = fence[0].rstrip().rpartition("\n")[2].count(" ")
+        indent = fence[0].rstrip().rpartition("\n")[2].count(" ") if " " in fence[0] else 0
         end = closing_fence(syntax, indent).search(text, start - 1)
         if not end:
             hint = f"end it with a line that holds only {'+++' if syntax == 'toml' else '---'}"
@@ -43,8 +54,13 @@ def split(text: str, path: str, *, parse: bool = True) -> FrontMatter:
             from textwrap import dedent
 
             source = dedent(source)
-        values = (parse_toml if syntax == "toml" else parse_yaml)(source, path, first_line) if parse else {}
-        return FrontMatter(values, text[: end.start()], text[end.end() :], text.count("\n", 0, end.end()) + 1)
+        head, body, body_line = text[: end.start()], text[end.end() :], text.count("\n", 0, end.end()) + 1
+        if not parse:
+            return FrontMatter({}, head, body, body_line)
+        if syntax == "toml":
+            return FrontMatter(parse_toml(source, path, first_line), head, body, body_line, is_toml=True)
+        values, entries, warnings = parse_yaml(source, path, first_line)
+        return FrontMatter(values, head, body, body_line, False, warnings, entries, first_line)
     if opening := JSON.match(text):
         return split_json(text, opening.end(), path)
     return FrontMatter({}, "", text, 1)

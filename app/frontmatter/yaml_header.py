@@ -1,20 +1,15 @@
-"""Parses YAML front matter, keeping values as they were typed, and names the slip where it cannot."""
+"""Parses YAML front matter, and names the slip where it cannot."""
 
-import re
+from collections.abc import Iterator
 from typing import Any
 
-import ryaml
+from yaml import YAMLError
 
-from ..model.problems import Failure, error
+from ..model.problems import Failure, Problem, error, warning
 from .keys import KEYS, key_name
+from .yaml_data import MAX_NESTING, Document, Entry, TooDeep, TooLarge
 
 MAX_BYTES = 64 * 1024
-MAX_NESTING = 64
-# YAML would turn these values into numbers, dates, flags or nothing, and lose how they were typed.
-TYPED = re.compile(
-    r"\n[\w-]+ *:(?:[ \t]+|[ \t]*\n +)(?=[-+.]?\d|[.=~]|<<|(?i:true|false|yes|no|on|off|null)\b)(?![\w-]+:\s)"
-)
-TOP_KEY = re.compile(r"\n([\w-]+) *:")
 
 
 def too_large(path: str) -> Failure:
@@ -22,105 +17,72 @@ def too_large(path: str) -> Failure:
     return Failure(error("too-large", path, message, "move the data out of the front matter", 1))
 
 
-def parse_yaml(source: str, path: str, first_line: int) -> dict[Any, Any]:
-    source = "\n" + source.replace(":\xa0", ": ")
-    if len(source) > 2 * MAX_NESTING and nests_too_deeply(source):
-        message = f"the front matter nests deeper than the limit of {MAX_NESTING} levels"
-        raise Failure(error("too-deep", path, message, "flatten it", first_line))
-    if "*" in source and "&" in source and expanded_size(source) > MAX_BYTES:
-        raise too_large(path)
+def parse_yaml(source: str, path: str, first_line: int) -> tuple[dict[str, Any], list[Entry], tuple[Problem, ...]]:
+    """The keys and values, the entries that tell where each stands, and any warnings."""
+    source = source.replace(":\xa0", ": ") + "\n"
     try:
-        values = ryaml.loads(TYPED.sub(as_text, source) + "\n")
-    except Exception as fault:  # the parser's errors have no common class
-        raise yaml_failure(str(fault), source, path, first_line) from None
-    if values is None:
-        return {}
+        document = Document(source, MAX_BYTES)
+    except TooLarge:
+        raise too_large(path) from None
+    except TooDeep:
+        message = f"the front matter nests deeper than the limit of {MAX_NESTING} levels"
+        raise Failure(error("too-deep", path, message, "flatten it", first_line)) from None
+    except YAMLError as fault:
+        raise yaml_failure(fault, source, path, first_line) from None
+    values = {} if document.value is None else document.value
     if not isinstance(values, dict):
         hint = 'write each line as "key: value", with a space after the colon; for a horizontal rule, write ***'
         raise Failure(error("syntax", path, "the front matter is not a list of keys and values", hint, first_line))
-    if source.count("\n") > len(values) and len(keys := TOP_KEY.findall(source)) > len(set(keys)):
-        check_repeats(source, path, first_line)
-    return values
+    if len(document.entries) > len(values) or document.anchors:
+        check_repeats(document, path, first_line)
+    warnings = tuple(cut_by_comments(document, source, path, first_line)) if " #" in source else ()
+    return values, document.entries, warnings
 
 
-def as_text(key: re.Match[str]) -> str:
-    return key[0] + "!!str "
-
-
-def nests_too_deeply(source: str) -> bool:
-    """Asked before parsing, because the parser recurses on the native stack."""
-    if ("[" in source or "{" in source) and source.count("[") + source.count("{") > MAX_NESTING:
-        depth = 0
-        for bracket in re.findall(r"[][{}]", source):
-            depth = depth + 1 if bracket in "[{" else max(depth - 1, 0)
-            if depth > MAX_NESTING:
-                return True
-    return len(source) > 1000 and bool(re.search(rf"\n *(?:[-?] +){{{MAX_NESTING}}}", source))
-
-
-def expanded_size(source: str) -> int:
-    """The size of the YAML with each alias written out, counted without writing it out."""
-    import yaml
-
-    sizes: dict[str, int] = {}
-    opened: list[tuple[str | None, int]] = []
-    total = 0
-    try:
-        for event in yaml.parse(source, yaml.BaseLoader):
-            if isinstance(event, yaml.AliasEvent):
-                total += sizes.get(event.anchor or "", MAX_BYTES + 1 if event.anchor in dict(opened) else 0)
-            elif isinstance(event, yaml.ScalarEvent):
-                sizes[event.anchor or ""] = len(event.value) + 1
-                total += len(event.value) + 1
-            elif isinstance(event, yaml.CollectionStartEvent):
-                opened.append((event.anchor, total))
-                total += 1
-            elif isinstance(event, yaml.CollectionEndEvent):
-                anchor, before = opened.pop()
-                sizes[anchor or ""] = total - before
-            if total > MAX_BYTES:
-                break
-    except yaml.YAMLError:
-        pass  # the real parse reports it
-    return total
-
-
-def check_repeats(source: str, path: str, first_line: int) -> None:
+def check_repeats(document: Document, path: str, first_line: int) -> None:
     """YAML lets the last of two equal keys win in silence, which could publish a draft."""
+    seen: dict[str, Any] = {}
+    for key, _, value in document.entries:
+        if key_name(key.value) in KEYS and seen.setdefault(key.value, value) != value:
+            line = first_line + key.start_mark.line
+            raise Failure(error("syntax", path, f"{key.value} is set twice", "keep one of them", line))
 
-    seen: dict[str, str] = {}
-    for found in re.finditer(r"\n([\w-]+) *:(.*(?:\n[ -].*)*)", source):
-        if key_name(found[1]) in KEYS and seen.setdefault(found[1], found[2].strip()) != found[2].strip():
-            line = first_line + source.count("\n", 0, found.start())
-            raise Failure(error("syntax", path, f"{found[1]} is set twice", "keep one of them", line))
+
+def cut_by_comments(document: Document, source: str, path: str, first_line: int) -> Iterator[Problem]:
+    for key, event, value in document.entries:
+        name = key.value.lower()
+        is_unquoted = isinstance(value, str) and not getattr(event, "style", "")
+        rest = source[event.end_mark.index :].partition("\n")[0]
+        if name in ("title", "description") and is_unquoted and rest.lstrip().startswith("#"):
+            message = f'the {name} is cut short at " #", which starts a comment in YAML'
+            hint = f'put it in quotes: {key.value}: "{(value + rest).strip()}"'
+            yield warning("cut-short", path, message, hint, first_line + key.start_mark.line)
 
 
-def yaml_failure(reason: str, source: str, path: str, first_line: int) -> Failure:
+def yaml_failure(fault: YAMLError, source: str, path: str, first_line: int) -> Failure:
     """Name the slip that a person made, which is often a line above the one where YAML gave up."""
-    lines = source.split("\n")
-    stopped = min(int(found[1]) if (found := re.search(r"line (\d+)", reason)) else len(lines), len(lines)) - 1
-    for number in range(stopped, 0, -1):
+    lines = source.rstrip("\n").split("\n")
+    mark = getattr(fault, "problem_mark", None)
+    stopped = min(mark.line, len(lines) - 1) if mark else len(lines) - 1
+    for number in range(stopped, -1, -1):
         if slip := slip_in(lines[number]):
-            return Failure(error("syntax", path, *slip, line=first_line + number - 1))
-    reason = re.sub(r"\w+ error: |\(?line \d+ column \d+[:)]? ?", "", reason).strip()
+            return Failure(error("syntax", path, *slip, line=first_line + number))
+    message = f"the front matter is not valid YAML: {getattr(fault, 'problem', 'it holds a control character')}"
     hint = "check the indents, and put text that holds punctuation in quotes"
-    return Failure(
-        error("syntax", path, f"the front matter is not valid YAML: {reason}", hint, first_line + max(stopped, 1) - 1)
-    )
+    return Failure(error("syntax", path, message, hint, first_line + stopped))
 
 
 def slip_in(line: str) -> tuple[str, str] | None:
     if line.startswith("\t"):
         return "the line is indented with a tab, which YAML forbids", "indent it with spaces"
-    if found := re.match(r"([\w-]+)(?::(?=\S)| *= *)(.*)", line):
-        return f'YAML needs a colon and a space after "{found[1]}"', f"write {found[1]}: {found[2]}"
-    if not (found := re.match(r"([\w-]+) *:\s+(\S.*)", line)):
+    key, sign, rest = min(line.partition(":"), line.partition("="), key=lambda parts: len(parts[0]))
+    key, value = key.rstrip(), rest.strip()
+    if not value or not key.replace("-", "").replace("_", "").isalnum():
         return None
-    key, value = found[1], found[2].strip()
-    if re.fullmatch(
-        r""""([^"\\]|\\["\\nt/u])*"( +#.*)?|'([^']|'')*'( +#.*)?|\[.*\]|\{[^{].*\}|[\[{]|[|>][-+]?|[&*]\w+""", value
-    ):
-        return None
+    if sign == "=" or not rest[0].isspace():
+        return f'YAML needs a colon and a space after "{key}"', f"write {key}: {value}"
+    if value in ("[", "{") or (value[0] == "*" and value[1:].isalnum()) or is_yaml(line):
+        return None  # the first two are whole only with other lines
     if value[0] in "\"'":
         return (
             f"the quotes around the {key} do not match, or enclose a stray quote or \\",
@@ -133,3 +95,11 @@ def slip_in(line: str) -> tuple[str, str] | None:
     if value[0] in "[]{}@`%*&!|>-,?":
         return f'the {key} starts with "{value[0]}", which has a meaning in YAML', hint
     return None
+
+
+def is_yaml(text: str) -> bool:
+    try:
+        Document(text, MAX_BYTES)
+    except (YAMLError, TooDeep, TooLarge):
+        return False
+    return True

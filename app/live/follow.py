@@ -2,6 +2,7 @@
 
 import atexit
 import os
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from threading import Event, Lock, Thread
@@ -15,19 +16,22 @@ SWEEP = 5.0  # seconds between looks at every file, for the events that never ca
 
 
 class Follower:
-    def __init__(self, live: LiveSite, site: str | None, *, resumes: bool = True) -> None:
-        """`site` is the folder to watch, if any. A forked process follows at once if it `resumes`, else on `start`."""
-        self.live, self.site, self.resumes = live, site, resumes
+    def __init__(self, live: LiveSite, site: str | None) -> None:
+        """`site` is the folder to watch, if any."""
+        self.live, self.site = live, site
         self.pid = 0
         self.lock = Lock()
 
-    def start(self) -> None:
-        """Does nothing if this process follows already."""
+    def start(self, *, catch_up: bool = False) -> None:
+        """Call it for each request, so that only the processes that serve have threads. The first call starts them."""
         if self.pid == os.getpid():
             return
         with self.lock:
             if self.pid == os.getpid():
                 return
+            if catch_up:
+                with suppress(Exception):  # the thread will meet it again, and log it
+                    self.live.catch_up()
             self.wake, self.stopped = Event(), Event()
             self.changed: set[str] | None = set()
             self.watcher: Watcher | None = None
@@ -91,7 +95,7 @@ class Follower:
 
     def check_watches(self, site: str) -> object:
         folders = folders_to_watch(self.live.inputs.settings)
-        if not self.watcher or folders != self.watcher.folders:
+        if not self.watcher or self.watcher.is_blind or folders != self.watcher.folders:
             if self.watcher:
                 self.watcher.stop()
                 self.notice(None, set())
@@ -127,8 +131,6 @@ def _after_fork_in_child() -> None:
         follower.lock = Lock()
         for holder in (follower.live, follower.live.snapshot.maps, follower.live.snapshot.pages):
             holder.renew_locks()
-        if follower.resumes:
-            follower.start()
 
 
 @atexit.register

@@ -6,19 +6,21 @@ from math import inf
 
 from msgspec.structs import replace
 
-from ..frontmatter.hiding import stray_switch
+from ..frontmatter.stray import find_stray
 from ..model.dates import Clock, day_before
 from ..model.names import Names
 from ..model.problems import Problem, warning
-from ..model.records import Record, Switches
+from ..model.records import Record, Switches, with_traits
 from ..model.settings import Settings
-from ..sources.markdown.read import broken_record, split_page
+from ..sources.markdown.read import split_page
+from .copying import Contents, contents_of
+from .stand_ins import hidden_as
 from .store import SourceStore
 
 # How many seconds a doubtful change must last before it goes live.
 MOMENT = 0.25  # enough for an editor to finish a save
 PAUSE = 2.0  # where going live too early would publish a draft, or empty the site
-LONGEST = 30.0  # the most that any change waits, even if files keep coming and going
+LONGEST = 30.0  # the most that a change waits while files come and go elsewhere, or while a copy is stalled
 BLANK = b" \t\r\n-+{\xef\xbb\xbf"
 
 
@@ -26,6 +28,7 @@ class LastGood:
     def __init__(self, store: SourceStore, clock: Clock) -> None:
         self.store, self.clock = store, clock
         self.live: dict[str, Record] = {}
+        self.good: dict[str, Record] = {}  # for each faulty file, its last good version as it was
         self.unproven: dict[str, Record | None] = {}  # not yet rendered -> the version to go back to
         self.rejected: dict[str, tuple[int, Sequence[Problem]]] = {}  # the digest that failed to render, and why
         self.problems: list[Problem] = []  # of the versions that were kept out
@@ -33,6 +36,7 @@ class LastGood:
         self.started = self.now = self.moved_at = 0.0
         self.waiting: dict[str, float] = {}
         self.waited: dict[str, float] = {}
+        self.arriving: dict[str, tuple[Contents, float]] = {}  # each new folder, and since when it has been so
 
     def admit(self, settings: Settings, found: Mapping[str, Record], started: float, same_rules: bool) -> None:
         """Bring `live` up to date with a scan that began at `started`. Under new rules, files may rightly vanish."""
@@ -44,11 +48,13 @@ class LastGood:
         gone = before.keys() - found.keys() if len(found) - len(new) < len(before) else set()
         if any(path not in self.waited for path in (*new, *gone)):
             self.moved_at = self.now
-        early = set(self.ahead_of_index(settings, new)) if new and same_rules else ()
+        early = self.ahead_of_index(settings, new) if same_rules else ()
+        self.good = {record.path: self.good[record.path] for record in changed if record.path in self.good}
         for record in changed:
-            earlier = before.get(record.path)
-            is_early = record.path in early and self.holds(record.path, MOMENT, until_still=True)
-            if chosen := None if is_early else self.choose(settings.origin.root, record, earlier):
+            if record.path in early:
+                self.keep_waiting(record.path)
+                del records[record.path]
+            elif chosen := self.choose(settings.origin.root, record, before.get(record.path)):
                 records[record.path] = chosen
             else:
                 del records[record.path]
@@ -59,24 +65,25 @@ class LastGood:
                     self.keep_waiting(path)
                     del records[path]
         if gone and same_rules:
-            records.update((path, before[path]) for path in self.kept_though_gone(settings, gone))
+            records.update((path, before[path]) for path in self.kept_though_gone(settings, gone, not found))
         self.rejected = {path: verdict for path, verdict in self.rejected.items() if path in found}
         self.live = records
 
     def choose(self, root: str, record: Record, earlier: Record | None) -> Record | None:
         path = record.path
         if path in self.rejected and self.rejected[path][0] == record.digest:
-            record = broken_record(path, 0, list(self.rejected[path][1]), may_hide=False)
+            record = as_broken(record, self.rejected[path][1])
         if earlier and replace(record, stamp=earlier.stamp) == earlier:
+            self.good.pop(path, None)
             return record
         if record.placement.traits.broken:
             is_unreadable = any(problem.kind == "unreadable" for problem in record.problems)
             if is_unreadable and self.holds(path, MOMENT):  # as when an editor saves by renaming
                 return earlier
-            if earlier and not record.placement.traits.may_hide and self.store.holds(earlier):
+            if not earlier and self.holds(path, PAUSE):  # the rest of its header, with a draft key, may be on its way
                 self.problems += record.problems
-                return earlier
-            return record
+                return None
+            return self.stand_in(record, earlier) if earlier else record
         data = self.store.capture(root, record)
         if data is None:  # saved again since the scan
             self.due = 0
@@ -87,30 +94,50 @@ class LastGood:
                 message = "the file is empty, so its last version still holds, which may hide pages"
                 self.problems.append(warning("empty-file", path, message, "write its text again, or delete it"))
                 return earlier
-            may_show = (
-                record.placement.traits.switches != earlier.placement.traits.switches or earlier.placement.traits.broken
-            )
-            if may_show and (problem := stray_switch(split_page(data, path), path, needs_fence=False)):
-                self.problems.append(problem)
+            may_show = earlier.placement.traits.broken or hidden_as(record, earlier, self.now) != record
+            stray = find_stray(split_page(data, path), path, was_hidden=True) if may_show else None
+            if stray and stray.hides:
+                self.problems.append(stray.problem)
                 return earlier
             is_cut_short = data.lstrip(b" \t\r\n\xef\xbb\xbf")[0] in b"-+{" and not split_page(data, path).text
             if is_cut_short and self.holds(path, PAUSE):  # a header that stops too soon to be known as one
                 return earlier
         elif is_blank and self.holds(path, PAUSE):  # most programs empty a file before they write it
             return earlier
-        self.unproven.setdefault(path, earlier)
+        self.unproven.setdefault(path, self.good.pop(path, earlier))
         return record
 
-    def ahead_of_index(self, settings: Settings, new: list[str]) -> Iterator[str]:
-        """New pages in a new folder that has no index file: the one that hides them may be on its way."""
-        names = Names(settings)
-        ready = {above for folder in {folder_of(path) for path in self.live} for above in folders_up(folder)}
-        ready |= {folder_of(path) for path in new if names.is_index(path.rpartition("/")[2])}
-        return (path for path in new if self.live and not ready.issuperset(folders_above(path)))
+    def stand_in(self, faulty: Record, earlier: Record) -> Record:
+        """The last good version, under whatever the faulty one plainly says that hides it."""
+        good = self.good.setdefault(faulty.path, earlier)
+        if good.placement.traits.broken or not self.store.holds(good):
+            return hidden_as(faulty, good, self.now)
+        self.problems += faulty.problems
+        return hidden_as(good, faulty, self.now)
 
-    def kept_though_gone(self, settings: Settings, gone: Collection[str]) -> set[str]:
+    def ahead_of_index(self, settings: Settings, new: list[str]) -> set[str]:
+        """New pages in a new folder that has no index file, and is not still: one that hides them may be on its way."""
+        earlier, self.arriving = self.arriving, {}
+        if not new:
+            return set()
+        names = Names(settings)
+        known = {folder_of(path) for path in (*self.live, *settings.content_folders())}
+        ready = {above for folder in known for above in folders_up(folder)}
+        ready |= {folder_of(path) for path in new if names.is_index(path.rpartition("/")[2])}
+        tops = {path: min(folders, key=len) for path in new if (folders := set(folders_above(path)) - ready)}
+        for folder in set(tops.values()):
+            contents = contents_of(os.path.join(settings.origin.root, folder))
+            before, since = earlier.get(folder, (None, 0.0))
+            since = since if contents == before else self.now
+            end = since + (LONGEST if contents.has_part else PAUSE if contents.has_files else MOMENT)
+            if self.started < end:
+                self.arriving[folder] = contents, since
+                self.due = min(self.due, end, self.now + PAUSE)
+        return {path for path, folder in tops.items() if folder in self.arriving}
+
+    def kept_though_gone(self, settings: Settings, gone: Collection[str], is_emptied: bool) -> set[str]:
         """The vanished files that stay for now. An index file never goes before the pages that it may be hiding."""
-        staying, names = set(self.maybe_returning(settings, gone)), Names(settings)
+        staying, names = set(self.maybe_returning(settings, gone, is_emptied)), Names(settings)
         folders = {folder for path in staying for folder in folders_above(path)}
         for path in gone if staying else ():
             if path not in staying and governed_by(names, path) in folders and restricts(self.live[path], self.now):
@@ -118,10 +145,11 @@ class LastGood:
                 staying.add(path)
         return staying
 
-    def maybe_returning(self, settings: Settings, gone: Collection[str]) -> Iterator[str]:
+    def maybe_returning(self, settings: Settings, gone: Collection[str], is_emptied: bool) -> Iterator[str]:
         root, names = settings.origin.root, Names(settings)
         lost = tuple(folder for folder in settings.content_folders() if not os.path.isdir(os.path.join(root, folder)))
-        is_sweeping = len(gone) > max(len(self.live) // 2, 20)  # the whole folder may be on its way out
+        # The whole folder may be on its way out, and another on its way in.
+        is_sweeping = len(gone) > max(len(self.live) // 2, 20) or is_emptied
         for path in gone:
             file = os.path.join(root, path)
             governs = names.is_index(path.rpartition("/")[2]) or os.path.isdir(file.rpartition(".")[0])
@@ -155,9 +183,11 @@ class LastGood:
         live = self.live.get(record.path)
         if live and live.digest == record.digest:
             earlier = self.unproven.pop(record.path, None)
-            if not earlier or (restricts(record, self.now) and record.placement.traits != earlier.placement.traits):
-                earlier = broken_record(record.path, 0, list(problems), may_hide=True)
-            self.live = self.live | {record.path: earlier}
+            self.live = self.live | {record.path: earlier or as_broken(record, problems)}
+
+
+def as_broken(record: Record, problems: Sequence[Problem]) -> Record:
+    return replace(with_traits(record, broken=True), problems=tuple(problems))
 
 
 def restricts(record: Record, now: float) -> bool:

@@ -17,7 +17,7 @@ from ..sources.markdown.scan import Scan, scan
 from ..tree.assemble import nothing_to_publish
 from .last_good import MOMENT, PAUSE, LastGood
 from .store import SourceStore
-from .watch import ChangedPaths
+from .watch import ChangedPaths, folders_to_watch, git_folders, is_git_at_work
 
 Value = TypeVar("Value")
 
@@ -36,14 +36,20 @@ class Reader:
         self.problems: list[Problem] = []
         self.due = inf  # when something that is held back must be looked at again
         self.pending: dict[str, tuple[object, float]] = {}
+        self.is_behind = False  # changes were passed over, so any file may have one
 
     def read(self, suspects: Container[str] | None) -> None:
         """Bring `inputs` up to date. It stays the same object if nothing that matters has changed."""
         self.problems, self.due = [], inf
         before = self.inputs
-        wanted = self.debounced("settings", self.settings_now(), before.settings)
-        for settings in (wanted,) if wanted == before.settings else (wanted, before.settings):
-            if found := self.scan(settings, suspects):
+        loaded = self.settings_now()
+        wanted = self.debounced("settings", loaded, before.settings)
+        suspects, self.is_behind = None if self.is_behind else suspects, wanted != loaded
+        if self.is_behind:  # files that came with the new settings must never be judged by the old ones
+            self.problems += self.last_good.problems
+            return
+        for settings in (wanted, before.settings) if wanted and wanted != before.settings else (before.settings,):
+            if found := self.scan(settings, suspects, loaded):
                 break
         else:
             return
@@ -59,7 +65,8 @@ class Reader:
         if differ(before, after):
             self.inputs = after
 
-    def settings_now(self) -> Settings:
+    def settings_now(self) -> Settings | None:
+        """None while they cannot be read."""
         old = self.inputs.settings
         try:
             new = self.load_settings()
@@ -68,14 +75,14 @@ class Reader:
                 raise Failure(error("settings", old.origin.file, "the file is empty or has gone", hint))
         except Failure as failure:
             self.problems += failure.problems
-            return old
+            return None
         self.had_settings = has_settings(new)
         # With content/ gone, the default would be the site's whole folder.
         has_lost_content = new.content == "." and not os.path.isdir(os.path.join(new.origin.root, old.content))
         return replace(new, content=old.content) if has_lost_content else new
 
-    def scan(self, settings: Settings, suspects: Container[str] | None) -> Scan | None:
-        """A scan that holds only the records that may go live. None if the content is not there."""
+    def scan(self, settings: Settings, suspects: Container[str] | None, loaded: Settings | None) -> Scan | None:
+        """A scan that holds only the records that may go live. None if the content is not there, or is in flux."""
         started, old = self.clock(), self.inputs.settings
         is_same = settings == old
         known, suspects = self.scanned if settings.timezone == old.timezone else {}, suspects if is_same else None
@@ -83,8 +90,14 @@ class Reader:
         found = scan(settings, known, suspects, listing=listing, clock=self.clock)
         self.listing = None
         folders = (os.path.join(settings.origin.root, folder) for folder in settings.content_folders())
-        if not found.records and not (self.may_be_empty and any(map(os.path.isdir, folders))):
+        if not found.records and not ((is_same or self.may_be_empty) and any(map(os.path.isdir, folders))):
             self.problems.append(nothing_to_publish(settings, found.listing, ()))
+            return None
+        has_new = not listing and not found.records.keys() <= self.scanned.keys()
+        # A pull may have begun since the settings were read, and it writes them after the content.
+        if has_new and (is_git_at_work(list(git_folders(folders_to_watch(settings)))) or self.settings_now() != loaded):
+            self.is_behind, self.due = True, 0
+            self.problems += self.last_good.problems
             return None
         self.scanned, self.listing = found.records, found.listing
         self.last_good.admit(settings, found.records, started, is_same)

@@ -1,5 +1,6 @@
 """Holds the snapshot that is being served, and replaces it whole when the site changes."""
 
+import dataclasses
 import logging
 import time
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
@@ -8,17 +9,21 @@ from functools import partial
 from math import inf
 from threading import Lock, RLock
 
+from msgspec.structs import replace
+
 from .. import garbage_collector
 from ..load.site import Inputs, make_site
 from ..model.dates import Clock
 from ..model.problems import Failure, Problem, error, place
 from ..model.records import Record
-from ..model.site import Options, Page
+from ..model.site import Options, Page, Site
 from ..model.wording import printable
 from ..outputs import NOT_FOUND, Output, Outputs
 from .fallback_theme import FallbackTheme
+from .last_good import MOMENT
 from .reader import Reader
 from .snapshot import Cached, Snapshot
+from .stand_ins import hidden_as, taken_down, without_an_address
 
 log = logging.getLogger("twinmap")
 Report = Callable[[Sequence[Problem]], object]
@@ -39,6 +44,7 @@ class LiveSite:
         self.inputs = origin.inputs if isinstance(origin, Reader) else origin
         self.options, self.report, self.clock = options, report, clock
         self.entries: Mapping[str, Record] = {}
+        self.displaced: dict[str, Record] = {}  # the last good version of each page whose new address is refused
         self.renew_locks()
         self.problems: dict[Problem, None] = {}  # the current ones, each reported once
         self.mentioned: set[Problem] = set()
@@ -47,7 +53,8 @@ class LiveSite:
         self.chores: Iterator[None] | None = None
         self.theme = FallbackTheme(self.inputs.settings, self.report_new)
         self.snapshot = self.make_snapshot(self.inputs, self.theme, None)
-        if not self.snapshot.site.pages and not options.hosted:
+        # A site whose pages are all withheld still starts, since a save can mend it.
+        if not self.inputs.scan.records and not options.hosted:
             raise Failure(*self.snapshot.site.problems)
         self.snapshot.modified = int(self.clock())
         self.chores = self.chores_for(self.snapshot)
@@ -75,6 +82,13 @@ class LiveSite:
             finally:
                 self.stale_since = inf
 
+    def catch_up(self) -> None:
+        """Refresh a process that has lain idle, and sit out the moment for which new settings are held back."""
+        self.refresh()
+        if (rest := self.due - self.clock()) <= MOMENT:
+            time.sleep(max(rest, 0))
+            self.refresh()
+
     def renew(self, suspects: Container[str] | None, entries: Mapping[str, Record] | None) -> None:
         inputs, theme, snapshot, problems = self.inputs, self.theme, self.snapshot, []
         if reader := self.reader:
@@ -97,6 +111,7 @@ class LiveSite:
             except Failure as failure:
                 problems += failure.problems
             else:
+                problems += taken_down(self.snapshot.site, snapshot.site, [*problems, *snapshot.site.problems])
                 snapshot.modified = int(self.clock()) + 1
                 self.snapshot, self.inputs, self.theme = snapshot, inputs, theme
                 self.chores = self.chores_for(snapshot)
@@ -104,8 +119,29 @@ class LiveSite:
 
     def make_snapshot(self, inputs: Inputs, theme: FallbackTheme, earlier: Snapshot | None) -> Snapshot:
         site = make_site(inputs, self.options, self.clock(), self.entries, earlier.site.pages if earlier else {})
+        if earlier:
+            site = self.with_old_addresses(site, inputs, earlier.site)
         read = partial(self.reader.store.read, inputs.settings.origin.root) if self.reader else None
         return Snapshot(Outputs(site, theme, read), earlier)
+
+    def with_old_addresses(self, site: Site, inputs: Inputs, earlier: Site) -> Site:
+        """A page whose new address is refused keeps its last good version, until either party to the clash changes."""
+        records, before = inputs.scan.records, self.inputs.scan.records
+        self.displaced = {
+            path: good
+            for path in without_an_address(site, records)
+            if (good := self.displaced.get(path) or before.get(path))
+            and good.digest != records[path].digest
+            and self.reader
+            and self.reader.store.holds(good)
+        }
+        if not self.displaced:
+            return site
+        stand_ins = {path: hidden_as(good, records[path], self.clock()) for path, good in self.displaced.items()}
+        inputs = replace(inputs, scan=replace(inputs.scan, records=records | stand_ins))
+        mended = make_site(inputs, self.options, self.clock(), self.entries, earlier.pages)
+        faults = (problem for problem in site.problems if problem.file in stand_ins and problem.severity == "error")
+        return dataclasses.replace(mended, problems=(*mended.problems, *faults))
 
     def report_new(self, problems: Sequence[Problem], only: bool = False) -> None:
         """Report those that are new. With `only`, forget all others, so that they are reported again if they return."""
@@ -166,14 +202,13 @@ class LiveSite:
         yield
         for page in [page for page in site.pages.values() if page.record.path in last_good.unproven]:
             try:
-                with snapshot.pages.rendering:
-                    snapshot.outputs.text(page)
+                snapshot.outputs.text(page)
             except Exception as fault:
                 return self.reject_page(page, fault)
             last_good.unproven.pop(page.record.path, None)
             yield
         last_good.unproven.clear()
-        store.keep_only({record.digest for record in last_good.live.values()})
+        store.keep_only({record.digest for record in (*last_good.live.values(), *self.displaced.values())})
         for record in [record for record in last_good.live.values() if record.digest and not store.holds(record)]:
             store.capture(site.settings.origin.root, record)
             yield

@@ -1,7 +1,9 @@
 """One whole Site as it is being served, and the bounded cache of rendered bytes that outlives it."""
 
 from collections.abc import Sequence
-from threading import Lock
+from contextlib import AbstractContextManager
+from threading import Lock, RLock
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from msgspec import Struct
@@ -29,7 +31,13 @@ class AnswerCache:
         self.renew_locks()
 
     def renew_locks(self) -> None:
-        self.lock, self.rendering = Lock(), Lock()
+        self.lock = Lock()
+        self.rendering: WeakValueDictionary[str, RLock] = WeakValueDictionary()
+
+    def lock_for(self, url: str) -> AbstractContextManager[bool]:
+        """Requests for one address share a rendering, and those for any other need not wait for it."""
+        with self.lock:
+            return self.rendering.setdefault(url, RLock())
 
     def get(self, url: str) -> Cached | None:
         with self.lock:
@@ -48,7 +56,7 @@ class Snapshot:
         self.outputs, self.site, self.settings = outputs, outputs.site, outputs.site.settings
         self.number: int = earlier.number + 1 if earlier else 1
         self.modified = 0  # its Last-Modified, set when it goes live
-        # Two caches, so that a crawl of the pages never pushes out a sitemap, nor waits for one.
+        # Two caches, so that a crawl of the pages never pushes out a sitemap.
         self.maps: AnswerCache = earlier.maps if earlier else AnswerCache(MAP_BYTES)
         self.pages: AnswerCache = earlier.pages if earlier else AnswerCache(PAGE_BYTES)
         self.map_starts = (self.settings.map.path, "/sitemap", "/robots.txt")
@@ -68,7 +76,7 @@ class Snapshot:
     def render(self, url: str, output: Output) -> Cached:
         """Raises Failure."""
         cache = self.cache_for(url)
-        with cache.rendering:
+        with cache.lock_for(url):
             before = cache.get(url)
             if before and before.snapshot == self.number:
                 return before

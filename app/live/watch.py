@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
 
+import watchfiles
+
 from ..disk.stamps import stamp_of
 from ..lastmod.git import repository_of
 from ..load.site import Inputs
@@ -36,12 +38,11 @@ class Watcher:
         self.folders, self.notice = folders, notice
         self.stopped = Event()
         self.fault = ""  # why the system gives no events
+        self.is_blind = False  # a folder has gone, and one that takes its name may get its inode too
         self.thread = Thread(target=self.run, name="twinmap-watch", daemon=True)
         self.thread.start()
 
     def run(self) -> None:
-        import watchfiles
-
         try:
             batches = watchfiles.watch(
                 *self.folders,
@@ -51,16 +52,18 @@ class Watcher:
                 stop_event=self.stopped,
                 rust_timeout=100,
                 yield_on_timeout=True,
-                ignore_permission_denied=True,
+                ignore_permission_denied=False,  # True would swallow every refusal, the limit on watches too
             )
             for count, batch in enumerate(batches):
                 events = [(change, path) for change, file in batch if (path := self.path_of(file)) is not None]
                 written = {path for change, path in events if change == watchfiles.Change.modified}
+                self.is_blind |= any((watchfiles.Change.deleted, folder) in batch for folder in self.folders)
                 if not count:  # what changed before the watch began
                     self.notice(None, written)
                 elif events:
                     self.notice({path for change, path in events if change != watchfiles.Change.modified}, written)
         except (OSError, RuntimeError) as fault:
+            self.is_blind |= isinstance(fault, FileNotFoundError) and not all(map(os.path.isdir, self.folders))
             self.fault = str(fault) or type(fault).__name__
 
     def path_of(self, file: str) -> str | None:

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from .problems import Problem
 
+FOREVER = "9000-01-01"
+
 
 class Video(Struct, frozen=True, omit_defaults=True):
     thumbnail: str
@@ -60,7 +62,7 @@ class Traits(Struct, frozen=True, omit_defaults=True):
     markdown_images: tuple[str, ...] = ()  # found only when the page is read as python-markdown
     markdown_links: tuple[str, ...] = ()
     broken: bool = False
-    may_hide: bool = False  # broken, and the header might be trying to hide the page
+    may_hide_until: str = ""  # broken, and what cannot be read may be hiding the pages below until this day
 
 
 PLAIN = Traits()

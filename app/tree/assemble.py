@@ -23,7 +23,7 @@ from .outline import follow_outline, outside_outlines
 from .pages import TreeBuilder
 from .redirects import find_redirects
 from .translations import pair, without_hreflang
-from .visibility import VisibilityRules
+from .visibility import VisibilityRules, excuse_drafts
 
 
 def assemble(content: Content, options: Options, now: float, incumbents: Mapping[str, Page] = {}) -> Site:
@@ -49,6 +49,8 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
     del tops  # the rest of the work can use its memory
     pages = addresses.pages
     problems += (problem for builder in builders.values() for problem in builder.problems)
+    if not options.preview and has_errors(problems):
+        problems = excuse_drafts(problems, off_map)
     if not pages and not options.hosted and not has_errors(problems):
         problems.append(nothing_to_publish(settings, content.listing, off_map))
 

@@ -1,14 +1,16 @@
 """The one rule for whether a page is served, on the map and in the sitemap."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import inf
 
 from msgspec.structs import asdict, replace
 
 from ..model.dates import Instants, day_before
 from ..model.globs import matches
+from ..model.problems import Problem
 from ..model.records import PLAIN, Cascade, Record, Switches
 from ..model.settings import Settings
+from ..model.site import Page
 from ..model.urls import BadAddress, full_address, site_path, tidy_url
 from ..model.visibility import Inherited, Visibility
 
@@ -42,6 +44,8 @@ class VisibilityRules:
             or above.cascades
             or (record.placement.date >= self.surely_past and self.is_future(record.placement.date))
         ):
+            if traits.broken:
+                return Visibility.BROKEN
             if hidden := self.hidden(record, switches) or above.hidden:
                 shown = self.preview and hidden in UNPUBLISHED and above.hidden in (None, *UNPUBLISHED)
                 return Visibility.PREVIEW if shown and not traits.redirect_to else hidden
@@ -58,8 +62,6 @@ class VisibilityRules:
         return Visibility.CLOSED if self.is_closed and self.is_closed(href) else LISTED
 
     def hidden(self, record: Record, switches: Switches) -> Visibility | None:
-        if record.placement.traits.broken:
-            return Visibility.BROKEN
         if switches.draft:
             return Visibility.DRAFT
         rule = self.settings.scheduled_by
@@ -87,9 +89,9 @@ class VisibilityRules:
         """What lies below an index file inherits."""
         traits, changes = index.placement.traits, dict[str, object]()
         hidden = self.hidden(index, traits.switches)
-        passes = hidden in (Visibility.BROKEN, Visibility.DRAFT, Visibility.SCHEDULED) or (
-            traits.headless and is_bundle
-        )
+        passes = hidden in (Visibility.DRAFT, Visibility.SCHEDULED) or (traits.headless and is_bundle)
+        if not passes and traits.may_hide_until and self.is_future(traits.may_hide_until):
+            hidden, passes = Visibility.BROKEN, True
         if passes and above.hidden in (None, *UNPUBLISHED):
             changes |= {"hidden": hidden, "hidden_from": index.path}
         if traits.switches.noindex:
@@ -100,6 +102,17 @@ class VisibilityRules:
             if value := getattr(traits, key):
                 changes |= {key: value, f"{key}_from": index.path}
         return replace(above, **changes) if changes else above
+
+
+def excuse_drafts(problems: list[Problem], off_map: Iterable[Page]) -> list[Problem]:
+    """An error in what is plainly a draft is only a warning, since nothing of it would be published."""
+    drafts = {
+        page.record.path
+        for page in off_map
+        if page.inherited.hidden is Visibility.DRAFT
+        or (page.record.placement.traits.switches.draft and not page.record.placement.traits.may_hide_until)
+    }
+    return [replace(problem, severity="warning") if problem.file in drafts else problem for problem in problems]
 
 
 def cascaded(own: Switches, cascades: tuple[Cascade, ...], path: str, kind: str, language: str) -> Switches:

@@ -7,8 +7,8 @@ from flask import Response
 
 from ..live.site import LiveSite
 from ..model.problems import Failure
-from ..outputs import NOT_FOUND, TEXT, File
-from .responses import respond
+from ..outputs import NOT_FOUND, File
+from .responses import respond, unavailable
 from .routes import file_response, headers_for, locate, redirect_of
 
 TRIES = 6
@@ -45,7 +45,3 @@ def answer(live: LiveSite, environ: WSGIEnvironment, not_found: bool = False) ->
             found_answer = with_overlay(live, snapshot, url, found_answer, item.problems)
         return respond(environ, found_answer, now, headers_for(snapshot, environ, url), status)
     return unavailable()
-
-
-def unavailable() -> Response:
-    return Response("Not ready yet. Try again in a moment.\n", 503, {"Retry-After": "5"}, content_type=TEXT)

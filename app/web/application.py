@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Iterable
 from functools import lru_cache
 from ipaddress import ip_address
+from threading import Semaphore
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -22,7 +23,7 @@ from ..model.settings import Settings
 from ..model.site import Options
 from ..outputs import TEXT
 from .answers import answer
-from .responses import STRICT, safety_headers
+from .responses import DOWNLOADS, STRICT, safety_headers
 from .routes import readings
 
 PROXY_HEADERS = frozenset(
@@ -59,14 +60,14 @@ def open_site(
 
 
 def application(live: LiveSite, folder: str | None, stand_in: str = "") -> Flask:
-    """Follows `folder`, if given, for as long as the application is in use."""
+    """Follows `folder`, if given, from each process's first request for as long as the application is in use."""
     app = Flask("twinmap", static_folder=None)
     app.url_map.merge_slashes = False
     follower = app.extensions["twinmap"] = Follower(live, folder)
 
     def view(path: object = "") -> Response:
         if folder:
-            follower.start()  # some servers fork without telling Python
+            follower.start(catch_up=True)
         return reply(live, request.environ, stand_in)
 
     def refuse(fault: Exception) -> Response:
@@ -78,9 +79,7 @@ def application(live: LiveSite, folder: str | None, stand_in: str = "") -> Flask
     app.add_url_rule("/<path:path>", view_func=view)
     app.register_error_handler(404, view)
     app.register_error_handler(405, refuse)
-    if folder:
-        follower.start()
-        weakref.finalize(app, follower.stop, 0)
+    weakref.finalize(app, follower.stop, 0)
     return app
 
 
@@ -97,11 +96,13 @@ def reply(live: LiveSite, environ: WSGIEnvironment, stand_in: str) -> Response:
     return answer(live, environ) or answer(live, environ, not_found=True) or text_response("Not found.\n", 404)
 
 
-def with_shortcut(app: Flask, live: LiveSite, stand_in: str) -> WSGIApplication:
+def with_shortcut(app: Flask, live: LiveSite, stand_in: str, max_downloads: int) -> WSGIApplication:
     """Sends cached bytes ahead of Flask's routing, which costs twice what they do. For an application with no hooks."""
+    app.extensions["twinmap"].start()  # a request that takes the shortcut would not
+    downloads = Semaphore(max_downloads)
 
     def front(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        snapshot = live.snapshot
+        snapshot, environ[DOWNLOADS] = live.snapshot, downloads
         is_cached = environ["REQUEST_METHOD"] == "GET" and snapshot.ready(readings(snapshot, environ)[0])
         return (reply(live, environ, stand_in) if is_cached else app)(environ, start_response)
 

@@ -10,22 +10,31 @@ from werkzeug.utils import get_content_type
 from ..model.settings import Settings
 from ..sources.walk import Walker
 
-# Python's own table rather than the machine's, so that every server gives the same type.
+# Python's own table rather than the machine's, so that every server gives the same type. These differ between Pythons.
 TYPES = MimeTypes().types_map[True] | {
+    ".atom": "application/atom+xml",
     ".avif": "image/avif",
     ".epub": "application/epub+zip",
     ".flac": "audio/flac",
     ".gz": "application/gzip",
+    ".js": "text/javascript",
     ".m4a": "audio/mp4",
     ".md": "text/markdown",
+    ".mjs": "text/javascript",
+    ".mml": "application/xml",
     ".ogg": "audio/ogg",
     ".otf": "font/otf",
+    ".rdf": "application/xml",
+    ".rss": "application/rss+xml",
     ".ttf": "font/ttf",
     ".vtt": "text/vtt",
     ".webp": "image/webp",
     ".woff": "font/woff",
     ".woff2": "font/woff2",
+    ".xhtml": "application/xhtml+xml",
     ".xml": "application/xml",
+    ".xsl": "application/xml",
+    ".xslt": "application/xml",
 }
 
 

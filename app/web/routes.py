@@ -102,12 +102,10 @@ def file_response(
         stamp, item = settled_stamp(stat, now), snapshot.pages.get(url)
         if not item or not stamp or item.inputs != stamp:
             # Snapshot number 0 is never current, so each request checks the file again.
-            item = Cached(Answer(*contents(file, output), modified), 0, stamp)
+            item = Cached(Answer(contents(file, output), media_type_of(path), modified), 0, stamp)
             snapshot.pages.put(url, item)
     return respond(environ, item.answer, now, [*headers, ("Accept-Ranges", "bytes")], status)
 
 
-def contents(file: BinaryIO, output: Output | File) -> tuple[bytes, str]:
-    if isinstance(output, File):
-        return file.read(), media_type_of(output.path)
-    return output.render().data, output.media_type
+def contents(file: BinaryIO, output: Output | File) -> bytes:
+    return file.read() if isinstance(output, File) else output.render().data

@@ -329,11 +329,12 @@ def test_a_file_and_a_folder_of_one_name_clash_in_every_command(site, name):
         assert f"static/{name} and content/a.md would both be at /{name}" in said
 
 
-def test_caches_are_tied_to_the_libraries_versions(site, monkeypatch):
+def test_caches_are_tied_to_the_libraries_versions(site, monkeypatch, tmp_path):
     root = site({}).root
     state.save_cache(root, "test", "key", ["kept"])
     assert list(state.load_cache(root, "test", "key", str)) == ["kept"]
-    monkeypatch.setattr("importlib.metadata.version", lambda name: "999")
+    (tmp_path / "PyYAML-999.dist-info").mkdir()
+    monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(state, "code_version", state.code_version.__wrapped__)
     assert list(state.load_cache(root, "test", "key", str)) == []
 

@@ -1,3 +1,6 @@
+import sys
+from threading import Event
+
 import pytest
 from flask import Blueprint, abort, request
 
@@ -24,6 +27,25 @@ def test_the_application_keeps_its_routes_hooks_and_error_pages(shop, site, capl
         assert web.get(f"{path}?stranger").status_code == 401
     assert web.get("/sitemap.xml").content_type == "application/xml"
     assert f"Sitemap: {BASE}/sitemap.xml" in caplog.text
+
+
+def test_a_slow_first_source_holds_up_only_what_lists_its_entries(shop, monkeypatch):
+    monkeypatch.setattr("twinmap.extension.host.PATIENCE", 60)
+    gate, finished = Event(), Event()
+    web = shop(lambda: (gate.wait(30), finished.set()) and [Entry("/tea")])
+    web.app.add_url_rule("/<name>", "named", lambda name: "theirs")
+    assert f"Sitemap: {BASE}/sitemap.xml" in web.get("/robots.txt").text
+    assert (web.get("/sitemap-tips").text, finished.is_set()) == ("theirs", False)
+    gate.set()
+    assert "/tea" in web.get("/sitemap-articles.xml").text
+
+
+def test_a_source_that_exits_is_tried_again(shop, until, caplog):
+    entries = []
+    web = shop(lambda: entries or sys.exit("no database"), refresh_every=0.1)
+    assert (web.get("/map").status_code, "no database" in caplog.text) == (503, True)
+    entries.append(Entry("/tea"))
+    assert until(lambda: "/tea" in web.get("/map").text)
 
 
 def test_static_files_at_the_root_stay_the_applications(shop, tmp_path, caplog):

@@ -35,6 +35,7 @@ def fault(text):
         "—\ntitle: Café\npublish: no\n—\n",
         '---\ntitle: "Café"\ndraft: false\npublished: false\n---\n',
         "---\nbase: &base\n  draft: true\n<<: *base\ntitle: Café\n---\n",
+        "---\ntitle: Café\ndraft:: true\n---\n",
         '+++\nTitle = "Café"\ndraft = true\n+++\n',
         '{\n  "title": "Café",\n  "draft": true\n}\n',
     ],
@@ -62,6 +63,34 @@ def test_an_order_with_leading_zeros_is_decimal():
 
 def test_a_quoted_value_may_run_on_without_an_indent():
     assert record('---\ndescription: "One\ntwo."\ntags: [a,\nb]\n---\n').label.description == "One two."
+
+
+def test_a_line_within_quotes_is_text_even_if_it_looks_like_a_key():
+    found = record('---\ntitle: "Optics,\npart: 2\ndescription: no #1"\n---\n')
+    assert (found.label.title, found.problems) == ("Optics, part: 2 description: no #1", ())
+
+
+def test_a_value_that_a_comment_cuts_short_is_quoted_whole():
+    (problem,) = record("---\nauthor: Я\ndescription: 'Да' # fine\ntitle: Язык C #1\n---\n").problems
+    assert (problem.line, problem.hint) == (4, 'put it in quotes: title: "Язык C #1"')
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Git\n\nЯ\n\n```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n```\n",
+        "<pre>\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n</pre>\n",
+        "Summary: the results\n---\n\nText.",
+        "Date: 4 March 2999\n\nCome to the party.",
+        "Set this:\n\n    draft: true\n\n---\n",
+        "- draft: true\n- draft: false\n",
+        page("Text.\n\n---\nlayout: center\ntitle: Next slide\n---\n", title="Slides"),
+        "# Links\n\nurl: the address\n\n---\n",
+        "+++\n[cascade]\ndraft = true\n[params]\ndraft = false\ndate = 2999-01-01\n+++\n",
+    ],
+)
+def test_text_that_only_looks_like_a_slip_is_none(text):
+    assert record(text).problems == ()
 
 
 def test_empty_values_are_absent():
@@ -113,11 +142,12 @@ def test_text_that_looks_like_a_key_is_not_a_header():
         ("---\ntitle: 'It's'\n---\n", 2, "quote"),
         ("---\ndraft: maybe\n---\n", 2, "true or false"),
         ("---\ndraft: true\ndraft: false\n---\n", 3, "twice"),
-        ("---\ndraft: true\nDraft: false\n---\n", 2, "keep one"),
+        ("---\ndraft: true\nDraft: false\n---\n", 3, "keep one"),
         ("---\ntitle: A\nupdated: 03/04/2025\n---\n", 3, "ambiguous"),
         ("---\ndate: 2025-02-30\n---\n", 2, "exists"),
         ("---\npriority: 7\n---\n", 2, "0.0 to 1.0"),
         ("---\nchangefreq: often\n---\n", 2, "weekly"),
+        ("---\ntitle: 'A\norder: B'\norder: first\n---\n", 4, "number"),
         ("---\norder: first\n---\n", 2, "number"),
         ("+++\ntitle = A\n+++\n", 2, "TOML"),
         ("<!-- licence -->\n---\ndraft: true\n---\n", 3, "not at the top"),
@@ -125,6 +155,15 @@ def test_text_that_looks_like_a_key_is_not_a_header():
         ("x---\ndraft: true\n---\n", 2, "not at the top"),
         ("<<<<<<< HEAD\n---\npublished: no\n---\n", 3, "not at the top"),
         ("---\ntitle: A\n---\ndraft: true\n---\n", 4, "not at the top"),
+        ("---\ntitle: A\n---\ndraft: true\n\nText.", 4, "not at the top"),
+        ("---draft: true\n---\n", 1, "not at the top"),
+        ("draft: true\n\n# A", 1, "not at the top"),
+        ("+++\n[params]\nmath = true\ndraft = true\n+++\n", 4, "under a table"),
+        ("title: A\ntags:\n- a\n---\n\nText.", 1, "fence"),
+        ("---\n---\ndate: 2999-01-01\n---\n", 3, "fence"),
+        ("<!-- note -->\n---\ndate: 2999-01-01\n---\n", 3, "fence"),
+        ("# A\n\n<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> topic\n", 3, "merge conflict"),
+        ("---\n<<<<<<< HEAD\ntitle: A\n=======\ntitle: B\n>>>>>>> topic\n---\n", 2, "merge conflict"),
         ("# A\n\nГлава".encode("cp1251"), 3, "UTF-8"),
         ("# A\n".encode("utf-16"), 1, "UTF-8"),
         (b"\x89PNG\r\n\x1a\n\0\0", 1, "binary"),
@@ -156,25 +195,6 @@ def test_a_header_past_a_limit_is_refused(header, words):
 
 def test_a_toml_key_with_endless_dots_is_refused():
     assert "nests" in fault(f"+++\n{'a.' * 30_000}a = 1\n+++\n").message
-
-
-@pytest.mark.parametrize(
-    ("text", "hides"),
-    [
-        ("---\ntitle: A: b\n---\nThe draft: of a ship.", False),
-        ("---\ntitle: A: b\ndraft: false\ndate: 2020-01-01\n---\n", False),
-        ("---\ntitle: A: b\npublishDate: 2020-01-01\nexpiryDate: 2999-01-01\n---\n", False),
-        ("---\nupdated: soon\n---\n", False),
-        ("---\ntitle: A: b\ndraft: true\n---\n", True),
-        ("---\ntitle: A: b\ndate: 2999-01-01\n---\n", True),
-        ("---\ndraft: tru\n---\n", True),
-        ("---\ndraft: true\norder: x\n---\n", True),
-        ("---\ntitle: A\nrobots: noindex\n", True),
-    ],
-)
-def test_a_broken_header_says_whether_it_may_be_hiding_the_page(text, hides):
-    traits = record(text).placement.traits
-    assert (traits.broken, traits.may_hide) == (True, hides)
 
 
 @pytest.mark.parametrize(
@@ -257,6 +277,4 @@ def test_no_mangled_header_crashes_or_publishes_a_draft(seed):
     for _ in range(200):
         lines = [f"{key}: {''.join(rng.choices(pieces, k=rng.randint(0, 6)))}" for key in rng.sample(keys, 3)]
         found = record("---\ndraft: true\n" + "\n".join(lines) + "\n---\n# A\n")
-        assert (
-            found.placement.traits.may_hide if found.placement.traits.broken else found.placement.traits.switches.draft
-        ), lines
+        assert found.placement.traits.switches.draft, lines

@@ -1,40 +1,17 @@
 import gc
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 from sites import page
 
+from twinmap.live import reader
 from twinmap.render.page import text as page_text
 
 FILES = {"_index.md": "# Home", "a.md": page("Good words.", title="A"), "b/_index.md": "# B", "b/c.md": "# C"}
 DRAFTS = {"plan/_index.md": page("Plan.", title="Plan", draft="true"), "plan/step.md": "# Step"}
-
-
-@pytest.fixture
-def live(client, clock):
-    """A client whose `save` writes files and reads them in, and whose `wait` lets seconds pass at once."""
-
-    def make(*arguments):
-        web = client(*arguments)
-        site = web.application.extensions["twinmap"].live
-        site.do_chores(60)
-
-        def save(files):
-            web.folder.write({name: text for name, text in files.items() if text is not None})
-            for name in (name for name, text in files.items() if text is None):
-                (web.folder.root / "content" / name).unlink()
-            web.refresh()
-
-        def wait(seconds):
-            clock.ahead += seconds
-            web.refresh()
-            site.do_chores(60)
-
-        web.save, web.wait, web.status = save, wait, lambda path: web.get(path).status_code
-        return web
-
-    return make
 
 
 @pytest.mark.parametrize("broken", [page(title="a: b: c"), "---\ntitle: A", page(weight="x"), b"# Caf\xe9"])
@@ -49,13 +26,6 @@ def test_a_page_that_breaks_keeps_its_last_good_version_and_is_logged_once(live,
     assert caplog.text.count("content/a.md") == 1
     web.save({"a.md": "# Mended"})
     assert "Mended" in web.get("/a/").text
-
-
-def test_a_page_that_never_parsed_or_may_be_hiding_is_withheld_with_all_below_it(live):
-    web = live(FILES)
-    web.save({"new.md": page(title="a: b: c"), "b/_index.md": page(title="a: b: c", draft="true")})
-    web.save({"a.md": page(draft="ture")})
-    assert [web.status(path) for path in ("/new/", "/a/", "/b/", "/b/c/", "/")] == [404, 404, 404, 404, 200]
 
 
 def test_a_draft_caught_at_any_byte_of_a_save_stays_hidden(live):
@@ -139,6 +109,62 @@ def test_a_deleted_draft_index_outlasts_the_deleted_pages_below_it(live):
             web.save(dict.fromkeys(["plan/step.md", *pages]))
         web.save({f"new-{number}.md": "# The tree is never still"})
         assert web.status("/plan/step/") == 404
+
+
+@pytest.mark.parametrize(("file", "pause"), [("plan/film.mp4", 1.5), ("plan/.film.mp4.Ab12Cd", 20)])
+def test_new_pages_wait_for_as_long_as_their_folder_is_being_copied(live, file, pause):
+    web = live(FILES)
+    web.save({"plan/step.md": "# Step"})
+    for size in range(25):
+        web.save({file: bytes(size)})
+        web.wait(pause)
+        assert web.status("/plan/step/") == 404
+    web.wait(30)
+    assert web.status("/plan/step/") == 200
+
+
+@pytest.mark.parametrize("settings_come", ["first", "half written", "during the scan"])
+def test_a_file_that_comes_with_its_exclude_is_never_served(live, monkeypatch, settings_come):
+    web, real = live(FILES), reader.scan
+    settings = {"../twinmap.toml": 'base_url = "https://example.org"\nexclude = ["private.*"]'}
+    files = {"private.md": "# Private", "private.txt": "", "a.md": "[New link](private.txt)"}
+    if settings_come == "during the scan":
+        monkeypatch.setattr(reader, "scan", lambda *given, **more: web.folder.write(settings) and real(*given, **more))
+    else:
+        files |= settings if settings_come == "first" else {"../twinmap.toml": ""}
+    for step in (files, settings):
+        web.save(step)
+        assert (web.status("/private/"), web.status("/private.txt")) == (404, 404)
+    web.wait(1)
+    assert (web.status("/private/"), "New link" in web.get("/a/").text) == (404, True)
+
+
+def test_deleting_every_page_takes_them_down_once_they_stay_gone(live):
+    web = live(FILES)
+    web.save(dict.fromkeys(FILES))
+    assert web.status("/a/") == 200
+    web.wait(3)
+    assert [web.status(path) for path in ("/a/", "/b/c/", "/sitemap.xml", "/robots.txt")] == [404, 404, 404, 200]
+    web.save({"a.md": "# Back", "plan/step.md": "# Ahead of its index"})
+    assert (web.status("/a/"), web.status("/plan/step/")) == (200, 404)
+
+
+def test_a_slow_page_holds_up_no_other(live, monkeypatch):
+    web, render, begun, done = live(FILES), page_text.render_body, Event(), Event()
+
+    def slowly(body, **how):
+        if "Good words." in body:
+            begun.set()
+            assert done.wait(30)
+        return render(body, **how)
+
+    monkeypatch.setattr(page_text, "render_body", slowly)
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(web.application.test_client().get, "/a/")
+        assert begun.wait(30)
+        assert (web.status("/b/c/"), slow.done()) == (200, False)
+        done.set()
+        assert slow.result().status_code == 200
 
 
 def test_hiding_the_last_page_hides_it(live):

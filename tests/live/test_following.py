@@ -1,7 +1,9 @@
 import os
 import random
 import shutil
+import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
@@ -13,6 +15,7 @@ from lxml import etree
 from sites import page, snapshot
 
 from twinmap import create_app
+from twinmap.live.watch import Watcher
 from twinmap.web.application import application, open_site
 
 FILES = {"_index.md": "# Home", "a.md": "# First", "b/_index.md": "# B", "b/c.md": "# C"}
@@ -127,6 +130,51 @@ def test_a_content_folder_that_vanishes_and_returns_is_followed_again(site, serv
     assert server.shows("/b/c/", "Still followed")
 
 
+def test_a_folder_that_is_replaced_under_the_same_inode_is_watched_again(site, until, monkeypatch):
+    monkeypatch.setattr("twinmap.live.follow.SWEEP", 999)
+    folder = site(FILES)
+    content = str(folder.root.resolve() / "content")
+    monkeypatch.setattr("twinmap.live.follow.folders_to_watch", lambda settings: {content: ("content", 1)})
+    app = create_app(folder.root)
+    web, follower = app.test_client(), app.extensions["twinmap"]
+    assert web.get("/a/").status_code == 200
+    assert until(lambda: follower.sweep_cost)
+    shutil.rmtree(content)
+    for title in ("Second", "Third", "Fourth"):
+        folder.write(FILES | {"a.md": f"# {title}"})
+        assert until(lambda: title in web.get("/a/").text)  # noqa: B023
+    assert until(lambda: not follower.is_polling)
+    follower.stop()
+
+
+def test_a_watch_that_the_system_refuses_is_known_to_have_failed(tmp_path, until):
+    """The library has one switch for all refusals, and the limit on watches cannot be reached from a test."""
+    watcher = Watcher({str(tmp_path / "nothing"): ("content", 1)}, lambda changed, written: None)
+    assert until(lambda: watcher.fault)
+    watcher.stop()
+
+
+def test_no_thread_starts_before_the_first_request_which_sees_the_files_as_they_are(site):
+    folder, before = site(FILES), set(threading.enumerate())
+    app = create_app(folder.root)
+    assert set(threading.enumerate()) <= before
+    site({"b/c.md": page(draft="true")}, 'exclude = ["a.md"]')
+    assert [app.test_client().get(path).status_code for path in ("/a/", "/b/c/", "/b/")] == [404, 404, 200]
+    app.extensions["twinmap"].stop()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+def test_a_forked_child_that_serves_nothing_starts_no_thread(site):
+    code = (
+        "import os, sys, threading, twinmap\n"
+        "app = twinmap.create_app(sys.argv[1])\n"
+        "app.test_client().get('/')\n"
+        "if not os.fork(): os._exit(threading.active_count())\n"
+        "print(os.waitstatus_to_exitcode(os.wait()[1]))"
+    )
+    assert subprocess.run([sys.executable, "-c", code, site(FILES).root], capture_output=True).stdout == b"1\n"
+
+
 @pytest.mark.parametrize("events", ["refused", "lost"])
 def test_changes_show_even_without_events_from_the_system(site, until, monkeypatch, events):
     def watch(*folders, stop_event, **options):
@@ -139,6 +187,7 @@ def test_changes_show_even_without_events_from_the_system(site, until, monkeypat
     monkeypatch.setattr("twinmap.live.follow.SWEEP", 0.2 if events == "lost" else 999)
     folder = site(FILES)
     app = create_app(folder.root)
+    assert "First" in app.test_client().get("/a/").text
     for title in ("Second", "Third"):
         folder.write({"a.md": f"# {title}"})
         assert until(lambda: title in app.test_client().get("/a/").text)  # noqa: B023
@@ -150,6 +199,7 @@ def test_the_servers_own_state_does_not_wake_it(site, until, monkeypatch):
     folder = site(FILES, 'content = "."')
     app = create_app(folder.root)
     follower, refreshes = app.extensions["twinmap"], []
+    follower.start()
     assert until(lambda: follower.sweep_cost)
     monkeypatch.setattr(follower.live, "refresh", refreshes.append)
     folder.write({"../.twinmap/anything.md": "x"})

@@ -9,8 +9,10 @@ import pytest
 from sites import page, snapshot
 
 from twinmap import Failure, create_app
+from twinmap.commands.server import DOWNLOADS
 
 FILES = {"_index.md": "# Home", "a.md": page("Text.", title="A", aliases="[/old/]"), "b/c.md": "# C"}
+LONG_AGO = "Sat, 01 Jan 2000 00:00:00 GMT"
 GZIP = {"Accept-Encoding": "gzip"}
 
 
@@ -24,6 +26,37 @@ def test_either_validator_earns_a_304(client, path):
         assert again.headers["Vary"] == "Accept-Encoding"
     other = {"If-None-Match": '"other"', "If-Modified-Since": first.headers["Last-Modified"]}
     assert web.get(path, headers=other).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"If-Match": '"other"'}, 412),
+        ({"If-Match": "W/TAG"}, 412),
+        ({"If-Match": '"other", TAG'}, 200),
+        ({"If-Match": "*"}, 200),
+        ({"If-Match": "TAG", "If-None-Match": "W/TAG"}, 304),
+        ({"If-Unmodified-Since": LONG_AGO}, 412),
+        ({"If-Unmodified-Since": LONG_AGO, "If-None-Match": "TAG"}, 412),
+        ({"If-Unmodified-Since": LONG_AGO, "If-Match": "TAG"}, 200),
+        ({"If-Unmodified-Since": "Thu, 01 Jan 2099 00:00:00 GMT"}, 200),
+        ({"If-Unmodified-Since": "soon"}, 200),
+    ],
+)
+def test_conditions_are_judged_in_the_order_of_the_standard(client, headers, status):
+    web = client(FILES)
+    tag = web.get("/a/").headers["ETag"]
+    assert (
+        web.get("/a/", headers={key: text.replace("TAG", tag) for key, text in headers.items()}).status_code == status
+    )
+
+
+@pytest.mark.parametrize("folder", ["", "../static/"])
+@pytest.mark.parametrize("ending", ["rss", "atom", "xhtml"])
+def test_feeds_and_xhtml_have_their_own_types(client, folder, ending):
+    files = {"a.md": f"[x](x.{ending})", f"{folder}x.{ending}": "<x/>", "../static/s.txt": ""}
+    reply = client(files, 'static = "static"\nraw_html = "trust"').get(f"/x.{ending}")
+    assert reply.content_type == f"application/{ending}+xml"
 
 
 def test_gzip_and_plain_are_the_same_text_under_different_tags(client):
@@ -117,6 +150,9 @@ def test_a_file_can_be_fetched_in_parts(site, serve, size):
     part = server.get("/film.mp4", Range="bytes=100-199", If_Range=whole.headers["ETag"])
     assert (part.status, part.data, part.headers["Content-Range"]) == (206, data[100:200], f"bytes 100-199/{size}")
     assert server.get("/film.mp4", Range="bytes=-10").data == data[-10:]
+    longer = server.get("/film.mp4", Range=f"bytes=-{size + 1}")
+    assert (longer.status, longer.data) == (206, data)
+    assert server.get("/film.mp4", Range="bytes=0-9", If_Match='"older"').status == 412
     assert server.get("/film.mp4", Range="bytes=0-9", If_Range='"older"').data == data
     assert server.get("/film.mp4", Range=f"bytes={size}-").status == 416
     assert server.get("/film.mp4", If_None_Match=whole.headers["ETag"]).status == 304
@@ -125,14 +161,20 @@ def test_a_file_can_be_fetched_in_parts(site, serve, size):
         assert (head.status, head.data, int(head.headers["Content-Length"])) == (200, b"", len(server.get(path).data))
 
 
-def test_stalled_downloads_do_not_hold_up_pages(site, serve):
-    server = serve(site({"a.md": "[film](film.mp4)", "film.mp4": bytes(40_000_000)}))
+def test_stalled_downloads_do_not_hold_up_pages_and_give_their_places_back(site, serve):
+    server, statuses = serve(site({"a.md": "[film](film.mp4)", "film.mp4": bytes(40_000_000)})), []
     with ExitStack() as stack:
-        for _ in range(12):
-            viewer = stack.enter_context(socket.create_connection(("127.0.0.1", server.port), timeout=30))
+        for _ in range(DOWNLOADS + 5):
+            viewer = stack.enter_context(socket.socket())
+            viewer.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+            viewer.settimeout(30)
+            viewer.connect(("127.0.0.1", server.port))
             viewer.sendall(b"GET /film.mp4 HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
-            assert b" 200 " in viewer.recv(100)
+            statuses.append(int(viewer.recv(100).split()[1]))
+        assert statuses == [200] * DOWNLOADS + [503] * 5
         assert server.get("/a/").status == 200
+    assert server.answers("/film.mp4", 200)
+    assert {server.get("/film.mp4", "HEAD").status for _ in range(DOWNLOADS + 5)} == {200}
 
 
 def test_a_site_in_a_folder_answers_however_the_proxy_passes_the_path(client):

@@ -5,11 +5,13 @@ from xxhash import xxh3_64_intdigest
 
 from ...disk.read import decode, read_bytes
 from ...frontmatter.fields import read_header
-from ...frontmatter.hiding import may_hide, stray_switch
+from ...frontmatter.hiding import Salvage
 from ...frontmatter.split import FrontMatter, split
+from ...frontmatter.stray import Stray, find_stray
 from ...markdown.summary.skim import skim
 from ...model.problems import Failure, Problem, error, has_errors, warning
-from ...model.records import PLAIN, Label, Placement, Record, Switches, Traits
+from ...model.records import FOREVER, PLAIN, Label, Placement, Record, Switches, Traits
+from .conflicts import find_conflict
 
 CONTROL_BYTES = bytes([*range(1, 9), 11, 12, *range(14, 32), 127])
 TO_SPACES = bytes.maketrans(CONTROL_BYTES, b" " * len(CONTROL_BYTES))
@@ -25,13 +27,14 @@ def split_page(data: bytes, path: str, *, parse: bool = True) -> FrontMatter:
 
 
 def read_record(data: bytes, path: str, stamp: int, zone: str) -> Record:
-    clean = data.translate(TO_SPACES)
+    clean, stray = data.translate(TO_SPACES), None
+    conflict = find_conflict(clean, path)
     try:
         header = split(decode(clean, path), path)
         fields, problems = read_header(header, path, zone)
-        if stray := stray_switch(header, path):
-            return broken_record(path, stamp, [*problems, stray], may_hide=True)
-        if problems and has_errors(problems):
+        if stray := find_stray(header, path):
+            problems.append(stray.problem)
+        if conflict or (problems and has_errors(problems)):
             raise Failure(*problems)
         title, description = fields.pop("title", ""), fields.pop("description", "")
         try:
@@ -39,7 +42,12 @@ def read_record(data: bytes, path: str, stamp: int, zone: str) -> Record:
         except Failure as failure:
             raise Failure(*problems, *(in_file(one, path, header.body_line) for one in failure.problems)) from None
     except Failure as failure:
-        return broken_record(path, stamp, list(failure.problems), may_hide(data))
+        faults = (conflict,) if conflict else failure.problems  # its marks cause other faults, which would mislead
+        return Record(path, salvaged(clean, stray, zone), has_body=True, stamp=stamp, problems=faults)
+    if stray:  # a date at the top of the text
+        waits = salvaged(b"", stray, zone)
+        own: str = fields.get("publish") or fields.get("date", "")
+        fields["publish"] = max(own, waits.date, waits.traits.switches.publish)
     if clean != data:
         line = data.count(b"\n", 0, min(data.index(byte) for byte in CONTROL_BYTES if byte in data)) + 1
         problems.append(
@@ -59,9 +67,23 @@ def in_file(problem: Problem, path: str, body_line: int) -> Problem:
     return replace(problem, file=path, line=problem.line + body_line - 1 if problem.line else 0)
 
 
-def broken_record(path: str, stamp: int, problems: list[Problem], may_hide: bool) -> Record:
-    placement = Placement(traits=Traits(broken=True, may_hide=may_hide))
-    return Record(path, placement, has_body=True, stamp=stamp, problems=tuple(problems))
+def salvaged(data: bytes, stray: Stray | None, zone: str) -> Placement:
+    """What a faulty file still says of who may see its page."""
+    salvage = Salvage(zone)
+    # Without its zeros and its mark, UTF-16 gives up its keys too.
+    text = data.replace(b"\0", b"").decode(errors="ignore").removeprefix("\ufeff")
+    salvage.read_header(text.replace("\r\n", "\n").replace("\r", "\n"))
+    if stray:
+        salvage.read_lines(stray.lines)
+        if stray.hides:
+            salvage.doubt = FOREVER
+    return salvage.placement()
+
+
+def unread_record(path: str, problems: tuple[Problem, ...]) -> Record:
+    """For a file that cannot be read at all, and so may say anything."""
+    placement = Placement(traits=Traits(broken=True, may_hide_until=FOREVER))
+    return Record(path, placement, has_body=True, problems=problems)
 
 
 def read_source(root: str, record: Record) -> bytes:

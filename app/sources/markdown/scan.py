@@ -81,7 +81,7 @@ def has_changed(file: str, record: Record) -> bool:
 
 
 def read_batch(shared: tuple[str, str, Clock], paths: Sequence[str]) -> bytes:
-    from .read import broken_record, read_record
+    from .read import read_record, unread_record
 
     root, zone, clock = shared
     records = []
@@ -89,7 +89,7 @@ def read_batch(shared: tuple[str, str, Clock], paths: Sequence[str]) -> bytes:
     for few in batches(paths, 20):
         for path, found in [(path, try_reading(root, path, clock)) for path in few]:
             if isinstance(found, Failure):
-                records.append(broken_record(path, 0, list(found.problems), may_hide=True))
+                records.append(unread_record(path, found.problems))
             else:
                 records.append(read_record(found[0], path, found[1], zone))
     return msgpack.encode(records)

@@ -1,0 +1,102 @@
+"""Finds front matter that stands where it does not count: outside its fences, or within a TOML table."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
+from msgspec import Struct
+
+from ..model.problems import Problem, error, warning
+from .hiding import HIDING_FLAGS, SCHEDULING_KEYS, is_fence, loose_entry
+from .keys import KEYS, key_name
+from .split import FrontMatter
+from .values import FLAGS
+
+HINT = "put it between two lines of --- at the top, or delete it"
+EXAMPLE_MARKS = ("```", "~~~", "{{", "{%", "<pre", "<code")  # what follows one may be showing a header
+TABLES_WITH_FLAGS = ("cascade", "robots")
+
+
+class Stray(Struct, frozen=True):
+    problem: Problem
+    lines: list[str]  # that were meant as front matter
+    hides: bool = False  # by a flag
+
+
+def find_stray(page: FrontMatter, path: str, *, was_hidden: bool = False) -> Stray | None:
+    """Where the page `was_hidden`, a line such as "draft: true" counts anywhere near the top."""
+    if page.is_toml and (key := next(flags_in_tables(page.values), None)):
+        message = f'"{key}" would hide the page, but it stands under a table, and so belongs to that'
+        hint = "move it above the first line in [brackets]"
+        line = f"{key}: {HIDING_FLAGS[key_name(key)]}"
+        return Stray(error("stray-key", path, message, hint, page.line_of(key)), [line], hides=True)
+    body = page.body
+    reach = 500 if page.values else 4000  # a licence comment may stand above a buried header
+    top = body[:reach]
+    opening = top.lstrip().partition("\n\n")[0]
+    has_fence = ("-" in top and "\n---" in top) or ("+" in top and "\n+++" in top)
+    if not (has_fence or was_hidden or ":" in opening or "=" in opening):
+        return None  # as for nearly every page, whose lines then need no reading
+    near = top.count("\n") + 1
+    # The opening paragraph counts beyond that reach, as it may be the rest of a long header.
+    lines = list(takewhile(lambda line: not any(mark in line for mark in EXAMPLE_MARKS), body[:4000].split("\n")))
+    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
+    opening_end = first + len(list(takewhile(str.strip, lines[first:])))
+    fences = [number for number, line in enumerate(lines[: max(near, opening_end)]) if is_fence(line)]
+
+    def stray(number: int, message: str, meant: list[str], hides: bool = False) -> Stray:
+        message = f'"{lines[number].strip()[:60]}" {message}'
+        return Stray(error("stray-key", path, message, HINT, page.body_line + number), meant, hides)
+
+    for number, line in enumerate(lines[: max(opening_end, *fences, near if was_hidden else 0)]):
+        if is_hiding_flag(*entry_on(line)):
+            return stray(number, "would hide the page, but it is not at the top in the front matter", [line], True)
+    for end in fences:
+        block = list(takewhile(lambda number: is_header_line(lines[number]), range(end - 1, -1, -1)))[::-1]
+        # Below prose and a header, or above a rule with a blank line between, it may be a slide's settings or text.
+        is_header = block and (block[0] <= first or (not page.values and lines[end - 1].strip()))
+        for number in block:
+            key, value = entry_on(lines[number])
+            if is_schedule(key, value) or (is_header and key[:1].islower() and key_name(key) in KEYS):
+                meant = [lines[number] for number in block]
+                return stray(number, "is not at the top in the front matter, so a fence has slipped", meant)
+    for number in range(first, opening_end):
+        if is_schedule(*entry_on(lines[number])):
+            message = "this date is not in the front matter: it is shown as text, and the page waits for it"
+            return Stray(warning("stray-key", path, message, HINT, page.body_line + number), [lines[number]])
+    return None
+
+
+def entry_on(line: str) -> tuple[str, str]:
+    """The key and value of a line that would be front matter. A list item, a quotation or indented code is not."""
+    start = line.lstrip(" ")
+    if start.startswith(("--", "++")):  # a fence that ran into the line
+        start = start.lstrip("-+ ")
+    key, value, has_sign = loose_entry(start)
+    is_entry = has_sign and not line.startswith("    ") and start.lstrip("\"'").startswith(key)
+    return (key, value) if is_entry else ("", "")
+
+
+def is_header_line(line: str) -> bool:
+    return not line or line.startswith((" ", "\t", "- ", "[", "]")) or bool(entry_on(line)[0])
+
+
+def is_hiding_flag(key: str, value: Any) -> bool:
+    name = key_name(key)
+    return name in HIDING_FLAGS and FLAGS.get(str(value).lower()) is HIDING_FLAGS[name]
+
+
+def is_schedule(key: str, value: str) -> bool:
+    """With a capital, as in "Date: 4 March 2099", it is prose about an event."""
+    return key[:1].islower() and key_name(key) in SCHEDULING_KEYS and any(map(str.isdigit, value))
+
+
+def flags_in_tables(values: dict[str, Any], is_inner: bool = False) -> Iterator[str]:
+    """In TOML every line below [params] belongs to it, which a line added at the end of a header seldom means to."""
+    for key, value in values.items():
+        if is_inner and is_hiding_flag(key, value):
+            yield key
+        elif key_name(key) not in TABLES_WITH_FLAGS:
+            for item in value if isinstance(value, list) else [value]:
+                if isinstance(item, dict):
+                    yield from flags_in_tables(item, is_inner=True)
