@@ -18,7 +18,7 @@ from .model.urls import map_root
 from .model.visibility import Visibility
 from .render.frame import Frame
 from .render.map import pages as map_pages
-from .render.map.layout import Layout
+from .render.map.layout import Layout, MapPage
 from .render.map.search import SEARCH_INDEX, search_index
 from .render.sitemap.files import INDEX, Sitemaps
 from .render.sitemap.robots import robots_txt
@@ -26,6 +26,7 @@ from .render.sitemap.xml import urlset_xml
 from .render.theme import Theme
 
 if TYPE_CHECKING:
+    from .render.map.host_page import HostFrame
     from .render.page.text import ReadSource, Text
     from .tree.links import Links
 
@@ -60,11 +61,12 @@ def made(media_type: str, make: Callable[[], bytes], inputs: Callable[[], object
 class Outputs:
     def __init__(self, site: Site, theme: Theme | None = None, read_source: "ReadSource | None" = None) -> None:
         self.site = site
-        self.theme = theme or Theme(site.settings)
+        self.theme = theme or Theme(site.settings, in_theme=bool(site.options.host_pages))
         self.read_source = read_source
         self.sitemaps = Sitemaps(site)
         self._frames: dict[str, Frame] = {}
         self._texts: dict[str, Text | None] = {}
+        self._host_frames: dict[tuple[str, bool], HostFrame] = {}
         self._layouts: dict[str, Layout] = {}
 
     def __reduce__(self) -> tuple[type["Outputs"], tuple[Site, Theme]]:
@@ -76,7 +78,9 @@ class Outputs:
 
     @cached_property
     def shared_inputs(self) -> int:
-        return fingerprint(replace(self.site.settings, origin=Origin()), self.theme.version)
+        return fingerprint(
+            replace(self.site.settings, origin=Origin()), self.theme.version, self.site.options.host_pages
+        )
 
     def map_urls(self) -> Iterator[str]:
         """The addresses of both maps and of what they need, with the sitemap index last."""
@@ -85,7 +89,10 @@ class Outputs:
         for language in self.site.homes:
             yield from self.layout(language).pages
             yield map_root(settings, language) + SEARCH_INDEX
+        yield from (page.url for page in self.site.options.host_pages if not self.place_on_map(page.url))
         yield from (url for url in self.sitemaps.files if url != INDEX)
+        if self.sitemaps.files and self.site.options.gzip_twin:
+            yield f"{INDEX}.gz"
         yield from self.text_files
         if self.sitemaps.files:
             yield INDEX
@@ -103,32 +110,55 @@ class Outputs:
         settings = self.site.settings
         if make := self.text_files.get(url):
             return made(TEXT, make)
-        if url.startswith("/sitemap"):
-            return self.sitemap_output(url)
+        if url.startswith("/sitemap") and (sitemap := self.sitemap_output(url)):
+            return sitemap
+        for host in self.site.options.host_pages:
+            if host.url == url and not self.place_on_map(url):  # such as /map.html, which shows the first map page
+                layout = self.layout(host.language)
+                return self.map_page_output(url, host.language, layout.pages[layout.root])
         if not url.startswith(settings.map.path):
             return None
         name = url[len(settings.map.path) :]
         if name in self.theme.assets:
             return made(ASSET_TYPES[name.rpartition(".")[2]], lambda: self.theme.assets[name])
-        top = name.partition("/")[0]
-        language = top if top in settings.languages[1:] else settings.languages[0]
-        if language not in self.site.homes:
+        for language, home in self.site.homes.items():
+            if url == map_root(settings, language) + SEARCH_INDEX:
+                return made("application/json", partial(search_index, home, settings.base_path))
+        place = self.place_on_map(url)
+        return self.map_page_output(url, *place) if place else None
+
+    def place_on_map(self, url: str) -> tuple[str, MapPage] | None:
+        """The map page at an address, with its language."""
+        pages = ((language, self.layout(language).pages.get(url)) for language in self.site.homes)
+        return next(((language, page) for language, page in pages if page), None)
+
+    def map_page_output(self, url: str, language: str, page: MapPage) -> Output:
+        layout, alternates = self.layout(language), () if page.parent else self.sitemaps.map_alternates(language)
+
+        def render() -> bytes:
+            parts = self.site, self.frame(language), layout, page, alternates
+            host = self.host_frame(url, language)
+            return map_pages.hosted_map_page(*parts, host) if host else map_pages.map_page(*parts)
+
+        return made(HTML, render, lambda: (map_pages.map_inputs(layout, page), alternates, self.frame(language).inputs))
+
+    def host_frame(self, url: str, language: str) -> "HostFrame | None":
+        """From the owner's page at this address, else the one in this language, else any."""
+        if not (pages := self.site.options.host_pages):
             return None
-        layout = self.layout(language)
-        if url == layout.root + SEARCH_INDEX:
-            return made("application/json", partial(search_index, self.site.homes[language], settings.base_path))
-        if page := layout.pages.get(url):
-            alternates = () if page.parent else self.sitemaps.map_alternates(language)
-            return made(
-                HTML,
-                lambda: map_pages.map_page(self.site, self.frame(language), layout, page, alternates),
-                lambda: (map_pages.map_inputs(layout, page), alternates, self.frame(language).inputs),
-            )
-        return None
+        from .render.map.host_page import HostFrame
+
+        page = max(pages, key=lambda page: (page.url == url, page.language == language))
+        key = page.url, page.url != url
+        if key not in self._host_frames:
+            self._host_frames[key] = HostFrame(page, self.site.settings.base_path, is_copy=page.url != url)
+        return self._host_frames[key]
 
     def sitemap_output(self, url: str) -> Output | None:
         base = self.site.settings.base_url
         entries = self.sitemaps.files.get(url)
+        if url == f"{INDEX}.gz" and self.site.options.gzip_twin and (plain := self.sitemap_output(INDEX)):
+            return made("application/gzip", lambda: compressed(plain.render().data))
         if entries is None:
             return made("application/xml", self.sitemaps.index) if url == INDEX and self.sitemaps.files else None
         if url.endswith(".gz"):
@@ -232,6 +262,10 @@ class Outputs:
         if language not in self._layouts:
             settings = self.site.settings
             taken = {map_root(settings, code).lower() for code in settings.languages}
+            if language == settings.languages[0]:  # its sections' pages share /map/ with the other languages' maps
+                taken.update(
+                    url.lower() for other in self.site.homes if other != language for url in self.layout(other).pages
+                )
             home, url = self.site.homes[language], map_root(settings, language)
             self._layouts[language] = Layout(home, url, settings.map.links_per_page, taken)
         return self._layouts[language]

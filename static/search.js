@@ -175,4 +175,7 @@ function attach(box) {
   box.hidden = false;
 }
 
-document.querySelectorAll(".twinmap .finder").forEach(attach);
+// Some themes swap a page's content without loading it anew, and a module then does not run a second time.
+const attachAll = () => document.querySelectorAll(".twinmap .finder[hidden]").forEach(attach);
+new MutationObserver(attachAll).observe(document.documentElement, { childList: true, subtree: true });
+attachAll();

@@ -149,3 +149,8 @@ class Built:
         return " ".join(
             self.on_map(start)[path].xpath("ancestor::*[self::li or self::section]")[-1].text_content().split()
         )
+
+    def parent(self, path, start="/map/"):
+        """The name of the branch that a page is listed under, or "" at the top of its map page."""
+        names = self.on_map(start)[path].xpath("ancestor::li[2]/div/*[@class='name']/*[1]")
+        return names[0].text_content().strip() if names else ""

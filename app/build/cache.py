@@ -15,7 +15,7 @@ Memo = tuple[int, str, int]  # fingerprint of the inputs, digest of the bytes, s
 
 class BuildCache:
     def __init__(self, outputs: Outputs, out: Path) -> None:
-        self.outputs, self.out, self.root = outputs, out, outputs.site.settings.origin.root
+        self.outputs, self.out, self.root = outputs, out, outputs.site.settings.origin.state
         self.key = os.fsencode(out)  # a path may not be text
         self.before: dict[str, Memo] = next(load_cache(self.root, "build", self.key, dict[str, Memo]), {})
 

@@ -1,38 +1,54 @@
 """Moves staged files into the output folder, and removes the stale ones that are ours."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
+from msgspec import Struct
+
+from ..disk.record import digest_of_file, load_record, mark, name_hash, save_record
 from ..disk.state import BUILD_FOLDER
-from ..model.problems import Failure, error
-from .record import load_record, mark, name_hash, save_record
-from .stage import Staged, digest_of_file
+from ..model.problems import Failure, Problem, error
+from .stage import Staged
 
 LAST = ("robots.txt", "sitemap.xml")  # moved last, so that neither ever names a file that is not there yet
 
 
-def publish(out: Path, staged: Path, files: Sequence[Staged], force: bool) -> int:
+class Permissions(Struct, frozen=True):
+    """What a build may do to files that are not its own. Names are from the output folder."""
+
+    force: bool = False
+    merged: frozenset[str] = frozenset()  # its own version keeps all that these hold, so they need no force
+    borrowed: frozenset[str] = frozenset()  # the same, but they stay the owner's and are never removed
+    replaced: frozenset[str] = frozenset()  # others' sitemaps, which go with force
+    keeps: Callable[[str], bool] | None = None  # the files that are no part of this job, even if Twinmap wrote them
+
+
+def publish(out: Path, staged: Path, files: Sequence[Staged], may: Permissions) -> int:
     """Returns how many files were removed."""
     before = load_record(out)
-    after = {mark(file.name, file.digest) for file in files}
-    stale = stale_files(out, before, after)
+    after = {mark(file.name, file.digest) for file in files if file.name not in may.borrowed}
+    names = {file.name for file in files}
+    stale, altered = stale_files(out, before, after, names)
+    if may.keeps:
+        after |= {mark(name, stale.pop(name)) for name in list(stale) if may.keeps(name)}
+    # Whatever has touched a withdrawn page since, such as a minifier, its text must not stay public.
+    withdrawn = {} if may.keeps else altered
+    others = withdrawn | {name: digest_of_file(f"{out}/{name}") for name in may.replaced - names}
     changed = {file.name: file.published for file in files if file.digest != file.published}
     # By its bytes alone: on a disk that ignores letter case, our own file may answer to another name.
     ours = {entry[17:] for entry in before} if any(changed.values()) else set()
-    foreign = [name for name, published in changed.items() if published and published not in ours]
-    blocked = list(in_the_way(staged, out, "", stale))
-    if (foreign and not force) or blocked:
-        message = "Twinmap did not write this file, and would overwrite it"
-        hint = "pass --force to replace it (rules in robots.txt are kept), or build into another folder"
-        raise Failure(
-            *(error("foreign-file", str(out / name), message, hint) for name in ([] if force else foreign[:20])),
-            *(
-                error("foreign-file", str(out / name), "this is in the way of the site's own", "move it")
-                for name in blocked
-            ),
-        )
+    foreign = [
+        name for name, old in changed.items() if old and old not in ours and name not in may.merged | may.borrowed
+    ]
+    stale |= others
+    problems = [] if may.force else list(needs_force(out, foreign, withdrawn, others.keys() - withdrawn))
+    for name in in_the_way(staged, out, "", stale):
+        problems.append(error("foreign-file", str(out / name), "this is in the way of the site's own", "move it"))
+    if problems:
+        raise Failure(*problems)
     if after != before:
         save_record(out, before | after)  # if this build is killed, the next still knows every file as ours
     respelt = respell(out, stale, [file.name for file in files]) if stale else ()
@@ -44,19 +60,43 @@ def publish(out: Path, staged: Path, files: Sequence[Staged], force: bool) -> in
     return len(stale)
 
 
-def stale_files(out: Path, before: set[str], after: set[str]) -> dict[str, str]:
-    """Our files that the site no longer has, with their digests. One that someone has since replaced is theirs."""
+def needs_force(
+    out: Path, foreign: Iterable[str], withdrawn: Iterable[str], sitemaps: Iterable[str]
+) -> Iterator[Problem]:
+    for names, message, hint in (
+        (
+            foreign,
+            "Twinmap did not write this file, and would overwrite it",
+            "pass --force to replace it (rules in robots.txt are kept), or build into another folder",
+        ),
+        (
+            withdrawn,
+            "the site no longer publishes this file, but something else has changed it since the last build",
+            "pass --force to remove it, or move it away",
+        ),
+        (
+            sorted(sitemaps),
+            "this sitemap would disagree with the new ones",
+            "pass --force to remove it, or name it in extra under [sitemap] to keep it",
+        ),
+    ):
+        yield from (error("foreign-file", str(out / name), message, hint) for name in islice(names, 20))
+
+
+def stale_files(out: Path, before: set[str], after: set[str], names: set[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """Our files that the site no longer has, with their digests: those as we left them, and those changed since."""
     gone = {entry[:16] for entry in before - after}
     if gone:
-        gone -= {entry[:16] for entry in after}
-    stale = {}
-    for folder, folders, names in os.walk(out) if gone else ():
+        gone -= set(map(name_hash, names))
+    stale, altered = dict[str, str](), dict[str, str]()
+    for folder, folders, found in os.walk(out) if gone else ():
         folders[:] = [name for name in folders if name not in (BUILD_FOLDER, ".git")]
         prefix = "".join(f"{part}/" for part in Path(folder).relative_to(out).parts)
-        for name in (prefix + name for name in names):
-            if name_hash(name) in gone and mark(name, digest := digest_of_file(f"{out}/{name}")) in before:
-                stale[name] = digest
-    return stale
+        for name in (prefix + name for name in found):
+            if name_hash(name) in gone:
+                digest = digest_of_file(f"{out}/{name}")
+                (stale if mark(name, digest) in before else altered)[name] = digest
+    return stale, altered
 
 
 def respell(out: Path, stale: Iterable[str], wanted: Collection[str]) -> list[str]:

@@ -9,20 +9,23 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ..disk.paths import is_within
+from ..disk.paths import is_within, relative
+from ..disk.record import NAME
 from ..disk.state import BUILD_FOLDER, code_version, locked
+from ..load.built_settings import forget_mapped
 from ..load.settings import missing_base_url
 from ..load.site import load_site
 from ..model.names import is_page
-from ..model.problems import Failure, Problem, error, has_errors, warning
+from ..model.problems import Failure, Problem, error, has_errors
 from ..model.settings import Settings
-from ..model.site import Options
+from ..model.site import Options, Site
 from ..outputs import Outputs
-from ..render.sitemap.robots import foreign_rules, robots_notes
+from ..render.sitemap.robots import robots_notes
 from ..render.theme import Theme
+from ..sources.robots import read_foreign_rules
 from ..workers import Advance, batches, share_with_one_worker, spread
 from .cache import BuildCache
-from .publish import publish
+from .publish import Permissions, publish
 from .stage import Staged, Staging, stage
 
 PAGES_A_JOB = 200
@@ -50,35 +53,55 @@ def build(
     if faults := list(refusals(settings, maps_only)):
         raise Failure(*faults)
     theme = Theme(settings)
+    with writing_into(out):
+        options = Options(maps_only, foreign_rules=read_foreign_rules(str(out)))
+        site = load_site(settings, options, preparing(theme, advance), now)
+        built = write_site(site, theme, Permissions(force), advance)
+    forget_mapped(settings)
+    return built
+
+
+def preparing(theme: Theme, advance: Advance | None) -> Advance:
+    """This process is idle while the workers read, so it then does what it will need later."""
 
     def while_reading(stage: str, done: int, total: int) -> None:
-        if done == 1 and total > 1:  # this process is idle while the workers read, so it does what it will need later
+        if done == 1 and total > 1:
             theme.compile_map()
             code_version()
         if advance:
             advance(stage, done, total)
 
+    return while_reading
+
+
+@contextmanager
+def writing_into(out: Path) -> Iterator[None]:
     try:
-        site = load_site(settings, Options(maps_only, foreign_rules=rules_in(out)), while_reading, now)
-        problems = [*site.problems, *robots_notes(settings), *displaced_pages(settings, out)]
-        if has_errors(problems):
-            raise Failure(*problems)
-        outputs = Outputs(site, theme)
-        with staging_folder(out) as folder:
-            cache = BuildCache(outputs, out)
-            files = render_all(
-                Staging(outputs, str(out), str(folder), os.listdir(out) == [BUILD_FOLDER]), cache, problems, advance
-            )
-            if has_errors(problems):
-                raise Failure(*problems)
-            removed = publish(out, folder, files, force)
-            cache.save(files)
+        yield
     except OSError as fault:
         name = Path(os.fsdecode(fault.filename or out)).as_posix().replace(f"{BUILD_FOLDER}/staging/", "")
         hint = "every published file is whole; mend the cause and build again"
         raise Failure(error("write", name, f"cannot be written: {fault.strerror}", hint)) from None
+
+
+def write_site(site: Site, theme: Theme, may: Permissions, advance: Advance | None) -> Built:
+    out, problems = Path(site.settings.origin.output), [*site.problems, *robots_notes(site.settings)]
+    if has_errors(problems):
+        raise Failure(*problems)
+    outputs = Outputs(site, theme)
+    with staging_folder(out) as folder:
+        cache, staging = BuildCache(outputs, out), Staging(outputs, str(out), str(folder), is_empty(out))
+        files = render_all(staging, cache, problems, advance)
+        if has_errors(problems):
+            raise Failure(*problems)
+        removed = publish(out, folder, files, may)
+        cache.save(files)
     written = sum(file.digest != file.published for file in files)
     return Built(outputs, written, len(files) - written, removed, problems)
+
+
+def is_empty(out: Path) -> bool:
+    return os.listdir(out) == [BUILD_FOLDER]
 
 
 def refusals(settings: Settings, maps_only: bool) -> Iterator[Problem]:
@@ -97,21 +120,20 @@ def refusals(settings: Settings, maps_only: bool) -> Iterator[Problem]:
         )
     elif os.path.exists(origin.output) and not os.path.isdir(origin.output):
         yield error("output", origin.output, "the output is a file, not a folder", "give -o a folder")
+    elif holds_content(settings):
+        message = "the output folder holds some of the site's pages"
+        yield error("output", origin.output, message, "build into a folder of its own, such as -o public")
 
 
-def displaced_pages(settings: Settings, out: Path) -> Iterator[Problem]:
-    """Building into a folder of the content takes that folder out of the content."""
-    folders = (os.path.realpath(os.path.join(settings.origin.root, folder)) for folder in settings.content_folders())
-    if any(is_within(str(out), folder) for folder in folders) and out.is_dir() and any(map(is_page, os.listdir(out))):
-        message = "the output folder holds Markdown files, which are no longer pages and may be deployed as they are"
-        yield warning("output", str(out), message, f"to have them back, delete its {BUILD_FOLDER} and build elsewhere")
-
-
-def rules_in(out: Path) -> str:
-    try:
-        return foreign_rules((out / "robots.txt").read_text("utf-8-sig", errors="replace"))
-    except (FileNotFoundError, NotADirectoryError):
-        return ""
+def holds_content(settings: Settings) -> bool:
+    """Building into a folder of the content would take its pages out of the site, and publish their sources."""
+    origin = settings.origin
+    inner = relative(origin.output, origin.root) + "/"
+    if not any(inner.startswith(folder) and not inner.startswith("../") for folder in settings.content_folders()):
+        return False
+    if Path(origin.output, NAME).exists():
+        return False
+    return any(is_page(name) for _, _, names in os.walk(origin.output) for name in names)
 
 
 @contextmanager
@@ -130,11 +152,12 @@ def staging_folder(out: Path) -> Iterator[Path]:
             yield folder
         finally:
             shutil.rmtree(folder, ignore_errors=True)
-            if is_new and os.listdir(out) == [BUILD_FOLDER]:  # a first build that failed leaves nothing
+            if not (out / NAME).exists():  # a first build that failed leaves nothing
                 with suppress(OSError):
                     (own / "lock").unlink()
                     own.rmdir()
-                    out.rmdir()
+                    if is_new:
+                        out.rmdir()
 
 
 def render_all(staging: Staging, cache: BuildCache, problems: list[Problem], advance: Advance | None) -> list[Staged]:

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from msgspec import Struct
-from xxhash import xxh3_64, xxh3_64_hexdigest
+from xxhash import xxh3_64_hexdigest
 
 from ..disk.read import unreadable
+from ..disk.record import digest_of_file
 from ..model.problems import Failure, Problem, error
 from ..model.urls import file_of
 from ..outputs import File, Outputs
@@ -27,21 +28,6 @@ class Staging(Struct, frozen=True):
     out: str
     folder: str
     is_empty: bool  # nothing is published yet, so there is nothing to compare with
-
-
-def digest_of_file(path: str) -> str:
-    try:
-        with open(path, "rb", buffering=0) as file:
-            digest = xxh3_64()
-            while block := file.read(1 << 16):
-                digest.update(block)
-            return digest.hexdigest()
-    except (FileNotFoundError, NotADirectoryError):
-        return ""
-    except OSError:
-        if os.path.isdir(path):  # which Windows reports as a denied permission
-            return ""
-        raise
 
 
 def stage(staging: Staging, urls: Sequence[str]) -> tuple[list[Staged], list[Problem]]:

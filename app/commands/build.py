@@ -1,7 +1,5 @@
 """The `build` command."""
 
-import time
-
 import click
 
 from .arguments import base_url_option, site_argument
@@ -16,38 +14,24 @@ from .arguments import base_url_option, site_argument
 @click.option("--force", is_flag=True, help="Overwrite files that Twinmap did not write.")
 def build(site: str, output: str, base_url: str | None, maps_only: bool, now: str | None, force: bool) -> None:
     """Write the site as static files."""
-    from .. import garbage_collector
-
     if not output:
         raise click.BadParameter("it is empty; name a folder, such as public", param_hint="-o")
-    started = time.perf_counter()
-    click.get_current_context().with_resource(garbage_collector.paused())
-
-    from ..build import run
+    from ..load.built_settings import built_settings, holds_other_pages
     from ..load.settings import load_settings
-    from ..model.dates import Instants, parse_date
-    from ..model.wording import counted, printable
-    from .terminal import progress, show_problems
+    from .summary import run_build, run_map
 
-    settings = load_settings(site, base_url, output)
-    try:
-        moment = Instants(settings.timezone)[parse_date(now, settings.timezone)] if now else None
-    except ValueError as fault:
-        raise click.BadParameter(f'"{now}" {fault}', param_hint="--now") from None
-    with progress() as advance:
-        built = run.build(settings, maps_only=maps_only, now=moment, force=force, advance=advance)
-    show_problems(built.problems)
-
-    outputs = built.outputs
-    pages = sum(home.size for home in outputs.site.homes.values())
-    map_pages = sum(len(outputs.layout(language).pages) for language in outputs.site.homes)
-    sitemaps = outputs.sitemaps.files
-    click.echo(
-        f"{click.style('Built', fg='green', bold=True)} {printable(output)} in {time.perf_counter() - started:.2f} s\n"
-        f"  map       {counted(pages, 'page')} on {counted(map_pages, 'map page')}\n"
-        f"  sitemaps  {counted(sum(map(len, sitemaps.values())), 'URL')} in {counted(len(sitemaps), 'file')}\n"
-        f"  files     {built.written:,} written, {built.unchanged:,} unchanged, {built.removed:,} removed"
-    )
     if maps_only:
-        click.echo("Pages with no Markdown file of their own, such as a generator's tag pages, are not listed.")
-    garbage_collector.leave_for_exit(built)
+        settings = built_settings(site, base_url, output)
+        if holds_other_pages(output, settings.map.path):
+            return run_map(site, base_url, output, force, moment_of(now, settings.timezone))
+    settings = load_settings(site, base_url, output)
+    return run_build(settings, output, maps_only, moment_of(now, settings.timezone), force)
+
+
+def moment_of(typed: str | None, zone: str) -> float | None:
+    from ..model.dates import Instants, parse_date
+
+    try:
+        return Instants(zone)[parse_date(typed, zone)] if typed else None
+    except ValueError as fault:
+        raise click.BadParameter(f'"{typed}" {fault}', param_hint="--now") from None

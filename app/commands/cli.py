@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-COMMANDS = ("serve", "build", "check", "explain", "init", "audit", "submit")
+COMMANDS = ("serve", "build", "map", "check", "explain", "init", "audit", "submit")
 
 
 class Commands(click.Group):
@@ -33,7 +33,7 @@ class Commands(click.Group):
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="twinmap")
 def main() -> None:
-    """One folder of Markdown, two maps that cannot disagree: /map for people and sitemaps for crawlers."""
+    """One tree of pages, two maps that cannot disagree: /map for people and sitemaps for crawlers."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may lack the letters of a file's name

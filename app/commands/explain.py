@@ -2,7 +2,7 @@
 
 import click
 
-from .arguments import base_url_option
+from .arguments import base_url_option, built_option
 
 
 @click.command()
@@ -14,30 +14,35 @@ from .arguments import base_url_option
     help="The site's folder. By default the nearest one with a twinmap.toml, else the current one.",
 )
 @base_url_option
-def explain(name: str, site: str | None, base_url: str | None) -> None:
+@built_option
+def explain(name: str, site: str | None, base_url: str | None, built: str | None) -> None:
     """Say whether a page is published and listed, and why.
 
     Give a file, a full URL, or a path such as /about/.
     """
     import time
 
+    from ..explain.account import show_account
     from ..explain.lookup import Lookup, site_around
+    from ..load.built_settings import settings_of_maps
     from ..load.settings import load_settings
     from ..load.site import load_inputs, make_site
     from ..model.problems import has_errors
     from ..model.site import Options
-    from ..model.wording import printable
     from ..outputs import Outputs
     from .terminal import progress, show_problems
 
+    site = site or site_around(name)
     with progress() as advance:
-        inputs = load_inputs(load_settings(site or site_around(name), base_url), time.time(), advance)
-    account = Lookup(Outputs(make_site(inputs, Options(), time.time())), inputs).account_of(name)
-    click.secho(printable(account.subject), bold=True)
-    for fact in account.facts:
-        colour = {"yes": "green", "no": "red"}.get(fact.value.partition(",")[0])
-        origin = click.style(f"  ({printable(fact.origin)})", dim=True) if fact.origin else ""
-        click.echo(f"  {fact.name:<13}{click.style(printable(fact.value), fg=colour)}{origin}")
+        if settings := settings_of_maps(site, base_url, built):
+            from ..explain.built import account_of_built
+            from ..load.built import load_built
+
+            account = account_of_built(load_built(settings, advance), name)
+        else:
+            inputs = load_inputs(load_settings(site, base_url), time.time(), advance)
+            account = Lookup(Outputs(make_site(inputs, Options(), time.time())), inputs).account_of(name)
+    show_account(account)
     show_problems(account.problems, err=False)
     if has_errors(account.problems):
         raise SystemExit(1)

@@ -20,13 +20,20 @@ from ..workers import batches
 from .terminal import progress, show_problems
 
 
-def submit_site(settings: Settings, *, dry_run: bool, maps_only: bool) -> None:
+def submit_site(settings: Settings, *, dry_run: bool, maps_only: bool, is_built: bool) -> None:
     """Raises Failure, after saving each batch that was accepted."""
-    stop_on_errors(unready(settings, maps_only))
-    with nullcontext() if dry_run else submit_lock(settings.origin.root):
+    site = None
+    if is_built:  # first, since its pages may be all that knows the site's address
+        from ..load.built import load_built
+
+        with progress() as advance:
+            site = load_built(settings, advance).site
+        settings = site.settings
+    stop_on_errors(unready(settings, maps_only and not is_built))
+    with nullcontext() if dry_run else submit_lock(settings.origin.state):
         ledger = Ledger(settings)
         with progress() as advance:
-            site = load_site(settings, Options(maps_only=maps_only), advance)
+            site = site or load_site(settings, Options(maps_only=maps_only), advance)
             stop_on_errors(list(site.problems))
             current = versions(site)
             pending = changes(ledger.accepted, current)

@@ -14,7 +14,7 @@ from xxhash import xxh3_64_digest, xxh3_64_intdigest
 from ..model.problems import Failure, error
 
 FOLDER = ".twinmap"
-CACHED_LIBRARIES = ("pyromark", "pyyaml", "babel", "jinja2", "lxml")  # those whose results are kept
+CACHED_LIBRARIES = ("pyromark", "pyyaml", "babel", "jinja2", "lxml", "selectolax")  # those whose results are kept
 
 Kind = TypeVar("Kind")
 
@@ -70,7 +70,7 @@ def replace_file(path: Path, parts: Iterable[bytes], *, durable: bool = False) -
 
 def state_folder(root: str) -> Path:
     folder = Path(root, FOLDER)
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     ignore = folder / ".gitignore"
     if not ignore.exists():
         replace_file(ignore, [b"*\n"])

@@ -9,12 +9,14 @@ from urllib.parse import unquote, urlsplit
 
 from ..check.spelling import Paths
 from ..disk.paths import relative
+from ..disk.state import FOLDER
+from ..load.built_settings import NAME
 from ..load.settings import FILE
 from ..load.site import Inputs
 from ..model.names import is_page
 from ..model.problems import Failure, error
 from ..model.site import Page
-from ..model.urls import encode
+from ..model.urls import encode, encode_external
 from ..outputs import Outputs
 from ..sources.exclusions import Exclusions
 from ..tree.finder import link_path
@@ -24,9 +26,16 @@ from .page import account_of_page, sitemap_of
 
 
 def site_around(name: str) -> str:
-    """The nearest folder with a settings file: above the file that was named, else above the current folder."""
+    """The nearest folder with a settings file or a record of a map: above the named file, else above this folder."""
     start = Path(os.path.abspath(name if os.path.isfile(name) else "."))
-    return next((str(folder) for folder in (start, *start.parents) if os.path.isfile(folder / FILE)), ".")
+    return next(
+        (
+            str(folder)
+            for folder in (start, *start.parents)
+            if os.path.isfile(folder / FILE) or os.path.isfile(folder / FOLDER / NAME)
+        ),
+        ".",
+    )
 
 
 class Lookup:
@@ -37,6 +46,8 @@ class Lookup:
     def account_of(self, name: str) -> Account:
         """Raises Failure for a name that means nothing here."""
         url = self.url_in(name)
+        if "?" in name and (page := self.site.pages.get(f"{url}?{encode_external(name.partition('?')[2])}")):
+            return self.of_page(page)
         path = next(self.paths_meant(name), None)
         is_address = name.startswith("/") and not is_page(name)
         account = self.of_path(path) if path is not None and not is_address else self.of_url(url)

@@ -102,9 +102,7 @@ def language_origin(settings: Settings, page: Page) -> str:
 
 
 def order_of(site: Site, page: Page, parent: Page, keys: dict[str, str]) -> Fact:
-    siblings = parent.children
-    value = f"{siblings.index(page) + 1:,} of {len(siblings):,} in {parent.title}"
-    value += f", numbered {page.number}" if page.number else ""
+    siblings, value = parent.children, place_among(page, parent)
     if page.outline_item:
         return Fact("order", value, f"the outline at {page.outline_item}")
     if page.order is not None:
@@ -127,3 +125,19 @@ def lastmod_of(changes: Changes, page: Page, keys: dict[str, str]) -> Fact:
     date, source = changes.dates.get(record.path, ("", "seen"))
     origin = DATE_SOURCES[source] if date == page.lastmod else keys.get("date", "")
     return Fact("lastmod", page.lastmod, origin + passed_over)
+
+
+def given_values(site: Site, page: Page, lastmod_origin: str = "") -> Iterator[Fact]:
+    """Of a page that another program makes, which has no front matter to point to."""
+    yield Fact("title", page.title)
+    yield Fact("description", page.description or "none")
+    yield Fact("URL", site.settings.base_url + page.href)
+    if page.visibility.on_map and (trail := site.trail(page)):
+        yield Fact("order", place_among(page, trail[-1]))
+    yield Fact("language", page.language)
+    yield Fact("lastmod", page.lastmod or "none", lastmod_origin)
+
+
+def place_among(page: Page, parent: Page) -> str:
+    place = f"{parent.children.index(page) + 1:,} of {len(parent.children):,} in {parent.title}"
+    return f"{place}, numbered {page.number}" if page.number else place

@@ -7,7 +7,7 @@ from ..model.urls import encode
 from ..model.visibility import Visibility
 from ..outputs import Outputs
 from .account import Account, verdict
-from .origins import in_settings, keys_in, values_of
+from .origins import given_values, in_settings, keys_in, values_of
 
 # The fields of the front matter that can bring each about, and the remedy.
 CAUSES: dict[Visibility, tuple[tuple[str, ...], str]] = {
@@ -42,7 +42,7 @@ def account_of_page(outputs: Outputs, changes: Changes, page: Page) -> Account:
         remedy=CAUSES.get(visibility, ((), ""))[1],
     )
     if visibility is not Visibility.BROKEN:
-        facts += values_of(site, changes, page)
+        facts += values_of(site, changes, page) if page.is_ours else given_values(site, page)
     files = {path, page.inherited.hidden_from} if visibility is Visibility.BROKEN else {path}
     problems = [problem for problem in site.problems if problem.file in files]
     return Account(

@@ -2,7 +2,7 @@
 
 import os
 import weakref
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
@@ -19,11 +19,15 @@ from ..model.content import Listing
 from ..model.problems import Failure, error
 from ..model.settings import Origin, Settings
 from ..model.site import Options
+from ..sources.entries import Entry
 from ..sources.markdown.scan import Scan
+from .commands import commands
 from .feed import Feed, Source
 from .host import ENDPOINT, Host
+from .routes import entries_of_views
 
 Function = TypeVar("Function", bound=Source)
+View = TypeVar("View", bound=Callable[..., Any])
 HERE = "Twinmap()"
 
 
@@ -52,6 +56,7 @@ class Twinmap:
         self._base_url, self._site, self._settings = base_url, site, dict(settings or {})
         self._template, self._robots, self._refresh_every = template, robots, refresh_every
         self._sources: list[Source] = []
+        self._views: dict[Callable[..., Any], Entry] = {}
         self._hosts: weakref.WeakSet[Host] = weakref.WeakSet()
         if app is not None:
             self.init_app(app)
@@ -70,6 +75,7 @@ class Twinmap:
         app.after_request(host.fill_in)
         request_started.connect(host.claim, app)
         app.extensions[ENDPOINT] = host
+        app.cli.add_command(commands)
         self._hosts.add(host)
         weakref.finalize(app, host.feed.stop)
         weakref.finalize(app, host.follower.stop, 0)
@@ -81,6 +87,20 @@ class Twinmap:
             for host in list(self._hosts):
                 host.feed.expect_source()
         return function
+
+    def page(self, title: str = "", description: str = "", **fields: Any) -> Callable[[View], View]:
+        """List the decorated view at its route's address. The arguments are those of Entry, without the path."""
+        entry = Entry("", title, description, **fields)
+
+        def mark(view: View) -> View:
+            self._views[view] = entry
+            self.source(self._marked_views)
+            return view
+
+        return mark
+
+    def _marked_views(self) -> Iterable[Entry]:
+        return entries_of_views(dict(self._views))
 
     def refresh(self, *, wait: bool = False) -> None:
         """Run the sources again, in every process of the application. With `wait`, return once this one has."""

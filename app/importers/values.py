@@ -44,7 +44,7 @@ def beside(file: str, path: str) -> str:
 
 def cannot_honour(file: str, text: str, key: str, effect: str) -> Problem:
     message = f"{key} {effect}, which Twinmap cannot follow, so the maps could list wrong addresses"
-    hint = "keep the generator's own sitemap, or build without --maps-only, so that Twinmap makes the pages too"
+    hint = "run the generator first, and then twinmap map on the folder that it writes"
     return error("unsupported", file, message, hint, line_of_key(text, re.split("[. ]", key)[-1]))
 
 

@@ -6,13 +6,15 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..load.built_settings import holds_other_pages
 from ..load.settings import FILE, load_settings
 from ..load.validation import Invalid, tidy_base_url
 from ..model.problems import Failure, error
 from ..model.settings import Settings
 from ..sources.walk import walk
-from .texts import IMPORTED, OWN, SETTINGS, STARTER
+from .texts import BUILT, IMPORTED, OWN, SETTINGS, STARTER
 
+OUTPUTS = ("public", "_site", "site", "build", "dist", "output", "_build/html", "build/html", ".vitepress/dist")
 GENERATORS = {"mkdocs": ("mkdocs build", "site"), "book": ("mdbook build", "book")}
 
 
@@ -28,13 +30,22 @@ def start(site: str, base_url: str) -> list[str]:
         if os.path.lexists(Path(site, FILE)):
             return [f"{Path(site, FILE)} is already there, so nothing was written.", *next_steps(site, settings)]
         files = {FILE: settings_text(settings, base_url)}
-        if not settings.origin.imported and not walk(settings).pages:
+        if not settings.origin.imported and built_folder(site) is None and not walk(settings).pages:
             files |= STARTER
         written = [f"Wrote {Path(site, name)}" for name, text in files.items() if create(Path(site, name), text)]
     except OSError as fault:
         name = os.fsdecode(fault.filename or site)
         raise Failure(error("write", name, f"cannot be written: {fault.strerror}", "choose another folder")) from None
     return [*written, *next_steps(site, settings)]
+
+
+def built_folder(site: str) -> str | None:
+    """The folder, from the site's, that holds pages which Twinmap did not build."""
+    if Path(site, "index.html").is_file() and not Path(site, "_config.yml").exists():  # Jekyll's is a template
+        return "."
+    homes = (folder for folder in OUTPUTS if Path(site, folder, "index.html").is_file())
+    found = next((folder for folder in homes if holds_other_pages(os.path.join(site, folder), "/map/")), None)
+    return found or ("." if any(Path(site).glob("*.htm*")) else None)
 
 
 def create(file: Path, text: str) -> bool:
@@ -50,7 +61,9 @@ def create(file: Path, text: str) -> bool:
 def settings_text(settings: Settings, base_url: str) -> str:
     """A guessed address would go into the sitemap unnoticed, so without a given one the line is a comment."""
     address = f"{'' if base_url else '# '}base_url = {json.dumps(settings.base_url or 'https://example.org')}"
-    source = IMPORTED.format(file=json.dumps(settings.origin.file)) if settings.origin.imported else OWN
+    source = OWN if built_folder(settings.origin.root) is None else BUILT
+    if settings.origin.imported:
+        source = IMPORTED.format(file=json.dumps(settings.origin.file))
     return SETTINGS.format(address=address, source=source)
 
 
@@ -64,9 +77,15 @@ def next_steps(site: str, settings: Settings) -> Iterator[str]:
         name = Path(settings.import_from or settings.origin.file).stem
         command, output = GENERATORS.get(name, ("hugo", "public"))
         yield f"  Run {command}, then add both maps to what it made:"
-        yield f"    twinmap build{folder} --maps-only --force -o {shlex.quote(str(Path(site, output)))}"
-        for problem in settings.origin.unsupported:
-            yield f"  That will stop for now: {problem.message}."
+        yield map_command(site, output)
+    elif built := built_folder(site):
+        yield "  After each build of the pages, add both maps:"
+        yield map_command(site, built)
     else:
         yield f"  Look at the site:  twinmap serve{folder}"
         yield f"  Publish it:        twinmap build{folder} -o {shlex.quote(str(Path(site, 'public')))}"
+
+
+def map_command(site: str, output: str) -> str:
+    option = "" if site == "." else f" --site {shlex.quote(site)}"
+    return f"    twinmap map {shlex.quote(str(Path(site, output)))}{option} --force"

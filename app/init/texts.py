@@ -13,6 +13,12 @@ SETTINGS = """\
 # Files to leave out, written as in .gitignore.
 # exclude = ["notes/", "TODO.md"]
 
+# The look: a folder that is published as it is (put favicon.svg there), a CSS file that follows ours, and a folder of
+# templates that replace ours.
+# static = "static"
+# stylesheet = "brand.css"
+# templates = "templates"
+
 [map]
 # A larger site's map is spread over several pages.
 # links_per_page = 100
@@ -25,6 +31,11 @@ SETTINGS = """\
 IMPORTED = """\
 # Addresses, languages and order follow this file. A setting here wins over it.
 import_from = {file}
+"""
+
+BUILT = """\
+# Pages to list although nothing links to them, written as in .gitignore.
+# include = ["landing/"]
 """
 
 OWN = """\

@@ -1,4 +1,4 @@
-"""Runs git, and reads what commits did to Markdown files."""
+"""Runs git, and reads what commits did to the files that pages are made from."""
 
 import os
 import subprocess
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from ..model.names import is_page
+from ..model.names import is_source
 
 # These options keep git's configuration from changing the answer or running a program.
 GIT = ("git", "--no-optional-locks", "-c", "core.fileMode=false", "-c", "core.fsmonitor=false")
@@ -30,6 +30,7 @@ class Commit(Struct, frozen=True):
 
 def git(folder: str, *arguments: str, given: str = "") -> str:
     env = {name: value for name, value in os.environ.items() if name not in NOT_INHERITED}
+    env["LC_ALL"] = "C"  # its messages are matched in English
     try:
         done = subprocess.run([*GIT, *arguments], cwd=folder, env=env, capture_output=True, input=os.fsencode(given))
     except OSError as fault:
@@ -62,8 +63,8 @@ def diffs(top: str, ids: Sequence[str], moves: str) -> list[Commit]:
             parents = parts[0].count(":")
             before = [(next(fields), blob) for blob in parts[parents + 1 : -2]]
             path = next(fields) if parents > 1 or parts[-1][0] == "R" else before[0][0]
-            if is_page(path):  # a file that was no page before it was renamed is new to the site
-                earlier = [version if is_page(version[0]) else (path, "0") for version in before]
+            if is_source(path):  # a file that was no page before it was renamed is new to the site
+                earlier = [version if is_source(version[0]) else (path, "0") for version in before]
                 commits[-1].changes.append(((path, parts[-2]), earlier))
         elif parts:
             commits.append(Commit(parts[0], int(parts[1]) if parts[1:] else 0, []))

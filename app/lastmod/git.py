@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ..model.names import is_page
+from ..model.names import SOURCE_ENDINGS, is_source
 from .commits import GitError, git
 from .history import committed_dates, is_text
 
-PAGES = (":(top,icase)*.md", ":(top,icase)*.markdown")
+PAGES = tuple(f":(top,icase)*{ending}" for ending in SOURCE_ENDINGS)
 
 
 class History(Struct, frozen=True):
@@ -47,6 +47,13 @@ def read_history(top: str, folders: list[str], site: str) -> History:
     return History(changed | kept, status.differing - kept.keys())
 
 
+def is_treeless(top: str) -> bool:
+    """Such a clone fetches each commit's folders from its remote as they are needed."""
+    with suppress(GitError):  # no such key
+        return " tree:" in git(top, "config", "--get-regexp", r"^remote\..*\.partialclonefilter$")
+    return False
+
+
 def read_status(top: str, folders: list[str]) -> Status:
     options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all")
     within = (f":(literal){folder}" for folder in folders)
@@ -54,13 +61,13 @@ def read_status(top: str, folders: list[str]) -> Status:
     for line in git(top, "status", *options, "--ignore-submodules=all", "--", *within).split("\0"):
         if line.startswith("# branch.oid "):
             head = line.split()[2].removeprefix("(initial)")
-        elif line.startswith("1 ") and is_page(line):
+        elif line.startswith("1 ") and is_source(line):
             _, state, _, _, _, _, blob, _, path = line.split(" ", 8)
             if blob.strip("0"):
                 replaced[path] = blob
             if "D" not in state:
                 differing.add(path)
-        elif line.startswith(("? ", "u ")) and is_page(line):
+        elif line.startswith(("? ", "u ")) and is_source(line):
             differing.add(line.split(" ", 1 if line[0] == "?" else 10)[-1])
     return Status(head, differing, replaced)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ..disk.state import fingerprint, load_cache, save_cache
-from ..model.names import is_page
+from ..model.names import is_source
 from .commits import Commit, GitError, Version, git, read_commits
 
 IGNORE_FILE = ".git-blame-ignore-revs"
@@ -102,7 +102,7 @@ def committed_dates(top: str, head: str, places: list[str], site: str) -> dict[s
 def pages_at(top: str, head: str, places: list[str]) -> dict[str, str]:
     within = [f"./{place}" for place in places] if len(places) < 100 else []  # a command line has its limit
     lines = (line.partition("\t") for line in git(top, "ls-tree", "-r", "-z", head, "--", *within).split("\0"))
-    return {path: about.rpartition(" ")[2] for about, _, path in lines if is_page(path) and is_text(path)}
+    return {path: about.rpartition(" ")[2] for about, _, path in lines if is_source(path) and is_text(path)}
 
 
 def is_text(path: str) -> bool:

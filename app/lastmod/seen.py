@@ -1,18 +1,17 @@
-"""Dates for a site without git: the mtime that a file had when its bytes were seen to change."""
+"""Dates for the pages that git cannot date: when their text was seen to change."""
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Mapping
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
 from ..disk.state import FOLDER, Versioned, load_versioned, locked, save_versioned, state_folder
 from ..model.problems import Failure, warning
-from ..model.records import Record
 
 FORMAT = 1
-NAME = "dates.json"
+MARKDOWN = "dates.json"
 REMEDY = "restore it from a backup, or delete it to start the dates afresh"
 KEEP_GONE = 30 * 24 * 3600
 CLOCK_SLACK = 300  # a file server's clock may run ahead of ours
@@ -25,29 +24,53 @@ class Seen(Versioned, frozen=True):
     with_git: bool = False  # git dated some pages, which are therefore not among these
 
 
-def seen_dates(root: str, records: Sequence[Record], *, with_git: bool) -> dict[str, int]:
-    """The known dates of these pages, which are all that have no other source. Raises Failure."""
-    path = Path(root, FOLDER, NAME)
-    if any(os.path.exists(name) and not os.access(name, os.R_OK) for name in (path.parent, path)):
+def seen_dates(
+    root: str,
+    name: str,
+    digests: Mapping[str, int],
+    changed_at: Callable[[str], int],
+    known_new: Container[str] = (),
+    *,
+    with_git: bool = False,
+) -> dict[str, int]:
+    """The known dates of these pages, which are all that have no other source. Raises Failure.
+
+    `changed_at` dates a change. It is not asked on the first scan, except for the pages that are `known_new`.
+    """
+    path, shown = Path(root, FOLDER, name), f"{FOLDER}/{name}"
+    if any(os.path.exists(each) and not os.access(each, os.R_OK) for each in (path.parent, path)):
         message = "this user may not read the file, so pages get no dates from it"
-        raise Failure(warning("state", f"{FOLDER}/{NAME}", message, f"let this user read and write {FOLDER}"))
+        raise Failure(warning("state", shown, message, f"let this user read and write {FOLDER}"))
+    hashes = {page: f"{digest:x}" if digest else "" for page, digest in digests.items()}
     with THREADS:
-        before = load_versioned(path, f"{FOLDER}/{NAME}", Seen, FORMAT, REMEDY)
-        after = updated(before, root, records, with_git)
+        before = load_versioned(path, shown, Seen, FORMAT, REMEDY)
+        after = updated(before, hashes, changed_at, known_new, with_git)
         if after != before:
             with suppress(OSError), locked(state_folder(root) / "dates.lock"):  # a read-only site keeps nothing
-                latest = load_versioned(path, f"{FOLDER}/{NAME}", Seen, FORMAT, REMEDY)
-                after = after if latest == before else updated(latest, root, records, with_git)
+                latest = load_versioned(path, shown, Seen, FORMAT, REMEDY)
+                after = after if latest == before else updated(latest, hashes, changed_at, known_new, with_git)
                 save_versioned(path, after)
-    return {name: seconds for name, (_, seconds) in after.pages.items() if seconds}
+    return {page: seconds for page, (_, seconds) in after.pages.items() if seconds}
 
 
-def updated(before: Seen | None, root: str, records: Sequence[Record], with_git: bool) -> Seen:
+def stored_dates(root: str, digests: Mapping[str, int]) -> dict[str, int]:
+    """What was seen earlier of those Markdown files that have not changed since. Raises Failure."""
+    seen = load_versioned(Path(root, FOLDER, MARKDOWN), f"{FOLDER}/{MARKDOWN}", Seen, FORMAT, REMEDY)
+    pages = seen.pages.items() if seen else ()
+    return {path: seconds for path, (digest, seconds) in pages if seconds and digest == f"{digests.get(path, 0):x}"}
+
+
+def updated(
+    before: Seen | None,
+    digests: Mapping[str, str],
+    changed_at: Callable[[str], int],
+    known_new: Container[str],
+    with_git: bool,
+) -> Seen:
     # On the first scan, and the first after git has gone, an mtime may be a copy's or a checkout's.
     is_first = before is None or (before.with_git and not with_git)
     before = before or Seen(FORMAT, {}, {})
     now = int(time.time())
-    digests = {record.path: f"{record.digest:x}" if record.digest else "" for record in records}
     gone = {digest: dates for digest, dates in before.gone.items() if dates[1] > now - KEEP_GONE}
     displaced = {}  # texts whose name another has taken, as when chapters are renumbered
     for path, (digest, seconds) in before.pages.items():
@@ -66,7 +89,7 @@ def updated(before: Seen | None, root: str, records: Sequence[Record], with_git:
         elif digest in displaced:
             pages[path] = digest, displaced[digest]
         elif digest:
-            seconds = 0 if is_first and not known else mtime_of(root, path)
+            seconds = 0 if is_first and not known and path not in known_new else changed_at(path)
             pages[path] = digest, seconds if seconds < now + CLOCK_SLACK else 0
     return Seen(FORMAT, pages, {digest: dates for digest, dates in gone.items() if digest not in returned}, with_git)
 

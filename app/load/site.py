@@ -19,7 +19,6 @@ from ..sources.outline import read_outlines
 from ..sources.robots import read_rules
 from ..tree.assemble import assemble
 from ..workers import Advance
-from .unbuilt import not_built
 
 
 class Inputs(Struct, frozen=True):
@@ -73,12 +72,7 @@ def make_site(
     content = apply_rules(content, options.maps_only)
     if entries:
         content = replace(content, records={**content.records, **entries})
-    site = assemble(content, options, now, incumbents)
-    if options.maps_only and settings.origin.imported:
-        problems = list(content.problems)
-        if withheld := not_built(settings, site.pages.values(), problems):
-            return assemble(replace(content, withheld=withheld, problems=tuple(problems)), options, now, incumbents)
-    return site
+    return assemble(content, options, now, incumbents)
 
 
 def load_site(

@@ -68,13 +68,11 @@ def faults(settings: Settings) -> Iterator[Invalid]:
     if not settings.literal_urls and (settings.url_rules or settings.date_keys != DateKeys()):
         key = "url_rules" if settings.url_rules else "date_keys"
         yield Invalid(key, f"{key} takes effect only with literal_urls", "add literal_urls = true")
-    for pattern in settings.exclude:
+    for key, pattern in ((name, each) for name in ("exclude", "include") for each in getattr(settings, name)):
         try:
             pattern_matcher(replace(settings, exclude=(pattern,)))
         except (ValueError, re.error):
-            yield Invalid(
-                "exclude", f'"{pattern}" is not a pattern as in .gitignore', 'such as "drafts/" or "*.tmp.md"'
-            )
+            yield Invalid(key, f'"{pattern}" is not a pattern as in .gitignore', 'such as "drafts/" or "*.tmp.md"')
     for pattern in settings.exclude_regex:
         try:
             re.compile(pattern)

@@ -9,7 +9,6 @@ from .outline import Outline
 from .problems import Problem
 from .records import Cascade, Record
 from .settings import Settings
-from .visibility import Visibility
 
 DateSource = Literal["git", "uncommitted", "seen"]
 
@@ -31,10 +30,9 @@ class Content(Struct, frozen=True):
     settings: Settings
     records: Mapping[str, Record]  # by path
     listing: Listing
-    dates: Mapping[str, tuple[str, DateSource]] = {}  # when each page last changed, where its label may not say
+    dates: Mapping[str, tuple[str, DateSource]] = {}  # last changes; "" where a page changed, but not when
     outlines: Mapping[str, Outline] = {}  # by language
     robots_rules: str = ""
     cascades: tuple[Cascade, ...] = ()  # for the whole site
-    withheld: Mapping[str, Visibility] = {}  # the pages that are left out for a reason that is not in their records
     files_follow_pages: bool = False  # a linked file lies below the address of its folder's page, wherever that is
     problems: tuple[Problem, ...] = ()

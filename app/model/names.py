@@ -7,11 +7,18 @@ from unicodedata import normalize
 from .settings import Settings
 
 PAGE_ENDINGS = (".md", ".markdown")
+SOURCE_ENDINGS = (*PAGE_ENDINGS, ".mdx", ".rst", ".adoc", ".org", ".ipynb", ".njk", ".liquid", ".html", ".htm")
+"""Of the files that pages are made from, by us or by another generator."""
+
 DIGITS = re.compile(r"(\d{1,99})")
 
 
 def is_page(name: str) -> bool:
     return name.lower().endswith(PAGE_ENDINGS)
+
+
+def is_source(name: str) -> bool:
+    return name.lower().endswith(SOURCE_ENDINGS)
 
 
 def index_stem(name: str) -> str:

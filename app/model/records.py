@@ -47,6 +47,7 @@ class Traits(Struct, frozen=True, omit_defaults=True):
     cascades: tuple[Cascade, ...] = ()
     headless: bool = False
     textbook: bool = False
+    home: bool = False  # of its language, whatever its address
     bundle: bool = False  # an index file that owns the rest of its folder, so nothing else there is a page
     url: str = ""
     slug: str = ""
@@ -68,6 +69,13 @@ class Traits(Struct, frozen=True, omit_defaults=True):
 PLAIN = Traits()
 
 
+class Group(Struct, frozen=True, array_like=True, gc=False):
+    """A heading on the map, with no page of its own."""
+
+    title: str
+    order: float
+
+
 class Placement(Struct, frozen=True, omit_defaults=True, gc=False):
     """All that decides where a page stands, who sees it, and which files are published with it."""
 
@@ -77,6 +85,9 @@ class Placement(Struct, frozen=True, omit_defaults=True, gc=False):
     links: tuple[str, ...] = ()  # the other targets that may be local files
     address: str = ""  # where another program publishes the page. Without one, the record's path gives it
     language: str = ""  # of a page with an address of its own
+    query: str = ""  # the part of that address after "?", already encoded
+    parent: str = ""  # the address of the page above it on the map. Without one, its own address or path decides
+    groups: tuple[Group, ...] = ()  # the headings between that parent and it
     traits: Traits = PLAIN
 
 

@@ -25,3 +25,11 @@ def make_disallow_check(rules: str, base_url: str) -> Callable[[str], bool] | No
 
     parsed = Protego.parse(rules)
     return lambda href: not parsed.can_fetch(base_url + href, "*")
+
+
+START = "# Start of the part that Twinmap writes"
+END = "# End of the part that Twinmap writes"
+
+
+def foreign_rules(robots: str) -> str:
+    return re.sub(f"{START}\n.*?{END}", "", robots, flags=re.S).strip()

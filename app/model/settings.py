@@ -63,7 +63,14 @@ class Origin(Struct, frozen=True):
     file: str = "twinmap.toml"
     output: str = ""
     imported: bool = False
+    has_guessed_base_url: bool = False  # built pages know better
+    state_elsewhere: str = ""  # holds the state folder, where the site's own folder is published
     unsupported: tuple[Problem, ...] = ()  # another generator's address rules that we cannot follow
+
+    @property
+    def state(self) -> str:
+        """The folder that holds the state folder."""
+        return self.state_elsewhere or self.root
 
 
 class Settings(Struct, frozen=True):
@@ -74,6 +81,7 @@ class Settings(Struct, frozen=True):
     languages: tuple[str, ...] = ("en",)
     timezone: str = "UTC"
     exclude: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
     index_names: tuple[str, ...] = ("_index.md", "index.md", "README.md")
     outline: str = ""
     markdown: Dialect = "commonmark"

@@ -46,6 +46,14 @@ class Page(Struct, frozen=True, gc=False, eq=False, array_like=True):
         return not (self.record.has_body or self.record.placement.address)
 
 
+class HostPage(Struct, frozen=True):
+    """A page in the owner's own theme, with a place for the map."""
+
+    url: str
+    language: str
+    html: bytes
+
+
 class Options(Struct, frozen=True):
     """What a command decides, apart from the settings."""
 
@@ -53,6 +61,9 @@ class Options(Struct, frozen=True):
     preview: bool = False
     foreign_rules: str = ""  # of a robots.txt that another tool wrote into the output folder
     hosted: bool = False  # within another application, which may have no Markdown and keeps its own home page
+    host_pages: tuple[HostPage, ...] = ()
+    map_in_sitemap: bool = True
+    gzip_twin: bool = False  # also publish sitemap.xml.gz, as the site's generator did
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,7 +80,7 @@ class Site:
     images: Mapping[str, tuple[str, ...]]  # a page's url -> full addresses
     videos: Mapping[str, Video]  # a page's url -> its video, with full addresses
     robots_rules: str  # the owner's
-    closed: frozenset[str]  # the first map pages that the rules close, or that are empty
+    closed: frozenset[str]  # the first map pages that stay out of the sitemap
     problems: tuple[Problem, ...]
     next_change: float  # when a date in some front matter next comes true
 

@@ -27,7 +27,6 @@ class Visibility(Enum):
     SPARE_INDEX = "its folder has another index file"
     BUNDLED = "it lies beside an index.md, which makes it part of that page"
     NOT_IN_OUTLINE = "it is not in the outline"
-    NOT_BUILT = "the site's generator wrote no page at its address"
 
     def __init__(self, reason: str) -> None:
         # Plain attributes, as they are read several times for every page.

@@ -1,5 +1,6 @@
 """The templates and assets of a site: ours, with the owner's in front of them."""
 
+import re
 from collections.abc import Mapping, MutableMapping
 from contextlib import suppress
 from importlib.resources import files
@@ -23,7 +24,8 @@ STYLES = ("twinmap.css", "map.css", "text.css", "code.css")  # published as one
 class Theme:
     """Read once, so that a Site keeps its look while the files are edited. It may outlive a Site, to save compiling."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, in_theme: bool = False) -> None:
+        """`in_theme` adds the stylesheet for a map inside a page of the owner's."""
         root = settings.origin.root
         ours = {
             file.name: file.read_text("utf-8")
@@ -47,6 +49,8 @@ class Theme:
         self.assets = {"twinmap.css": style.encode()} | {
             name: static.joinpath(name).read_bytes() for name in ("search.js", "icon.svg")
         }
+        if in_theme:
+            self.assets["in-theme.css"] = style_within_theme(settings).encode()
         self.hrefs = {
             name: f"{settings.base_path}{encode(settings.map.path)}{name}?v={xxh3_64_hexdigest(data)[:8]}"
             for name, data in self.assets.items()
@@ -114,3 +118,15 @@ class Theme:
         elif isinstance(fault, RecursionError):
             reason, hint = "it uses itself", 'to build on the built-in one, write {% extends "twinmap/base.html" %}'
         return error("template", path, f"the template fails: {reason}", hint, line)
+
+
+def style_within_theme(settings: Settings) -> str:
+    """Ours under an id, so that it outweighs the theme's rules, and in pixels, since themes change what a rem is."""
+    static = files("twinmap.static")
+    style = "".join(static.joinpath(name).read_text("utf-8") for name in ("twinmap.css", "map.css", "in-theme.css"))
+    style = re.sub(r"([\d.]+)rem\b", lambda size: f"{float(size[1]) * 16:g}px", style)
+    if settings.stylesheet:
+        style += read_text(settings.origin.root, settings.stylesheet)
+    return (
+        f"#twinmap {{\n:where(.twinmap, .twinmap :not(a)), :where(.twinmap *)::before {{ all: revert; }}\n{style}}}\n"
+    )

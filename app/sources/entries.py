@@ -16,6 +16,7 @@ from ..model.problems import Problem, error
 from ..model.protocol import MAX_VIDEO_SECONDS
 from ..model.records import PLAIN, Label, Placement, Record, Switches, Traits, Video
 from ..model.settings import Settings
+from ..model.urls import encode_external
 from .walk import MAX_DEPTH
 
 ORDINARY = re.compile(r"(?:/[A-Za-z0-9_~-][A-Za-z0-9._~-]*){0,20}/?").fullmatch
@@ -38,6 +39,7 @@ class Entry(Struct, frozen=True, gc=False):
     changefreq: Literal["always", "hourly", "daily", "weekly", "monthly", "yearly", "never"] | None = None
     video: Video | None = None
     sitemap: bool = True  # False leaves it on the map for people alone
+    parent: str = ""  # the path of the page that it stands under on the map, where its own path does not say
 
 
 def read_entries(entries: Iterable[Entry], settings: Settings, source: str, problems: list[Problem]) -> list[Record]:
@@ -57,9 +59,10 @@ def read_entries(entries: Iterable[Entry], settings: Settings, source: str, prob
 
 
 def record_of(entry: Entry, settings: Settings) -> Record:
-    path = entry.path
+    path, query = entry.path, ""
     if not (isinstance(path, str) and path and ORDINARY(path)):
-        path = field("path", path_of, str(path), settings)
+        path, query = field("path", path_of, str(path), settings)
+    address = f"{path}?{query}" if query else path
     traits = PLAIN
     if entry.translation_key or entry.priority is not None or entry.changefreq or entry.video or not entry.sitemap:
         traits = Traits(
@@ -73,13 +76,15 @@ def record_of(entry: Entry, settings: Settings) -> Record:
         order=None if entry.order is None else field("order", values.number, entry.order),
         date=field("date", values.moment, entry.date, settings.timezone) if entry.date else "",
         images=field("list of images", images_of, entry.images, path) if entry.images else (),
-        address=path,
+        address=address,
+        query=query,
+        parent="?".join(filter(None, field("parent", path_of, str(entry.parent), settings))) if entry.parent else "",
         language=language_of(entry, path, settings.languages),
         traits=traits,
     )
     lastmod = field("lastmod", values.moment, entry.lastmod, settings.timezone) if entry.lastmod else ""
     return Record(
-        path, placement, Label(column_text(entry.title), shorten(column_text(entry.description), 320), lastmod)
+        address, placement, Label(column_text(entry.title), shorten(column_text(entry.description), 320), lastmod)
     )
 
 
@@ -127,15 +132,16 @@ def video_of(video: object) -> Video:
     return Video(thumbnail, content, player, title, description, seconds if seconds <= MAX_VIDEO_SECONDS else 0)
 
 
-def path_of(typed: str, settings: Settings) -> str:
-    """Decoded, and refused where encoding it again would give an address that the application does not serve."""
+def path_of(typed: str, settings: Settings) -> tuple[str, str]:
+    """The decoded path and the encoded query. A path is refused if encoding it again would give another address."""
     typed = typed[len(settings.base_url) :] if typed.startswith(f"{settings.base_url}/") else typed
-    path = unquote(typed)
+    path, _, query = typed.partition("?")
+    path = unquote(path)
     names = path.removesuffix("/").split("/")[1:]
-    if "?" in typed or "#" in typed:
-        raise values.Unreadable("has a query or a fragment", "give each page a path of its own")
+    if "#" in typed:
+        raise values.Unreadable("has a fragment, which names a place within a page", "leave out # and what follows")
     if not path.startswith("/") or {"", ".", ".."} & set(names) or len(names) > MAX_DEPTH:
         raise values.Unreadable("is not within the site", "give one such as /shop/tea, or url_for without _external")
     if not path.replace("\u200c", "").isprintable() or "\ufffd" in path or not is_normalized("NFC", path):
         raise values.Unreadable("is not plain text in NFC", "normalize it, in the application too")
-    return path
+    return path, encode_external(query.encode(errors="replace").decode())

@@ -1,12 +1,13 @@
 """Reads the owner's robots.txt files."""
 
 import os
+from pathlib import Path
 
 from ..disk.paths import is_within
 from ..disk.read import read_text
 from ..model.problems import Failure, error
 from ..model.protocol import MAX_ROBOTS_BYTES
-from ..model.robots import joined
+from ..model.robots import foreign_rules, joined
 from ..model.settings import Settings
 
 
@@ -29,3 +30,11 @@ def read_rules(settings: Settings) -> str:
         message = "the rules are over the limit of 500 KiB, past which crawlers stop reading"
         raise Failure(error("too-large", files[-1], message, "shorten them with * patterns"))
     return rules
+
+
+def read_foreign_rules(folder: str) -> str:
+    """Those that another tool wrote into a built folder's robots.txt."""
+    try:
+        return foreign_rules(Path(folder, "robots.txt").read_text("utf-8-sig", errors="replace"))
+    except (FileNotFoundError, NotADirectoryError):
+        return ""

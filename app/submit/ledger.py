@@ -20,7 +20,7 @@ class Submitted(Versioned, frozen=True):
 
 class Ledger:
     def __init__(self, settings: Settings) -> None:
-        self.path = Path(settings.origin.root, NAME)
+        self.path = Path(settings.origin.state, NAME)
         self.kept = load_versioned(self.path, NAME, Submitted, FORMAT, REMEDY) or Submitted(FORMAT, {})
         self.accepted = self.kept.sites.setdefault(settings.base_url, {})
         self.problems: list[Problem] = []

@@ -21,6 +21,7 @@ from .folders import Folder, sort_into_folders
 from .numbering import number_textbooks
 from .outline import follow_outline, outside_outlines
 from .pages import TreeBuilder
+from .parents import follow_parents
 from .redirects import find_redirects
 from .translations import pair, without_hreflang
 from .visibility import VisibilityRules, excuse_drafts
@@ -35,10 +36,11 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
     rules = VisibilityRules(settings, now, options.preview, is_closed)
 
     tops = sort_into_folders(content.records.values(), names, settings)
-    denied = {**content.withheld, **outside_outlines(content, names, problems)}
+    denied = outside_outlines(content, names, problems)
+    has_parents = any(record.placement.parent for record in content.records.values())
     while True:  # a second time only after a clash, to leave out the pages that lost
         builders = {code: TreeBuilder(settings, options, rules, content.dates, denied, code) for code in tops}
-        homes = {code: home for code in tops if (home := build_home(builders[code], tops, content, names))}
+        homes = {code: home for code in tops if (home := build_home(builders[code], tops, content, names, has_parents))}
         off_map = [page for builder in builders.values() for page in builder.off_map]
         served = chain(descend(homes.values()), (page for page in off_map if page.visibility.served))
         addresses = AddressBook(settings, served, incumbents)
@@ -65,6 +67,7 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
     if (pages or options.hosted) and names.first not in homes:
         homes = {names.first: empty_home(settings)} | homes
     maps = {map_root(settings, language): home for language, home in homes.items()}
+    closed = (url for url, home in maps.items() if not home.size or (is_closed and is_closed(encode(url))))
     site = Site(
         settings=settings,
         options=options,
@@ -78,7 +81,7 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
         images=attachments.images,
         videos=attachments.videos,
         robots_rules=content.robots_rules,
-        closed=frozenset(url for url, home in maps.items() if not home.size or (is_closed and is_closed(encode(url)))),
+        closed=frozenset(closed if options.map_in_sitemap else maps),
         problems=(),
         next_change=rules.next_change,
     )
@@ -87,7 +90,9 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
     return replace_fields(site, redirects=redirects, problems=tuple(dict.fromkeys(problems)))
 
 
-def build_home(builder: TreeBuilder, tops: Mapping[str, Folder], content: Content, names: Names) -> Page | None:
+def build_home(
+    builder: TreeBuilder, tops: Mapping[str, Folder], content: Content, names: Names, has_parents: bool
+) -> Page | None:
     settings, language = content.settings, builder.language
     original = None if language == names.first else tops[names.first]
     home = builder.branch(tops[language], original, "/", Inherited(cascades=content.cascades))
@@ -96,6 +101,8 @@ def build_home(builder: TreeBuilder, tops: Mapping[str, Folder], content: Conten
     own = settings.of_language(language)
     title = home.title or own.title or settings.title or host_name(settings)
     home = replace(home, title=title, description=home.description or own.description or settings.description)
+    if has_parents:
+        home = follow_parents(home, builder.rules.instants)
     if outline := content.outlines.get(language):
         home = follow_outline(home, outline, names, settings.outline_only)
     return number_textbooks(home)

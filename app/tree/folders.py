@@ -69,8 +69,14 @@ def place_by_address(tops: Mapping[str, Folder], records: Iterable[Record], sett
         language = record.placement.language
         if language not in tops:  # the settings have changed, and its source has yet to run again
             continue
-        within = f"{record.placement.address.removesuffix('/')}/".removeprefix(roots[language]).strip("/")
-        place, _, name = within.rpartition("/")
+        address, query = record.placement.address, record.placement.query
+        path = address.removesuffix(f"?{query}") if query else address
+        within = f"{path.removesuffix('/')}/".removeprefix(roots[language]).strip("/")
+        place, _, name = ("" if record.placement.traits.home else within).rpartition("/")
+        if query:
+            name += f"?{query}"
+        elif not name and record.placement.parent and not record.placement.traits.home:  # another page is the home page
+            name = "index"
         if (language, place) not in found:
             folder = tops[language]
             for part in place.split("/"):

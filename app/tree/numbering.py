@@ -13,7 +13,8 @@ UNNUMBERED = "-"
 
 def number_textbooks(page: Page) -> Page:
     if page.kind == "textbook":
-        return replace(page, number="", children=chapters(page.children, "", count(1)))
+        # Another program's pages show their own numbers, which ours would contradict.
+        return replace(page, number="", children=chapters(page.children, "", count(1) if page.is_ours else None))
     if not page.children and not page.number:
         return page
     children = tuple(number_textbooks(c) if c.children or c.number else c for c in page.children)

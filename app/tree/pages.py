@@ -17,6 +17,8 @@ from .folders import Folder
 from .order import Sibling, in_order
 from .visibility import VisibilityRules, cascaded
 
+FIRST_DAY = "1970-01-02"  # Google rejects an earlier lastmod
+
 
 class TreeBuilder:
     """Holds what is the same for every page of a language, and gathers the pages that stay off its map."""
@@ -129,11 +131,12 @@ class TreeBuilder:
         denied = self.denied.get(record.path) if self.denied else None
         try:
             url = record.placement.address or page_url(self.settings, self.root, parent, name, is_index, traits)
-            key = url if traits is PLAIN else self.plain_url(parent, name, is_index) or url
+            key = url if traits is PLAIN or record.placement.address else self.plain_url(parent, name, is_index) or url
         except BadAddress as fault:
             self.problems.append(error("address", record.path, *fault.args))
             url, key, denied = "", "", Visibility.BROKEN
-        href = encode(url)
+        query = record.placement.query
+        href = f"{encode(url[: -len(query) - 1])}?{query}" if query else encode(url)
         switches = traits.switches
         if above.cascades:
             switches = cascaded(switches, above.cascades, f"/{place.rstrip('/')}", role, self.language)
@@ -143,9 +146,11 @@ class TreeBuilder:
         elif place == "404" and visibility.served:
             visibility = Visibility.NOT_FOUND_PAGE
         lastmod = record.label.lastmod
-        if not lastmod or lastmod >= rules.surely_past:
-            candidates = lastmod, self.dates.get(record.path, ("",))[0], record.placement.date
-            lastmod = next((date for date in candidates if date and not rules.is_future(date)), "")
+        if not FIRST_DAY <= lastmod < rules.surely_past:
+            # The day of publishing is the last change only if nothing shows that there was a later one.
+            changed, source = self.dates.get(record.path, ("", None))
+            candidates = lastmod, changed, "" if source else record.placement.date
+            lastmod = next((date for date in candidates if date >= FIRST_DAY and not rules.is_future(date)), "")
         return Page(
             url,
             href,

@@ -90,6 +90,8 @@ class Wording:
             return self.language.count("%(num)s min read", "%(num)s min read", page.record.label.minutes)
         if page.kind in ("section", "textbook"):
             return self.language.gettext("Overview")
+        if not page.is_ours:
+            return self.language.date(page.lastmod[:10]) if page.lastmod else ""
         return self.language.gettext("Page")
 
     def name(self, name: Name) -> str:

@@ -1,7 +1,7 @@
 """Renders the map's pages, and the index that their search box fetches."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
@@ -15,6 +15,9 @@ from .ranges import alone
 from .rows import Row
 from .search import SEARCH_INDEX
 
+if TYPE_CHECKING:
+    from .host_page import HostFrame
+
 MOST_JUMPS = 40
 
 
@@ -22,9 +25,19 @@ def map_page(site: Site, frame: Frame, layout: Layout, page: MapPage, alternates
     return frame.render("map.html", alternates=alternates, **map_context(site, frame, layout, page))
 
 
-def map_fragment(site: Site, frame: Frame, layout: Layout, page: MapPage) -> Markup:
+def map_fragment(site: Site, frame: Frame, layout: Layout, page: MapPage, **more: object) -> Markup:
     """A map page for another application's template. It brings its stylesheet, which styles nothing outside it."""
-    return Markup(frame.render("fragment.html", **map_context(site, frame, layout, page)).decode())
+    return Markup(frame.render("fragment.html", **map_context(site, frame, layout, page), **more).decode())
+
+
+def hosted_map_page(
+    site: Site, frame: Frame, layout: Layout, page: MapPage, alternates: Alternates, host: "HostFrame"
+) -> bytes:
+    """A map page in the owner's own theme. The first keeps the title that the owner gave it."""
+    content = map_fragment(site, frame, layout, page, in_theme=True, has_heading=host.has_heading)
+    title = " · ".join(filter(None, (title_of(frame, page), site.title(frame.code))))
+    canonical = site.settings.base_url + encode(page.url)
+    return host.render(title if page.parent else host.title or title, canonical, alternates, content)
 
 
 def map_context(site: Site, frame: Frame, layout: Layout, page: MapPage) -> dict[str, Any]:

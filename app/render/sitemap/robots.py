@@ -3,13 +3,11 @@
 import re
 
 from ...model.problems import Problem, warning
-from ...model.robots import joined, with_last_group_ended
+from ...model.robots import END, START, joined, with_last_group_ended
 from ...model.settings import Settings
 from ...model.site import Site
 from ...model.urls import encode_external
 
-START = "# Start of the part that Twinmap writes"
-END = "# End of the part that Twinmap writes"
 SITEMAP_LINE = re.compile(r"^[ \t]*sitemap[ \t]*:[ \t]*(\S+).*\n?", re.I | re.M)
 
 
@@ -36,10 +34,6 @@ def robots_txt(site: Site, has_sitemap: bool) -> bytes:
 def unmarked(rules: str) -> str:
     """An owner may start from a copy of our own file."""
     return rules.replace(START, "").replace(END, "")
-
-
-def foreign_rules(robots: str) -> str:
-    return re.sub(f"{START}\n.*?{END}", "", robots, flags=re.S).strip()
 
 
 def robots_notes(settings: Settings) -> list[Problem]:

@@ -1,11 +1,12 @@
 """The record of what `build` wrote into a folder. The folder is public, so the record holds only hashes."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from xxhash import xxh3_64_hexdigest
+from xxhash import xxh3_64, xxh3_64_hexdigest
 
-from ..disk.state import BUILD_FOLDER, Versioned, load_versioned, save_versioned
+from .state import BUILD_FOLDER, Versioned, load_versioned, save_versioned
 
 FORMAT = 1
 NAME = f"{BUILD_FOLDER}/record.json"
@@ -31,3 +32,23 @@ def load_record(out: Path) -> set[str]:
 
 def save_record(out: Path, marks: Iterable[str]) -> None:
     save_versioned(out / NAME, BuildRecord(FORMAT, sorted(marks)))
+
+
+def digest_of_file(path: str) -> str:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            digest = xxh3_64()
+            while block := file.read(1 << 16):
+                digest.update(block)
+            return digest.hexdigest()
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError:
+        if os.path.isdir(path):  # which Windows reports as a denied permission
+            return ""
+        raise
+
+
+def is_ours(out: Path, name: str, record: set[str]) -> bool:
+    """Whether the file there is still the one that we wrote."""
+    return bool(record) and mark(name, digest_of_file(f"{out}/{name}")) in record

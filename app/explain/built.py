@@ -1,0 +1,73 @@
+"""Explains a page of a built folder, named by its file, its address or its source."""
+
+import os
+from urllib.parse import urlsplit
+
+from ..check.spelling import Paths
+from ..disk.paths import relative
+from ..load.built import BuiltSite
+from ..model.problems import Failure, error
+from ..model.site import Page
+from ..model.urls import ORIGIN, encode
+from ..model.visibility import Visibility
+from ..outputs import Outputs
+from ..sources.html.links import link_of
+from .account import Account, Fact, verdict
+from .origins import DATE_SOURCES, given_values
+from .page import CAUSES, map_page_of, sitemap_of
+
+NO_DATE = "keep the sources in git with its whole history, or keep .twinmap/ between builds"
+
+
+def account_of_built(folder: BuiltSite, name: str) -> Account:
+    """Raises Failure for a name that means nothing here."""
+    site, outputs = folder.site, Outputs(folder.site)
+    link = link_of(urlsplit(name).path or "/" if ORIGIN(name) else name, "/")
+    file = file_named(folder, name) or folder.files[link]
+    if file is None:
+        return account_of_absent(folder, outputs, name, f"/{folder.files.path(link) or ''}")
+    if reason := folder.left_out.get(file):
+        facts = verdict("as a file of the built folder", why=reason.why, remedy=reason.remedy)
+        return Account(folder.shown(file), [*facts, *source_of(folder, file)])
+    page = site.pages.get(folder.addresses[file]) or site.unserved[folder.shown(file)]
+    visibility = page.visibility
+    facts = verdict(
+        f"at {site.settings.base_path}{page.href}",
+        map_page_of(outputs, page) if visibility.on_map else "",
+        sitemap_of(outputs, page.href) if visibility.in_sitemap else "",
+        why=visibility.value,
+        remedy=CAUSES[visibility][1] if visibility is Visibility.CLOSED else "",
+    )
+    problems = [problem for problem in site.problems if problem.file == page.record.path]
+    return Account(page.record.path, [*facts, *values_of(folder, file, page), *source_of(folder, file)], problems)
+
+
+def file_named(folder: BuiltSite, name: str) -> str | None:
+    origin, sources = folder.site.settings.origin, {source: file for file, source in folder.sources.items()}
+    for path in (os.path.realpath(name), os.path.join(origin.root, name)):
+        if os.path.isfile(path):
+            return sources.get(relative(path, origin.root)) or folder.files.at(relative(path, origin.output))
+    return None
+
+
+def values_of(folder: BuiltSite, file: str, page: Page) -> list[Fact]:
+    site, (changed, source) = folder.site, folder.dates[file]
+    origin = NO_DATE if not page.lastmod else DATE_SOURCES[source] if page.lastmod == changed else "the page's own date"
+    return list(given_values(site, page, origin))
+
+
+def source_of(folder: BuiltSite, file: str) -> list[Fact]:
+    return [Fact("source", folder.sources[file])] if file in folder.sources else []
+
+
+def account_of_absent(folder: BuiltSite, outputs: Outputs, name: str, url: str) -> Account:
+    settings = folder.site.settings
+    if own := next(filter(outputs.get, (url, f"{url}/")), None):
+        listed = sitemap_of(outputs, encode(own))
+        return Account(own, verdict(f"at {settings.base_path}{encode(own)}", "", listed, why="Twinmap generates it"))
+    if os.path.isfile(name) or os.path.isfile(os.path.join(settings.origin.root, name)):
+        why = f"no page in {folder.shown('') or '.'} is known to be built from it"
+        return Account(name, verdict(why=why, remedy="run the site's generator, and name the page by its address"))
+    meant = Paths(folder.addresses.values()).closest(url)
+    hint = f"did you mean {meant}?" if meant else "run the site's generator first, or check the address"
+    raise Failure(error("unknown", name, "the built folder has no such page, so it is on neither map", hint))

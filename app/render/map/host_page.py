@@ -1,0 +1,94 @@
+"""Puts map pages inside a page of the owner's own theme."""
+
+import posixpath
+import re
+from collections.abc import Callable
+from html import escape
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ...model.site import HostPage
+from ...model.urls import EXTERNAL, encode
+from ...sources.html.host_pages import place_for_map
+from ...sources.html.page import parse
+from ...sources.html.text import main_of
+from ..sitemap.files import Alternates
+
+# Each stands where a value goes. Unicode reserves their first character for such use, and it is taken out of the page.
+HEAD, MAP = "\ufdd0head", "\ufdd0map"
+REPLACED = (
+    "link[rel=canonical], link[hreflang], meta[property='og:url'], meta[charset], meta[http-equiv=content-type i]"
+)
+ADDRESSES = ("href", "src", "action", "poster", "data", "xlink:href")
+WAY_UP = re.compile(
+    r"""(?<=["'(])\.\.?(?:/[^"'()\s]*)?(?=["')])"""
+)  # a theme's way to its root, in a script or a style
+
+
+class HostFrame:
+    """`is_copy` is for the map pages at other addresses than the owner's, whose relative links must be rewritten."""
+
+    def __init__(self, page: HostPage, base_path: str, *, is_copy: bool) -> None:
+        tree = parse(page.html.replace("\ufdd0".encode(), b""))
+        place, head = place_for_map(tree), tree.head
+        assert place and head
+        place.inner_html = ""
+        self.has_heading = main_of(tree).css_first("h1") is not None
+        opening = '<div id="twinmap" data-copy>' if is_copy else '<div id="twinmap">'
+        filled = LexborHTMLParser(f"{opening}{MAP}</div>").css_first("div")
+        assert filled
+        if place.tag == "p":
+            place.replace_with(filled)
+        else:
+            place.insert_child(MAP)
+            if is_copy:
+                place.attrs["data-copy"] = ""
+        for node in tree.css(REPLACED):
+            node.decompose()
+        if is_copy:
+            folder = encode(page.url[: page.url.rfind("/") + 1])
+            make_absolute(tree, lambda link: absolute(link, base_path + folder))
+        title = tree.css_first("head > title")
+        self.title = title.text() if title else ""
+        if title:
+            title.decompose()
+        # First in the head: the file is written as UTF-8, and a browser looks for that only at its start.
+        first = head.first_child
+        first.insert_before(HEAD) if first else head.insert_child(HEAD)
+        self.html = tree.html or ""
+
+    def render(self, title: str, canonical: str, alternates: Alternates, content: str) -> bytes:
+        head = f'<meta charset="utf-8"><title>{escape(title)}</title><link rel="canonical" href="{escape(canonical)}">'
+        head += "".join(f'<link rel="alternate" hreflang="{code}" href="{escape(to)}">' for code, to in alternates)
+        before, _, after = self.html.replace(HEAD, head, 1).rpartition(MAP)
+        return f"{before}{content}{after}".encode()
+
+
+def absolute(link: str, folder: str) -> str:
+    link = link.strip()
+    if not link or link[0] in "/#?" or EXTERNAL(link):
+        return link
+    path, rest = re.split(r"(?=[?#]|$)", link, maxsplit=1)
+    is_folder = path.endswith("/") or path.rpartition("/")[2] in (".", "..")
+    return posixpath.normpath(folder + path).rstrip("/") + ("/" if is_folder else "") + rest
+
+
+def make_absolute(tree: LexborHTMLParser, resolve: Callable[[str], str]) -> None:
+    def within(text: str) -> str:
+        # A script adds its own slash to "..", and needs at least that.
+        return WAY_UP.sub(lambda way: resolve(way[0]) if way[0][-1] != "." else resolve(way[0]) + ".", text)
+
+    node: LexborNode
+    for node in tree.css("*"):
+        for name, value in node.attributes.items():
+            if not value:
+                continue
+            if name in ADDRESSES or (name.startswith("data-") and value.startswith(("../", "./"))):
+                node.attrs[name] = resolve(value)
+            elif name == "srcset":
+                sources = (source.strip().partition(" ") for source in value.split(", "))
+                node.attrs[name] = ", ".join(resolve(link) + space + size for link, space, size in sources)
+            elif name == "style":
+                node.attrs[name] = within(value)
+        if node.tag in ("script", "style") and (text := node.first_child):
+            text.replace_with(within(node.text()))

@@ -1,0 +1,61 @@
+"""Finds each page's language, and which pages are translations of each other."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from ...model.names import language_key
+from ...model.settings import Settings
+from .links import Files
+from .page import HtmlPage
+
+CODE = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}").fullmatch
+
+
+def page_languages(pages: Mapping[str, HtmlPage], files: Files, settings: Settings) -> dict[str, str]:
+    """Each file's language, as the settings spell it where they name it."""
+    linked = {
+        file: language_key(code)
+        for page in pages.values()
+        for code, link in page.alternates
+        if (file := files[link]) and CODE(language_key(code))
+    }
+    declared = {file: linked.get(file) or language_key(page.language) for file, page in pages.items()}
+    counts = Counter(code for code in declared.values() if CODE(code))
+    # "en" and "en-us" are one language, unless hreflang links tell them apart.
+    apart = set(linked.values())
+    usual = {primary(code): code for code, _ in reversed(counts.most_common())}
+    # A page that declares none takes the commonest language among those in the same script.
+    by_script = Counter(
+        (page.script_language, declared[file]) for file, page in pages.items() if declared[file] in counts
+    )
+    likeliest = {script: code for (script, code), _ in reversed(by_script.most_common())}
+    commonest_script = Counter(page.script_language for page in pages.values()).most_common(1)
+    named = {language_key(code): code for code in settings.languages}
+    named |= {language_key(own.code): code for code, own in settings.language.items() if own.code}
+    first = language_key(settings.languages[0])
+
+    found = {}
+    for file, page in pages.items():
+        code = declared[file]
+        if code not in counts:
+            # A title alone is too little to go by.
+            script = page.script_language if page.paragraphs else commonest_script[0][0]
+            is_usual = script == commonest_script[0][0] and first != "en"
+            code = likeliest.get(script) or (first if is_usual or not script else script)
+        if code not in apart:
+            code = usual.get(primary(code), code)
+        is_only_form = not any(other != code and primary(other) == primary(code) for other in apart)
+        found[file] = named.get(code) or (is_only_form and named.get(primary(code))) or code
+    return found
+
+
+def primary(code: str) -> str:
+    return code.partition("-")[0]
+
+
+def translation_key(page: HtmlPage, files: Files) -> str:
+    """The same for all the pages that name each other by hreflang."""
+    versions = {files[link] for code, link in page.alternates if code.lower() != "x-default"} - {None}
+    # Some themes link every page to the other languages' home pages, and not to itself.
+    return min(filter(None, versions)) if page.file in versions and len(versions) > 1 else ""

@@ -1,0 +1,102 @@
+"""Matches built pages to the source files that they were made from. A wrong match is worse than none."""
+
+import os
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from ...disk.paths import is_within
+from ...model.names import SOURCE_ENDINGS
+from ...model.records import Record
+from ..walk import NOT_CONTENT
+from .links import stem_of
+
+DATE_OR_NUMBER = re.compile(r"(?:^|(?<=/))(?:\d{4}-\d\d-\d\d|\d{1,3})[-_]")
+NOT_SOURCES = frozenset(("node_modules", "vendor", "themes", "layouts", "_layouts", "_includes", "archetypes"))
+MOST_ENTRIES = 20_000  # and more for a large site. Past that, the folder is not one site's
+
+
+def source_files(root: str, built: str, pages: int) -> list[str]:
+    """The files in a site's folder that a generator may have made pages from."""
+    found, seen = list[str](), 0
+    for at, folders, names in os.walk(root):
+        if is_within(at, built) or (at != root and not NOT_CONTENT.isdisjoint((*folders, *names))):
+            folders.clear()
+            continue
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in NOT_SOURCES)
+        if (seen := seen + len(names) + len(folders)) > MOST_ENTRIES + 20 * pages:
+            return []
+        prefix = "" if at == root else os.path.relpath(at, root).replace(os.sep, "/") + "/"
+        paths = (prefix + name for name in sorted(names) if name.lower().endswith(SOURCE_ENDINGS))
+        found += filter(str.isprintable, paths)
+    return found
+
+
+def match_sources(titles: Mapping[str, str], sources: Mapping[str, Record]) -> dict[str, Record]:
+    """Each file's source: by path, then by title, then by name where the titles do not disagree."""
+    found = by_path(titles, sources)
+    for page_key, source_key in (
+        (lambda file: words(titles[file]), lambda path: words(sources[path].label.title)),
+        (lambda file: last_name(stem_of(file)), lambda path: last_name(source_stem(path))),
+    ):
+        taken = set(found.values())
+        pages, files = unique(titles, page_key), unique(sources, source_key)
+        for key in pages.keys() & files.keys():
+            file, path = pages[key], files[key]
+            if file not in found and path not in taken and may_be_same(titles[file], sources[path].label.title):
+                found[file] = path
+    return {file: sources[path] for file, path in found.items()}
+
+
+def by_path(titles: Mapping[str, str], sources: Mapping[str, Record]) -> dict[str, str]:
+    """A page /a/b/ comes from docs/a/b.md if docs/ is the folder under which most pages have such a file."""
+    pages = unique(titles, lambda file: f"/{stem_of(file).casefold()}")
+    candidates: dict[str, list[tuple[str, str]]] = {}
+    for path in sources:
+        for folder, rest in splits(source_stem(path)):
+            if rest in pages:
+                candidates.setdefault(folder, []).append((pages[rest], path))
+    ranked = sorted(candidates.values(), key=len, reverse=True)
+    if not ranked or (ranked[1:] and len(ranked[1]) == len(ranked[0])):
+        return {}
+    counts = Counter(file for file, _ in ranked[0])
+    # Any folder has an index or a README, so a few matches count only where the titles agree as well.
+    is_sure = len(counts) > 2
+    return {
+        file: path
+        for file, path in ranked[0]
+        if counts[file] == 1 and (is_sure or may_be_same(titles[file], sources[path].label.title))
+    }
+
+
+def source_stem(path: str) -> str:
+    folder, _, name = posixpath.splitext(path.casefold())[0].rpartition("/")
+    return folder if name in ("index", "_index", "readme") else posixpath.join(folder, name)
+
+
+def splits(stem: str) -> Iterator[tuple[str, str]]:
+    """ "docs/a" as ("", "/docs/a") and ("docs", "/a"), and so on, each also without numbers such as "01-"."""
+    parts = stem.split("/") if stem else []
+    for at in range(len(parts) + 1):
+        rest = "/".join(parts[at:])
+        yield from (("/".join(parts[:at]), f"/{each}") for each in {rest, DATE_OR_NUMBER.sub("", rest)})
+
+
+def last_name(stem: str) -> str:
+    return DATE_OR_NUMBER.sub("", stem.casefold().rpartition("/")[2])
+
+
+def words(title: str) -> str:
+    return "".join(filter(str.isalnum, title.casefold()))
+
+
+def may_be_same(built: str, written: str) -> bool:
+    return bool(words(written)) and words(written) in words(built)
+
+
+def unique(names: Iterable[str], key: Callable[[str], str]) -> dict[str, str]:
+    """Each key that only one name has, with that name."""
+    keys = {name: key(name) for name in names}
+    counts = Counter(keys.values())
+    return {found: name for name, found in keys.items() if found and counts[found] == 1}

@@ -1,0 +1,126 @@
+"""Makes the records of a folder's listed pages."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...model.dates import Instants
+from ...model.records import PLAIN, Label, Placement, Record, Switches, Traits
+from ...model.settings import Settings
+from ...model.site import Page
+from ...model.urls import ORIGIN, encode
+from ...model.visibility import Visibility
+from .labels import Labels
+from .languages import translation_key
+from .links import Files, stem_of
+from .menu import Step
+from .page import HtmlPage
+from .structure import Facts, Structure
+
+DATE_IN_PATH = re.compile(r"(?:^|/)((?:19|20)\d\d)[-/](\d\d)[-/](\d\d)[-/]")
+MOST_SHARING_AN_IMAGE = 3  # one that more pages show is the theme's
+
+
+class Known(Struct, frozen=True, gc=False):
+    """What is known of a page apart from its HTML."""
+
+    path: str
+    address: str
+    language: str
+    lastmod: str
+    source: Record | None
+    original: Page | None  # as Twinmap would have made it from that source
+    outline: tuple[Step, ...]
+    section: str
+
+
+def make_records(
+    pages: Mapping[str, HtmlPage], known: Mapping[str, Known], files: Files, settings: Settings, now: float
+) -> tuple[dict[str, Record], Settings]:
+    """Also gives the settings with the site's languages, and its name in each."""
+    by_language: dict[str, dict[str, HtmlPage]] = {}
+    for file in sorted(pages, key=lambda file: (len(stem_of(file)), file)):  # the home page's language comes first
+        by_language.setdefault(known[file].language, {})[file] = pages[file]
+    shown_on = Counter(image for page in pages.values() for image in page.images)
+    instants, records, language_settings = Instants(settings.timezone), {}, {}
+    for language, own in by_language.items():
+        home = home_of(own)
+        labels = Labels(own.values(), own.get(home))
+        facts = {}
+        for file, page in own.items():
+            source, original = known[file].source or Record(""), known[file].original
+            title = labels.title(page)
+            if original and original.number and known[file].outline and not title[:1].isdigit():
+                title = f"{original.number}. {title}"
+            day = page.published or source.placement.date or date_in_path(file)
+            facts[file] = Facts(
+                page,
+                title,
+                day if day and instants[day] <= now else "",
+                source.placement.order,
+                known[file].outline,
+                known[file].section,
+            )
+        for file, place in Structure(facts, files, home).places().items():
+            page, its = own[file], known[file]
+            traits = Traits(textbook=place.is_textbook, home=file == home, translation_key=translation_key(page, files))
+            traits = with_front_matter(traits, its)
+            images = (image for image in page.images if shown_on[image] <= MOST_SHARING_AN_IMAGE)
+            placement = Placement(
+                place.order,
+                facts[file].date,
+                tuple(filter(None, (image_address(image, files) for image in images))),
+                address=its.address,
+                language=language,
+                parent=known[place.parent].address if place.parent else "/",
+                groups=place.groups,
+                traits=PLAIN if traits == PLAIN else traits,
+            )
+            lastmod = (its.source and its.source.label.lastmod) or its.lastmod
+            label = Label(facts[file].title, labels.description(page, labels.title(page)), lastmod, page.minutes)
+            records[its.path] = Record(its.path, placement, label, page.digest)
+        given = settings.of_language(language)
+        language_settings[language] = replace(given, title=given.title or settings.title or labels.site_name)
+    order = [code for code in settings.languages if code in by_language] if settings.languages[1:] else []
+    languages = tuple(dict.fromkeys([*order, *by_language]))
+    return records, replace(settings, languages=languages, language=language_settings)
+
+
+def home_of(pages: Mapping[str, HtmlPage]) -> str:
+    """The page at the top of the folder, or of the one folder that holds nearly all of a language's pages."""
+    file = next(iter(pages))
+    stem = stem_of(file)
+    below = sum(other.startswith(f"{stem}/") for other in pages)
+    return file if not stem or 2 * below > len(pages) else ""
+
+
+def with_front_matter(traits: Traits, known: Known) -> Traits:
+    """What the source says of the sitemap, which the HTML cannot."""
+    if known.source is None:
+        return traits
+    own, page = known.source.placement.traits, known.original
+    is_unlisted = own.switches.sitemap is False or (page and page.visibility is Visibility.NOT_IN_SITEMAP)
+    return replace(
+        traits,
+        switches=Switches(sitemap=False) if is_unlisted else traits.switches,
+        priority=own.priority or (page.inherited.priority if page else ""),
+        changefreq=own.changefreq or (page.inherited.changefreq if page else ""),
+        translation_key=traits.translation_key or own.translation_key,
+    )
+
+
+def date_in_path(file: str) -> str:
+    with suppress(ValueError):
+        if found := DATE_IN_PATH.search(file):
+            return date(*map(int, found.groups())).isoformat()
+    return ""
+
+
+def image_address(link: str, files: Files) -> str:
+    path = files.path(link)
+    return encode(f"/{path}") if path else link if ORIGIN(link) else ""

@@ -1,0 +1,55 @@
+"""Reads the HTML files of a folder on all cores, skipping those that have not changed."""
+
+import os
+import time
+from collections.abc import Sequence
+
+from msgspec import msgpack
+
+from ...disk.read import read_file
+from ...disk.stamps import settled_stamp, stamp_of
+from ...disk.state import load_cache, save_cache
+from ...model.problems import Failure
+from ...workers import Advance, batches, spread
+from .files import html_files
+from .page import HtmlPage, read_page
+
+BATCH = 50
+PAGES = msgpack.Decoder(list[HtmlPage])
+
+
+def scan_html(folder: str, state: str, zone: str, advance: Advance | None = None) -> dict[str, HtmlPage]:
+    """Each page by its file. `state` is the folder that holds the state folder."""
+    key = os.fsencode(folder), zone
+    known = {page.file: page for part in load_cache(state, "html", key, list[HtmlPage]) for page in part}
+    pages = {file: known.get(file) or HtmlPage(file) for file in html_files(folder)}
+    stale = [file for file, page in pages.items() if not page.stamp or page.stamp != stamp_at(f"{folder}/{file}")]
+    has_changed = bool(stale) or len(pages) != len(known)
+    del known
+    jobs = batches(stale, BATCH)
+    for done, batch in enumerate(spread(read_batch, (folder, zone), jobs), 1):
+        pages.update((page.file, page) for page in PAGES.decode(batch))
+        if advance:
+            advance("Reading", done, len(jobs))
+    if has_changed and pages:
+        save_cache(state, "html", key, batches(list(pages.values()), 500))
+    return pages
+
+
+def stamp_at(path: str) -> int:
+    try:
+        return stamp_of(os.stat(path))
+    except OSError:
+        return 0
+
+
+def read_batch(shared: tuple[str, str], files: Sequence[str]) -> bytes:
+    folder, zone = shared
+    pages = []
+    for file in files:
+        try:
+            data, stat = read_file(folder, file)
+            pages.append(read_page(data, file, settled_stamp(stat, time.time()), zone))
+        except Failure as failure:
+            pages.append(HtmlPage(file, fault=failure.problems[0].message))
+    return msgpack.encode(pages)

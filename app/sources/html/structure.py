@@ -1,0 +1,239 @@
+"""Works out the tree that a site's author had in mind: each page's parent, and the reading order."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from math import inf
+
+from msgspec import Struct
+
+from ...model.names import natural, readable
+from ...model.records import Group
+from .links import Files, stem_of
+from .menu import Step
+from .page import HtmlPage
+
+DATE_FOLDER = re.compile(r"(?:19|20)\d\d|[01]\d|[0-3]\d").fullmatch
+DEEPEST = 32
+MOST_LOOSE_POSTS = 20
+
+
+class Facts(Struct, frozen=True):
+    """What is known of a listed page apart from its HTML."""
+
+    page: HtmlPage
+    title: str
+    date: str = ""
+    weight: float | None = None  # from its source's front matter
+    outline: tuple[Step, ...] = ()  # its way down the site's outline
+    section: str = ""  # a link to the page of its source's folder
+
+
+class Place(Struct, frozen=True):
+    parent: str  # a file, or "" for the top of the map
+    groups: tuple[Group, ...]
+    order: int
+    is_textbook: bool
+
+
+class Node(Struct, eq=False):
+    """A page, or a heading with no file."""
+
+    title: str
+    file: str = ""
+    name: str = ""  # for sorting
+    outline: float = inf  # its position in the outline and in the menu
+    menu: float = inf
+    date: str = ""
+    parent: "Node | None" = None
+    children: list["Node"] = []
+
+    def lineage(self) -> Iterator["Node"]:
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
+    def pages(self) -> Iterator[str]:
+        if self.file:
+            yield self.file
+        for child in self.children:
+            yield from child.pages()
+
+
+class Structure:
+    """Of the listed pages of one language."""
+
+    def __init__(self, facts: Mapping[str, Facts], files: Files, home: str) -> None:
+        self.facts, self.files = facts, files
+        self.nodes = {file: Node(own.title, file, stem_of(file), date=own.date) for file, own in facts.items()}
+        self.top = self.nodes.get(home) or Node("")
+        self.by_stem = {node.name: node for node in self.nodes.values()}
+        self.headings: dict[tuple[Node, str], Node] = {}
+        self.folder_sizes = Counter(folder for stem in self.by_stem for folder in folders_above(stem))
+        self.chains = chains(facts, files)
+
+    def places(self) -> dict[str, Place]:
+        others = [node for node in self.nodes.values() if node is not self.top]
+        # What a page says of itself comes first, so that a guess from a path can never stand in its way.
+        unplaced = [node for node in others if not self.attach(node, self.declared_parent(node))]
+        for node in unplaced:
+            if not self.attach(node, self.parent_by_path(node)):
+                node.parent = self.top
+        self.group_by_year(unplaced)
+        for node in (*others, *self.headings.values()):
+            if node.parent:
+                node.parent.children.append(node)
+        found = {self.top.file: Place("", (), 0, self.is_textbook(self.top))} if self.top.file else {}
+        self.place_children(self.top, self.top.file, (), found, self.is_textbook(self.top))
+        return found
+
+    def group_by_year(self, nodes: list[Node]) -> None:
+        """Many posts beside undated pages would bury them, and could not be cut into ranges of dates."""
+        posts = [node for node in nodes if node.date]
+        counts = Counter(node.parent for node in posts)
+        mixed = {node.parent for node in (*self.nodes.values(), *self.headings.values()) if not node.date}
+        for node in posts:
+            if node.parent and node.parent in mixed and counts[node.parent] > MOST_LOOSE_POSTS:
+                year = node.date[:4]
+                node.parent = self.heading(node.parent, year)
+                node.parent.date = year
+
+    def attach(self, node: Node, parent: Node | None) -> bool:
+        above = list(parent.lineage()) if parent else []
+        if not above or node in above or len(above) > DEEPEST:
+            return False
+        node.parent = parent
+        return True
+
+    def node_at(self, link: str) -> Node | None:
+        return self.nodes.get(self.files[link] or "")
+
+    def heading(self, parent: Node, title: str) -> Node:
+        if (parent, title) not in self.headings:
+            self.headings[parent, title] = Node(title, name=title, parent=parent)
+        return self.headings[parent, title]
+
+    def declared_parent(self, node: Node) -> Node | None:
+        own = self.facts[node.file]
+        if own.outline:
+            node.outline = own.outline[-1].position
+            return self.follow(own.outline[:-1], node, "outline") or self.top
+        page = own.page
+        node.menu = page.menu[-1].position if page.menu else inf
+        linked = (self.node_at(link) for link in (*reversed(page.breadcrumbs), page.up))
+        named = next((above for above in linked if above and above is not node), None)
+        # The menu may add headings between a page and the parent that it names.
+        in_menu = next(filter(None, (self.node_at(step.link) for step in reversed(page.menu[:-1]))), self.top)
+        if named and named is not in_menu and named is not self.top:
+            return named
+        return self.follow(page.menu[:-1], node, "menu") or named
+
+    def follow(self, steps: tuple[Step, ...], node: Node, ranking: str) -> Node | None:
+        """The last of the steps down an outline or a menu, making the headings on the way."""
+        parent = None
+        for step in steps:
+            above = self.node_at(step.link)
+            if above is node:
+                break
+            if not above and step.title:
+                above = self.heading(parent or self.top, step.title)
+                setattr(above, ranking, step.position)
+            parent = above or parent
+        return parent
+
+    def parent_by_path(self, node: Node) -> Node:
+        """The nearest page above it, and a heading for each folder between that holds several pages."""
+        section = self.node_at(self.facts[node.file].section)
+        if section and section is not self.top and not node.name.startswith(f"{section.name}/"):
+            return section
+        parent, names = self.top, []
+        for folder in folders_above(node.name):
+            if folder in self.by_stem or self.top.name == folder:
+                parent = self.by_stem.get(folder, self.top)
+                break
+            name = folder.rpartition("/")[2]
+            is_whole_site = self.folder_sizes[folder] >= len(self.nodes) - 1 and not DATE_FOLDER(name)
+            if self.folder_sizes[folder] > 1 and not is_whole_site and not (DATE_FOLDER(name) and node.date):
+                names.append(name)
+        for name in reversed(names):
+            parent = self.heading(parent, readable(name))
+        return parent
+
+    def place_children(
+        self, node: Node, parent: str, groups: tuple[Group, ...], found: dict[str, Place], in_textbook: bool
+    ) -> None:
+        for order, child in enumerate(self.in_order([merged(child) for child in node.children])):
+            if child.file:
+                is_textbook = not in_textbook and self.is_textbook(child)
+                found[child.file] = Place(parent, groups, order, is_textbook)
+                self.place_children(child, child.file, (), found, in_textbook or is_textbook)
+            else:
+                self.place_children(child, parent, (*groups, Group(child.title, order)), found, in_textbook)
+
+    def in_order(self, siblings: list[Node]) -> list[Node]:
+        """By the outline, "next" links, the menu, weight, newest first, and last by title or by numbered name."""
+        is_numbered = 2 * sum(any(map(str.isdigit, node.name.rpartition("/")[2])) for node in siblings) > len(siblings)
+        siblings.sort(key=lambda node: natural(node.name if is_numbered else node.title))
+        siblings.sort(key=lambda node: node.date or "~", reverse=True)
+        links = {
+            node: min((self.chains[f] for f in self.first_pages(node) if f in self.chains), default=None)
+            for node in siblings
+        }
+        shared = Counter(link[0] for link in links.values() if link)
+        chain_of = {node: link for node, link in links.items() if link and shared[link[0]] > 1}
+        siblings.sort(key=lambda node: (node.menu, self.weight(node), node not in chain_of))
+        # The siblings on one chain stand together, where the first of them would.
+        starts: dict[object, int] = {}
+        keys = {}
+        for at, node in enumerate(siblings):
+            chain, step = chain_of.get(node, (node, 0))
+            keys[node] = node.outline, starts.setdefault(chain, at), step
+        return sorted(siblings, key=keys.__getitem__)
+
+    def first_pages(self, node: Node) -> Iterator[str]:
+        return iter([node.file]) if node.file in self.chains else node.pages()
+
+    def weight(self, node: Node) -> float:
+        weight = self.facts[node.file].weight if node.file else None
+        return inf if weight is None else weight
+
+    def is_textbook(self, node: Node) -> bool:
+        """A blog's posts are chained too, but are not meant to be read in order."""
+        below = [file for child in node.children for file in child.pages()]
+        on_chains = {self.chains.get(file, ("", 0))[0] for file in below}
+        return (
+            len(below) > 2
+            and len(on_chains) == 1
+            and "" not in on_chains
+            and not all(self.facts[f].date for f in below)
+        )
+
+
+def merged(node: Node) -> Node:
+    """A heading gives way to a page below it with the same title, which is its overview."""
+    page = next((c for c in node.children if c.file and c.title.casefold() == node.title.casefold()), None)
+    if node.file or not page:
+        return node
+    page.children += (child for child in node.children if child is not page)
+    page.outline, page.menu = node.outline, node.menu
+    return page
+
+
+def folders_above(stem: str) -> Iterator[str]:
+    while stem := stem.rpartition("/")[0]:
+        yield stem
+
+
+def chains(facts: Mapping[str, Facts], files: Files) -> dict[str, tuple[str, int]]:
+    """For each page that "next" links join to others: the first page of its chain, and its own place along it."""
+    following = {file: to for file, own in facts.items() if (to := files[own.page.next]) in facts and to and to != file}
+    targets = set(following.values())
+    found: dict[str, tuple[str, int]] = {}
+    # A ring has no first page, so it is cut at the page nearest the top of the site.
+    for first in sorted(following, key=lambda file: (file in targets, len(stem_of(file)), file)):
+        file, step = first, 0
+        while file and file not in found:
+            found[file] = first, step
+            file, step = following.get(file, ""), step + 1
+    return found

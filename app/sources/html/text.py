@@ -1,0 +1,113 @@
+"""Finds a page's main text among its theme, and reads its heading and its first paragraphs."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ...model.plaintext import SENTENCE_END, clean_line, shorten
+
+# Tried in turn. The later ones are what themes without <main> call it.
+MAIN = ("main, [role=main]", "#content, #main, #main-content, .main-content, .content", "article")
+NOT_TEXT = ["script", "style", "template", "noscript", "nav", "footer", "aside", "svg"]
+THEME = "[role=navigation], [role=contentinfo], .footer, #footer"
+INLINE = frozenset({
+    "-text", "-comment", "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "br", "cite", "code", "data", "del", "dfn",
+    "em", "font", "i", "img", "ins", "kbd", "mark", "math", "q", "ruby", "s", "samp", "small", "span", "strong", "sub",
+    "sup", "time", "tt", "u", "var", "wbr",
+})  # fmt: skip
+NOT_PROSE = frozenset({
+    "address", "button", "caption", "dialog", "dt", "figcaption", "figure", "form", "h1", "h2", "h3", "h4", "h5", "h6",
+    "header", "label", "pre", "select", "summary", "textarea", "th",
+})  # fmt: skip
+SET_APART = frozenset(("blockquote", "dd", "details", "li", "td"))
+# Words in a class name that mark a part of the theme, a note, or the facts around an article.
+NOT_PROSE_CLASS = re.compile(
+    r"(?:^|[\s_-])(?:admonition|alert|author|banner|breadcrumbs?|byline|callout|caption|caution|comments|cookies?|date"
+    r"|deprecated|deprecation|footnotes?|menu|meta|navbar|navfooter|navheader|note|notice|pagination|share|signature"
+    r"|sr-only|tagline|tags|tip|toc|toctree|versionadded|versionchanged|warning|post-info)(?:$|[\s_-])"
+)
+FIELD = re.compile(r"[^\s:]+(?: [^\s:]+){0,2} ?[:：] ?\S")  # "Source code: Lib/json"
+STOPS = tuple(".!?…:。！？：؟।")
+MOST_PARAGRAPHS = 4
+MOST_BLOCKS = 150
+DEEPEST = 60
+LONGEST = 320
+ENOUGH = 50  # bytes that make a description by themselves
+
+
+def main_of(tree: LexborHTMLParser) -> LexborNode:
+    body = tree.body or tree.root
+    assert body, "the parser always makes a root"
+    for selector in MAIN:
+        if len(found := body.css(selector)) == 1 or (found and selector is MAIN[0]):
+            articles = found[0].css("article")
+            return articles[0] if len(articles) == 1 and articles[0].css_first("h1") else found[0]
+    return body
+
+
+def strip_theme(main: LexborNode) -> None:
+    """Leave the text that is the page's own, so that a new menu or footer is no change to it."""
+    main.strip_tags(NOT_TEXT)
+    for node in main.css(THEME):
+        if node.mem_id != main.mem_id:
+            node.decompose(recursive=False)
+
+
+def heading_of(main: LexborNode) -> str:
+    heading = main.css_first("h1") or main.css_first("h2")
+    return clean_line(heading.text()[:1000].replace("\u200b", "")).strip("¶#§🔗\uf0c1 ") if heading else ""
+
+
+def first_paragraphs(main: LexborNode) -> tuple[str, ...]:
+    """The first few that read as prose. Those in a list, a quote or a table come last, as they seldom introduce it."""
+    running, apart = list[str](), list[str]()
+    for text, linked, is_apart in islice(blocks(main, False, 0), MOST_BLOCKS):
+        if is_prose(text, linked, is_apart):
+            (apart if is_apart else running).append(shorten(text, LONGEST))
+            if len(running) == MOST_PARAGRAPHS:
+                break
+    return tuple([*running, *apart][:MOST_PARAGRAPHS])
+
+
+def blocks(node: LexborNode, is_apart: bool, depth: int) -> Iterator[tuple[str, int, bool]]:
+    """Each run of text between block elements, how many of its characters are links, and whether it is set apart."""
+    parts: list[str] = []
+    linked = 0
+    for child in node.iter(include_text=True):
+        tag = child.tag or "-comment"
+        if tag in INLINE:
+            text = " " if tag == "br" else "" if tag == "-comment" else child.text()
+            parts.append(text)
+            if tag == "a" and "href" in child.attrs:
+                linked += len(text)
+            continue
+        if text := "".join(parts).strip():
+            yield clean_line(text[:2000]), linked, is_apart
+        parts, linked = [], 0
+        if tag not in NOT_PROSE and depth < DEEPEST and not is_beside_the_text(child):
+            yield from blocks(child, is_apart or tag in SET_APART, depth + 1)
+    if text := "".join(parts).strip():
+        yield clean_line(text[:2000]), linked, is_apart
+
+
+def is_beside_the_text(node: LexborNode) -> bool:
+    attributes = node.attributes
+    if "hidden" in attributes or attributes.get("aria-hidden") == "true":
+        return True
+    # A wrapper round the whole page may be called "has-menu" or "with-toc".
+    return bool(NOT_PROSE_CLASS.search(attributes.get("class") or "")) and not node.css_first("h1")
+
+
+def is_prose(text: str, linked: int, is_apart: bool) -> bool:
+    if linked > 0.6 * len(text) or sum(map(str.isalpha, text[:100])) < 0.5 * len(text[:100]):
+        return False
+    size = len(text.encode())
+    if text.endswith((":", "：")):
+        return size > ENOUGH
+    if text.endswith(STOPS) or SENTENCE_END.search(text):
+        return size >= 12 and not (linked and len(text) < 80 and FIELD.match(text))
+    # With no full stop it may be a subtitle, or only a label.
+    has_words = text.count(" ") > 2 or not text.isascii()
+    return not is_apart and size >= 24 and has_words and not FIELD.match(text)
