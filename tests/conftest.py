@@ -1,4 +1,5 @@
 import pytest
+from html_folders import HtmlFolder
 from sites import Folder
 
 pytest_plugins = ["servers"]
@@ -15,3 +16,9 @@ def site(tmp_path):
         return folder
 
     return make
+
+
+@pytest.fixture
+def built_folder(tmp_path):
+    """Makes a folder of HTML from a dict of files."""
+    return HtmlFolder(tmp_path / "site").write

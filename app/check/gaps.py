@@ -1,5 +1,6 @@
 """Finds what pages lack: a description, a title of their own, a date, a translation."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from ..model.problems import Problem, warning
 from ..model.site import Page, Site
 from ..model.wording import counted
 
+NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]|[. ](?=/|$)|/(?:con|prn|aux|nul|com\d|lpt\d)(?=[./]|$)', re.I).search
 MOST_SHARERS = 3
 """A title that more pages share, each in its own folder, is the site's habit: "Exercises", say."""
 
@@ -33,12 +35,23 @@ def find_gaps(site: Site) -> Iterator[Problem]:
         if not page.lastmod and page.visibility.in_sitemap:
             hint = "keep the site in git with its whole history, or add lastmod: to the front matter"
             yield warning("no-date", page.record.path, "the page has no known date for the sitemap", hint)
+    yield from unstorable(site)
     yield from duplicate_titles(pages)
     for page, missing in untranslated(site):
         if missing:
             message = f"the page has no translation into {', '.join(missing)}"
             hint = "add one under the same name, or give both the same translation_key"
             yield warning("missing-translation", page.record.path, message, hint)
+
+
+def unstorable(site: Site) -> Iterator[Problem]:
+    """The build would fail there, and so would a checkout of the built folder."""
+    sources = {url: page.record.path for url, page in site.pages.items()} | {**site.files, **site.static}
+    for url in (*sources, *site.redirects):
+        if found := NOT_ON_WINDOWS(url):
+            message = f'Windows cannot store the address {url}, because of "{found[0].strip("/")}"'
+            file = sources.get(url, site.settings.origin.file)
+            yield warning("windows-name", file, message, "rename it, or give it a slug")
 
 
 def duplicate_titles(pages: list[Page]) -> Iterator[Problem]:

@@ -13,6 +13,7 @@ from ..sources.markdown.scan import cached_records, scan
 from ..workers import Advance
 from .gaps import Coverage, coverage, find_gaps
 from .trial import Trial, try_outputs
+from .unused import unused_files
 
 
 class Checked(Struct, frozen=True):
@@ -28,7 +29,7 @@ def check_site(folder: str, base_url: str | None = None, advance: Advance | None
         return Checked(list(failure.problems))
     # These stop only a --maps-only build, where the other tool decides the addresses.
     problems = [replace(problem, severity="warning") for problem in settings.origin.unsupported]
-    problems += robots_notes(settings)
+    problems += (*robots_notes(settings), *unused_files(settings))
     try:
         site = load_site(settings, advance=advance)
     except Failure as failure:  # the outline or the robots rules, without which only the files can be judged

@@ -1,6 +1,7 @@
 """Runs the jobs that write a folder, and says what each did."""
 
 import time
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -24,6 +25,8 @@ def run_build(settings: Settings, output: str, maps_only: bool, now: float | Non
         built = build(settings, maps_only=maps_only, now=now, force=force, advance=advance)
         garbage_collector.leave_for_exit(built)
     show_built("Built", output, built, started)
+    if ignored := built.outputs.site.git_ignored:
+        click.echo(f"Left out, as git ignores them: {first_few(ignored)}")
     if maps_only:
         click.echo("The folder holds no other pages, so the maps list the Markdown files.")
 
@@ -66,11 +69,15 @@ def show_left_out(mapped: "Mapped") -> None:
     if by_reason:
         click.echo(f"Left out {counted(len(mapped.folder.left_out), 'page')}; twinmap explain FILE gives the remedy")
     for why, files in sorted(by_reason.items(), key=lambda group: -len(group[1])):
-        more = f" and {len(files) - SHOWN:,} more" if len(files) > SHOWN else ""
-        click.echo(f"  {why}: " + click.style(printable(", ".join(files[:SHOWN])) + more, dim=True))
+        click.echo(f"  {why}: {first_few(files)}")
     if links := mapped.folder.old_sitemap.links:
         click.echo(
             f"The old sitemap listed {counted(len(links), 'URL')}, and the new one loses {mapped.lost.total():,}"
         )
         for why, count in mapped.lost.most_common():
             click.echo(f"  {why}: {count:,}")
+
+
+def first_few(names: Sequence[str]) -> str:
+    more = f" and {len(names) - SHOWN:,} more" if len(names) > SHOWN else ""
+    return click.style(printable(", ".join(names[:SHOWN])) + more, dim=True)

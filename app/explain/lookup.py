@@ -8,6 +8,7 @@ from unicodedata import normalize
 from urllib.parse import unquote, urlsplit
 
 from ..check.spelling import Paths
+from ..check.unused import USUAL_NAMES, unset_key_for
 from ..disk.paths import relative
 from ..disk.state import FOLDER
 from ..load.built_settings import NAME
@@ -18,7 +19,7 @@ from ..model.problems import Failure, error
 from ..model.site import Page
 from ..model.urls import encode, encode_external
 from ..outputs import Outputs
-from ..sources.exclusions import Exclusions
+from ..sources.exclusions import GIT_IGNORED, Exclusions
 from ..tree.finder import link_path
 from .account import Account, verdict
 from .origins import in_settings, keys_in
@@ -157,9 +158,16 @@ class Lookup:
     def absence(self, path: str, is_folder: bool) -> tuple[str, str]:
         """Why a file or folder is not published, and the remedy."""
         roots = self.settings.content_folders()
+        if key := unset_key_for(self.settings, path):
+            return f"the setting {key} is not set", f'write {key} = "{USUAL_NAMES[key]}" in {FILE}'
         if not any(f"{path}/".startswith(root) for root in roots):
             return "it lies outside the content folder", f"move it into {next(iter(roots))}"
         if reason := Exclusions(self.settings).reason_along(path, is_folder):
+            if reason.endswith(GIT_IGNORED):
+                return (
+                    reason,
+                    f'take it out of .gitignore, or write content = "." in {FILE} to publish ignored files too',
+                )
             return reason, "change the pattern" if "`exclude`" in reason else "rename or move it"
         if is_folder:
             return "the folder holds no published page", "add a page to it, or publish one of its drafts"

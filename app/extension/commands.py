@@ -1,5 +1,7 @@
 """`flask twinmap refresh` and `flask twinmap explain`."""
 
+from contextvars import Context
+
 import click
 from flask import current_app
 from flask.cli import AppGroup
@@ -26,7 +28,7 @@ def explain(name: str) -> None:
     from ..explain.lookup import Lookup
 
     host: Host = current_app.extensions[ENDPOINT]
-    host.feed.pull()
+    Context().run(host.feed.pull)
     if not host.feed.is_whole:
         raise click.ClickException("a source failed, so the maps are not known")
     try:

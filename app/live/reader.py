@@ -14,7 +14,7 @@ from ..model.dates import Clock
 from ..model.problems import Failure, Problem, error
 from ..model.settings import Settings
 from ..sources.markdown.scan import Scan, scan
-from ..tree.assemble import nothing_to_publish
+from ..tree.warnings import nothing_to_publish
 from .last_good import MOMENT, PAUSE, LastGood
 from .store import SourceStore
 from .watch import ChangedPaths, folders_to_watch, git_folders, is_git_at_work

@@ -25,13 +25,14 @@ class Invalid(ValueError):
 def checked(settings: Settings) -> Settings:
     root = settings.origin.root
     paths = {key: tidy_path(root, value) for key in PATH_KEYS if (value := getattr(settings, key))}
+    origin = replace(settings.origin, has_default_content="content" not in paths)
     paths.setdefault("content", "content" if os.path.isdir(os.path.join(root, "content")) else ".")
     own = {
         code: replace(language, content=language.content and tidy_path(root, language.content))
         for code, language in settings.language.items()
     }
     map_path = "/".join(part for part in settings.map.path.split("/") if part)
-    settings = replace(settings, **paths, language=own, map=replace(settings.map, path=f"/{map_path}/"))
+    settings = replace(settings, **paths, origin=origin, language=own, map=replace(settings.map, path=f"/{map_path}/"))
     for fault in faults(settings):
         raise fault
     try:

@@ -20,6 +20,7 @@ class Listing(Struct):
     files: list[str] = []  # the rest of the content folders
     static: list[str] = []
     links: dict[str, str] = {}  # a page or file that is reached through a symbolic link -> its real path
+    git_ignored: list[str] = []  # the pages and the folders of pages that are left out because git ignores them
     missing: list[str] = []  # the content folders that are not there
     problems: list[Problem] = []
 

@@ -2,7 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
+if TYPE_CHECKING:
+    from protego import Protego
+
+SEARCH_ENGINES = ("Googlebot", "Bingbot", "YandexBot", "DuckDuckBot", "Baiduspider", "Applebot", "Slurp")
+USER_AGENT = re.compile(r"user[- ]?agent", re.I).fullmatch
 DIRECTIVE = re.compile(r"^[ \t]*(user[- ]?agent|allow|disallow)[ \t]*:", re.I | re.M)
 
 
@@ -18,13 +24,33 @@ def with_last_group_ended(rules: str) -> str:
 
 
 def make_disallow_check(rules: str, base_url: str) -> Callable[[str], bool] | None:
-    """Tells whether an href is closed to all crawlers. None where the rules close nothing."""
+    """Tells whether an href is closed to all crawlers, the search engines too. None where the rules close nothing."""
     if not re.search(r"^[ \t]*d\w+[ \t:]+[^\s#:]", rules, re.I | re.M):
         return None
+    parsed = parse_rules(rules)
+    agents = ("*", *(name for name in SEARCH_ENGINES if name[:6].lower() in rules.lower()))
+    return lambda href: not any(parsed.can_fetch(base_url + href, agent) for agent in agents)
+
+
+def parse_rules(rules: str) -> "Protego":
+    """As RFC 9309 reads them: only a rule ends a run of User-agent lines, and a version is no part of a name."""
     from protego import Protego
 
-    parsed = Protego.parse(rules)
-    return lambda href: not parsed.can_fetch(base_url + href, "*")
+    lines = []
+    for line in rules.splitlines():
+        key, _, value = (part.strip() for part in line.partition("#")[0].partition(":"))
+        if USER_AGENT(key):
+            lines.append(f"User-agent: {value.partition('/')[0]}")
+        elif "llow" in line.partition(":")[0].lower() or key.lower().startswith("dis"):  # crawlers forgive misspellings
+            lines.append(line)
+    return Protego.parse("\n".join(lines))
+
+
+def is_closed_by_grouping(rules: str, url: str) -> bool:
+    """Whether a line such as Crawl-delay seems to end the group of *, which really runs on into one that closes."""
+    from protego import Protego
+
+    return Protego.parse(rules).can_fetch(url, "*") and not parse_rules(rules).can_fetch(url, "*")
 
 
 START = "# Start of the part that Twinmap writes"

@@ -63,6 +63,7 @@ class Origin(Struct, frozen=True):
     file: str = "twinmap.toml"
     output: str = ""
     imported: bool = False
+    has_default_content: bool = False  # no setting names the content folder
     has_guessed_base_url: bool = False  # built pages know better
     state_elsewhere: str = ""  # holds the state folder, where the site's own folder is published
     unsupported: tuple[Problem, ...] = ()  # another generator's address rules that we cannot follow

@@ -81,6 +81,7 @@ class Site:
     videos: Mapping[str, Video]  # a page's url -> its video, with full addresses
     robots_rules: str  # the owner's
     closed: frozenset[str]  # the first map pages that stay out of the sitemap
+    git_ignored: tuple[str, ...]
     problems: tuple[Problem, ...]
     next_change: float  # when a date in some front matter next comes true
 

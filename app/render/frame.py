@@ -46,7 +46,9 @@ class Frame:
         settings = site.settings
         self.theme, self.code, self.base_path = theme, code, settings.base_path
         self.origin = settings.base_url.removesuffix(self.base_path)
-        languages = {other: language_for(settings.of_language(other).code or other) for other in (*site.homes, code)}
+        # A language may have pages and no map, if they are all noindex.
+        codes = (*site.homes, code, *(page.language for versions in site.translations.values() for page in versions))
+        languages = {other: language_for(settings.of_language(other).code or other) for other in dict.fromkeys(codes)}
         self.language: Language = languages[code]
         self.wording = Wording(self.language, self.base_path)
         self.maps = {other: self.base_path + encode(map_root(settings, other)) for other in site.homes}
@@ -56,10 +58,14 @@ class Frame:
         self.choices = choices(languages) if len(languages) > 1 else {}
         self.trails: dict[Page, Trail] = {}
         home = site.homes.get(code) or next(iter(site.homes.values()), None)
+        map_href = self.maps[home.language] if home else self.base_path + encode(settings.map.path)
+        # Where no page of ours is at the root, only another program can have put one there.
+        has_root = "/" in site.pages or "/index.html" in site.static or site.options.maps_only or site.options.hosted
+        root_href = f"{self.base_path}/" if has_root else map_href
         shared = {
             "site_title": site.title(code),
-            "home_href": self.base_path + (home.href if home and home.href else "/"),
-            "map_href": self.maps[home.language] if home else self.base_path + encode(settings.map.path),
+            "home_href": self.base_path + home.href if home and home.href else root_href,
+            "map_href": map_href,
             "icon_href": icon_href(site, theme),
             "language_name": self.choices[code][0] if self.choices else "",
         }

@@ -10,7 +10,7 @@ from ..model.content import Listing
 from ..model.names import is_page, is_settings_file
 from ..model.problems import error, warning
 from ..model.settings import Settings
-from .exclusions import Exclusions
+from .exclusions import CONFLICT_COPY, GIT_IGNORED, Exclusions
 
 MAX_DEPTH = 64
 
@@ -56,16 +56,17 @@ class Walker:
         reason, is_ordinary = self.exclusions.reason, not (is_static or linked or self.exclusions.applies_in(folder))
         for name in sorted(entries):
             entry, path = entries[name], folder + name
-            if is_ordinary and ORDINARY_PAGE(name) and entry.is_file(follow_symlinks=False):
+            if is_ordinary and ORDINARY_PAGE(name) and not CONFLICT_COPY(name) and entry.is_file(follow_symlinks=False):
                 listing.pages.append(path)  # nearly every entry ends here, and skips the checks below
                 continue
             is_link = entry.is_symlink()
             is_folder = os.path.isdir(entry) if is_link else entry.is_dir()
-            if (
-                (name[0] == "." and name not in STATIC_DOT_NAMES)
-                if is_static
-                else reason(folder, name, root, is_folder)
-            ):
+            if is_static:
+                if (name[0] == "." and name not in STATIC_DOT_NAMES) or CONFLICT_COPY(name):
+                    continue
+            elif why := reason(folder, name, root, is_folder):
+                if why == GIT_IGNORED and (holds_pages(entry.path) if is_folder else is_page(name)):
+                    listing.git_ignored.append(f"{path}/" if is_folder else path)
                 continue
             if not name.isascii() and not self.is_text(path, matters=is_folder or is_page(name)):
                 continue
@@ -118,3 +119,12 @@ class Walker:
         hint = "remove the link, or put the file itself here"
         self.listing.problems.append(warning("symbolic-link", path, f"the symbolic link {why}, so it is skipped", hint))
         return False
+
+
+def holds_pages(folder: str) -> bool:
+    for _, folders, names in os.walk(folder):
+        if not NOT_CONTENT.isdisjoint((*folders, *names)):
+            folders.clear()
+        elif any(map(is_page, names)):
+            return True
+    return False

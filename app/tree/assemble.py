@@ -1,15 +1,15 @@
 """Puts records together into a Site."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace as replace_fields
 from itertools import chain
 from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from ..model.content import Content, Listing
+from ..model.content import Content
 from ..model.names import Names
-from ..model.problems import Problem, error, has_errors, warning
+from ..model.problems import has_errors
 from ..model.robots import joined, make_disallow_check
 from ..model.settings import Settings
 from ..model.site import Options, Page, Site, descend, heading
@@ -25,6 +25,7 @@ from .parents import follow_parents
 from .redirects import find_redirects
 from .translations import pair, without_hreflang
 from .visibility import VisibilityRules, excuse_drafts
+from .warnings import nothing_to_publish, site_warnings
 
 
 def assemble(content: Content, options: Options, now: float, incumbents: Mapping[str, Page] = {}) -> Site:
@@ -32,7 +33,8 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
     settings, names = content.settings, Names(content.settings)
     problems = [*content.problems, *without_hreflang(settings)]
     problems += (problem for record in content.records.values() for problem in record.problems)
-    is_closed = make_disallow_check(joined([options.foreign_rules, content.robots_rules]), settings.base_url)
+    robots_rules = joined([options.foreign_rules, content.robots_rules])
+    is_closed = make_disallow_check(robots_rules, settings.base_url)
     rules = VisibilityRules(settings, now, options.preview, is_closed)
 
     tops = sort_into_folders(content.records.values(), names, settings)
@@ -62,7 +64,7 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
     if not options.maps_only:  # else another tool publishes the files, and settles their clashes
         static = dict(addresses.admit(static.items()))
         files = dict(addresses.admit((url, path) for path, url in attachments.urls.items()))
-    problems += site_warnings(settings, homes, pages.values(), is_closed)
+    problems += site_warnings(settings, homes, pages.values(), robots_rules, is_closed)
     # Every page links to the map, and a host application's templates do, so it must be there even if it is empty.
     if (pages or options.hosted) and names.first not in homes:
         homes = {names.first: empty_home(settings)} | homes
@@ -82,6 +84,7 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
         videos=attachments.videos,
         robots_rules=content.robots_rules,
         closed=frozenset(closed if options.map_in_sitemap else maps),
+        git_ignored=tuple(content.listing.git_ignored),
         problems=(),
         next_change=rules.next_change,
     )
@@ -116,25 +119,3 @@ def host_name(settings: Settings) -> str:
     """A title of last resort. The site's folder will not do: its name differs from one checkout to the next."""
     host = (urlsplit(settings.base_url).hostname or "").removeprefix("www.")
     return host if "." in host and host[-1].isalpha() and "xn--" not in host else "Home"
-
-
-def site_warnings(
-    settings: Settings, homes: Mapping[str, Page], pages: Iterable[Page], is_closed: Callable[[str], bool] | None
-) -> Iterator[Problem]:
-    if homes and settings.languages[0] not in homes:
-        message = f'the first language, "{settings.languages[0]}", has no page on its map'
-        yield warning("translation", settings.origin.file, message, "list another language first")
-    if is_closed and is_closed("/sitemap.xml") and any(page.visibility.in_sitemap for page in pages):
-        message = "the rules close /sitemap.xml, so crawlers cannot read it"
-        yield warning("robots", "robots.txt", message, f"add Allow: {settings.base_path}/sitemap*.xml")
-
-
-def nothing_to_publish(settings: Settings, listing: Listing, hidden: Iterable[Page]) -> Problem:
-    folder = next(iter(settings.content_folders()))
-    if page := next(iter(hidden), None):
-        hint = f"{page.record.path} is left out because {page.visibility.value}"
-        return error("no-pages", folder or ".", "no page in the content folder is published", hint)
-    if folder in listing.missing:
-        return error("no-pages", folder, "the content folder is not there", "check `content` in the settings")
-    hint = "add a .md file, or run twinmap init for a starter site"
-    return error("no-pages", folder or ".", "the content folder has no pages", hint)

@@ -58,10 +58,13 @@ class Finder:
         return {(language, name.casefold()): path for (language, name), path in places}
 
     @cached_property
-    def by_last_name(self) -> dict[str, list[tuple[str, str]]]:
-        found: dict[str, list[tuple[str, str]]] = {}
+    def by_ending(self) -> dict[tuple[str, str], str]:
+        """The path that each name and each ending of a name means in a wiki link: the shallowest that has it."""
+        found: dict[tuple[str, str], str] = {}
         for language, name in sorted(self.in_language, key=lambda place: (place[1].count("/"), place)):
-            found.setdefault(wiki_key(name.rpartition("/")[2]), []).append((language, name))
+            parts = wiki_key(name).split("/")
+            for start in range(len(parts)):
+                found.setdefault((language, "/".join(parts[start:])), self.in_language[language, name])
         return found
 
     def find(self, source: Page, written: str) -> str | None:
@@ -82,12 +85,8 @@ class Finder:
                 if found := self.in_language.get((code, name.casefold())):
                     return found
         if is_wiki_link(written):
-            wanted = f"/{wiki_key(path[: path.rfind('.')] if is_page(path) else path)}"
-            places = self.by_last_name.get(wanted.rpartition("/")[2], ())
-            for code in languages:
-                for language, name in places:
-                    if language == code and f"/{wiki_key(name)}".endswith(wanted):
-                        return self.in_language[language, name]
+            wanted = wiki_key(path[: path.rfind(".")] if is_page(path) else path)
+            return next(filter(None, (self.by_ending.get((code, wanted)) for code in languages)), None)
         return None
 
     def names_language(self, source: Page, path: str, candidate: str) -> bool:

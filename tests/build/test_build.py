@@ -62,13 +62,21 @@ def test_a_rebuild_rewrites_only_what_changed(site):
 
 
 def test_a_rebuild_removes_its_own_stale_files_and_no_others(site):
-    folder = site({"old/page.md": "# SECRET", "taken.md": "", "kept.md": ""})
+    folder = site({"old/page.md": "# SECRET", "kept.md": ""})
     folder.build()
     (folder.out / "CNAME").write_text("example.org")
-    (folder.out / "taken/index.html").write_text("theirs now")
-    built = folder.write({"old/page.md": page("# SECRET", draft=True), "taken.md": page(draft=True)}).build()
+    built = folder.write({"old/page.md": page("# SECRET", draft=True)}).build()
     assert not built.holds("SECRET") and not built.holds("old/") and not (folder.out / "old").exists()
-    assert (built.text("/CNAME"), built.text("/taken/")) == ("example.org", "theirs now")
+    assert built.text("/CNAME") == "example.org"
+
+
+def test_a_withdrawn_page_that_a_minifier_touched_stops_the_build_or_goes_with_force(site):
+    folder = site({"a.md": "# SECRET", "kept.md": ""})
+    file = folder.build().file("/a/")
+    file.write_bytes(file.read_bytes().replace(b"\n", b""))
+    folder.write({"a.md": page("# SECRET", draft=True)})
+    assert all("a/index.html" in folder.refusal() for _ in range(2))
+    assert not folder.build("--force").holds("SECRET")
 
 
 def test_anothers_file_is_overwritten_only_with_force(site):
@@ -355,10 +363,20 @@ def test_an_empty_output_name_is_wrong_usage(site):
     assert run("build", site({"a.md": ""}).root, "-o", "").exit_code == 2
 
 
-def test_building_into_a_folder_of_pages_says_that_they_leave_the_site(site):
-    folder = site({"a.md": "", "docs/b.md": ""})
-    folder.out = folder.root / "content" / "docs"
-    assert "no longer pages" in folder.build().said
+@pytest.mark.parametrize("name", ["docs/b.md", "docs/deep/down/b.md"])
+def test_building_into_a_folder_of_pages_is_refused_and_drops_none(site, name):
+    folder = site({"a.md": "", name: ""})
+    inside = Folder(folder.root, folder.root / "content/docs")
+    assert "holds some of the site's pages" in inside.refusal("--force")
+    assert f"/{name[:-3]}/" in folder.build().listed
+
+
+def test_a_refused_first_build_leaves_no_marker(site):
+    folder = site({"a.md": ""})
+    folder.out.mkdir()
+    (folder.out / "sitemap.xml").write_text("theirs")
+    folder.refusal()
+    assert os.listdir(folder.out) == ["sitemap.xml"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs any bytes in a name")

@@ -173,3 +173,21 @@ def test_colour_is_only_for_a_terminal_and_never_from_a_page(site):
 def test_a_trial_reaches_a_spawned_worker_whole(site):
     trial = pickle.loads(pickle.dumps(Trial(load_site(load_settings(site({"a.md": "[x](#y)"}).root)))))
     assert trial.text(trial.site.pages["/a/"]).fragments[0].name == "y"
+
+
+@pytest.mark.parametrize("url", ["/aux/", "/a:b/", "/why*/", "/end./"])
+def test_an_address_that_windows_cannot_store_is_reported(site, url):
+    folder = site({"a.md": page(url=f'"{url}"'), "auxiliary.md": ""})
+    assert run("check", folder.root).output.count("Windows cannot store") == 1
+
+
+def test_a_favicon_that_no_setting_names_is_reported_and_explained(site):
+    folder = site({"a.md": "", "../static/favicon.svg": "<svg/>"})
+    for result in (run("check", folder.root), run("explain", "static/favicon.svg", "--site", folder.root)):
+        assert 'static = "static"' in result.output
+
+
+@pytest.mark.parametrize(("settings", "is_reported"), [("", True), ('languages = ["ru"]', False)])
+def test_a_site_in_another_script_is_told_to_name_its_language(site, settings, is_reported):
+    said = site({"a.md": "# Дроби\n\nКак складывать дроби в Python."}, settings).build().said
+    assert ('languages = ["ru"]' in said) == is_reported

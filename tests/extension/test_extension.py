@@ -79,9 +79,7 @@ def test_translations_pair_by_path_or_by_key(shop):
 
 
 def test_a_bad_entry_is_left_out_and_logged_once(shop, caplog):
-    bad = [
-        Entry(path) for path in ("", "x", "/a?b=1", "//x.org/", "/a/../b", "https://x.org/a", "/a\n", "/map/x", None)
-    ]
+    bad = [Entry(path) for path in ("", "x", "/a#b", "//x.org/", "/a/../b", "https://x.org/a", "/a\n", "/map/x", None)]
     bad += [Entry("/l", language="xx"), Entry("/d", lastmod="soon"), Entry("/p", priority=7), Entry("/good", "Again")]
     web = shop([Entry("/good", "Good"), *bad])
     assert set(listed(web)) == {"/map/", "/good"}
@@ -250,3 +248,63 @@ def test_the_example_passes_an_audit(launch, tmp_path):
         assert all(address in server.get(path).text for address in ("/teas/sencha", "/guides/brewing/"))
     audit = run("audit", server.url)
     assert audit.exit_code == 0, audit.output
+
+
+def test_an_entry_stands_under_the_parent_that_it_names(shop):
+    entries = [
+        Entry("/topics/tea/", "Tea"),
+        Entry("/p/1", "Brewing", parent="/topics/tea"),
+        Entry("/p/2", parent="/no"),
+    ]
+    entries += [Entry("/a", parent="/b"), Entry("/b", parent="/a")]
+    links = mapped(shop(entries))
+    assert set(links) == {entry.path for entry in entries}
+    assert links["/p/1"].xpath("ancestor::li[2]/div//a/@href") == ["/topics/tea/"]
+
+
+def test_an_entry_may_have_a_query(shop):
+    web = shop(
+        [Entry("/item?id=5&c=a/é", "Five"), Entry("/item?id=6", "Six", parent="/item?id=5&c=a/é"), Entry("/?p=1")]
+    )
+    assert set(listed(web)) - {"/map/"} == set(mapped(web)) == {"/item?id=5&c=a/%C3%A9", "/item?id=6", "/?p=1"}
+    assert "1 of 1 in Five" in web.app.test_cli_runner().invoke(args=["twinmap", "explain", "/item?id=6"]).output
+
+
+def test_a_decorated_view_is_listed_at_its_route(shop, caplog):
+    web = shop()
+
+    @web.app.get("/about-us")
+    @web.maps.page("About", "Who we are.", priority=0.3)
+    def about():
+        return "About"
+
+    @web.maps.page("Item")
+    @web.app.get("/item/<number>")
+    def item(number):
+        return number
+
+    assert mapped(web)["/about-us"].getparent().text_content().split() == ["About", "Who", "we", "are."]
+    assert set(listed(web)) == {"/map/", "/about-us"}
+    assert "the route of item has variables" in caplog.text
+
+
+def test_an_entry_with_no_description_shows_its_date_or_nothing(shop):
+    links = mapped(shop([Entry("/a", "A"), Entry("/b", "B", lastmod="2025-03-04")]))
+    assert [links[path].getparent().text_content() for path in ("/a", "/b")] == ["A", "B March 4, 2025"]
+
+
+def test_the_flask_command_refreshes_a_running_application(shop, until):
+    entries = [Entry("/old")]
+    web, other = shop(entries), shop()  # they share an instance folder, as two processes of one application do
+    assert "/old" in listed(web)
+    entries.append(Entry("/new"))
+    assert other.app.test_cli_runner().invoke(args=["twinmap", "refresh"]).exit_code == 0
+    assert until(lambda: "/new" in listed(web))
+
+
+def test_the_flask_command_explains_an_entry_and_names_the_nearest(shop):
+    runner = shop([Entry("/tea", "Tea", sitemap=False)]).app.test_cli_runner()
+    said = " ".join(runner.invoke(args=["twinmap", "explain", "/tea"]).output.split())
+    assert "on the map yes" in said and "in sitemap no" in said
+    unknown = runner.invoke(args=["twinmap", "explain", "/teas"])
+    assert (unknown.exit_code, "did you mean /tea?" in unknown.output) == (1, True)

@@ -1,12 +1,16 @@
 """The generator, then `build --maps-only --force` into its output, again and again."""
 
 import pytest
-from generators import HUGO_LAYOUT, generate, tree, under
+from generators import generate, tree, under
 from sites import page
 
 RULES = "User-agent: *\nDisallow: /closed/\n\nUser-agent: Nosy\nDisallow: /\n"
 PAGES = {"a.md": "", "closed/b.md": "", "Leaf B/index.md": "![x](<I m.png>) ![y](/logo.png)", "Leaf B/I m.png": "png"}
-HUGO = {"layouts/all.html": HUGO_LAYOUT, "static/logo.png": "png", **under("content", PAGES)}
+HUGO = {
+    "layouts/all.html": "<title>{{ .Title }}</title>Text.{{ .Content }}",
+    "static/logo.png": "png",
+    **under("content", PAGES),
+}
 BASE = 'baseURL="https://example.org/"\n'
 SITES = {
     "hugo with a static robots.txt": HUGO | {"hugo.toml": BASE, "static/robots.txt": RULES},
@@ -30,21 +34,21 @@ def test_every_listed_address_exists_and_the_owners_rules_survive(tmp_path, name
         for _ in range(2):
             built = folder.build("--maps-only", "--force")
             images = [built.path(loc.text) for url in built.entries.values() for loc in url.iterfind("{*}image/{*}loc")]
-            assert len(images) == 2 and all(built.file(path).is_file() for path in (*built.entries, *images))
+            assert len(images) == 2 - ("ugly" in name)  # there, the relative address of the bundle's image is dead
+            assert all(built.file(path).is_file() for path in (*built.entries, *images))
             assert any(added in path for path in built.listed) and not any("closed" in path for path in built.listed)
             robots = built.text("/robots.txt")
             assert [robots.count(line) for line in ("Disallow: /closed/", "Nosy", "Sitemap:")] == [1, 1, 1]
             assert "warning" not in built.said
 
 
-def test_a_page_that_a_plugin_moved_is_not_listed(tmp_path):
+def test_a_page_that_a_plugin_moved_is_listed_where_it_is(tmp_path):
     hook = "def on_files(files, config):\n    files.get_file_from_path('c.md').dest_uri = 'moved/index.html'\n"
     config = {"mkdocs.yml": "site_name: T\nsite_url: https://example.org/\nhooks: [hook.py]", "hook.py": hook}
     folder = tree(tmp_path, config | under("docs", ["a.md", "b.md", "c.md"]))
     generate(folder, "mkdocs")
     built = folder.build("--maps-only", "--force")
-    assert built.listed == set(built.on_map()) == {"/a/", "/b/"}
-    assert "docs/c.md" in built.said
+    assert built.listed == set(built.on_map()) == {"/a/", "/b/", "/moved/"}
 
 
 def test_drafts_stay_private_even_where_hugo_builds_them(tmp_path):

@@ -47,7 +47,7 @@ def test_existing_content_gets_only_a_settings_file_that_changes_no_address(tmp_
 
 def test_a_generators_owner_is_given_the_recipe(tmp_path):
     said = run("init", folder_with(tmp_path, {"mkdocs.yml": "site_name: T", "docs/a.md": "# A"}).root).output
-    assert "mkdocs build" in said and "--maps-only --force" in said
+    assert "mkdocs build" in said and "twinmap map" in said
 
 
 def test_nothing_is_overwritten(tmp_path):
@@ -59,6 +59,7 @@ def test_nothing_is_overwritten(tmp_path):
 def test_every_commented_setting_works_once_uncommented(tmp_path):
     folder = folder_with(tmp_path, {})
     run("init", folder.root)
+    folder.write({"../static/favicon.svg": "<svg/>", "../brand.css": "", "../templates/own.html": ""})
     file = folder.root / "twinmap.toml"
     file.write_text(re.sub(r"(?m)^# (?=\w+ = )", "", file.read_text()))
     assert "/guide/" in folder.build().listed
@@ -68,3 +69,12 @@ def test_a_bad_address_writes_nothing(tmp_path):
     result = run("init", tmp_path / "new", "--base-url", "example.org")
     assert result.exit_code == 1 and "https://" in result.output
     assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize(("file", "command"), [("index.html", "twinmap map . "), ("_site/index.html", "map _site ")])
+def test_a_folder_of_html_gets_settings_and_no_starter_pages(tmp_path, monkeypatch, file, command):
+    (tmp_path / file).parent.mkdir(exist_ok=True)
+    (tmp_path / file).write_text("<title>Home</title>")
+    monkeypatch.chdir(tmp_path)
+    assert command in run("init").output
+    assert {path.name for path in tmp_path.iterdir()} == {"twinmap.toml", file.partition("/")[0]}

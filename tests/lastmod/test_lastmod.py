@@ -143,7 +143,7 @@ def test_a_shallow_clone_dates_only_what_it_knows_and_never_by_the_checkout(repo
     repo.write({"a.md": "Edited too"}).commit("2023-01-01")
     clone.git("fetch", "-q", "--depth=1")
     clone.git("reset", "-q", "--hard", "origin/main")
-    assert days(clone) == {"a": "", "b": "", "c": "2019-01-01"}
+    assert days(clone) == {"a": "", "b": "", "c": ""}  # c's own date is not known to be its last change
     clone.git("fetch", "-q", "--unshallow")
     assert days(clone) == {"a": "2023-01-01", "b": "2021-01-01", "c": "2022-01-01"}
 
@@ -184,11 +184,44 @@ def test_an_untracked_page_has_its_mtime_and_an_ignored_one_only_once_seen_to_ch
     assert days(repo)["made"] == "2022-01-01"
 
 
-def test_before_the_first_commit_pages_have_their_mtime(site):
+@pytest.mark.parametrize("has_commits", [False, True])
+def test_a_folder_that_git_does_not_track_is_dated_as_if_there_were_no_git(site, tmp_path, has_commits):
     folder = site({})
-    folder.git("init", "-q")
+    folder.git("init", "-q", str(tmp_path))
+    if has_commits:
+        folder.git("commit", "-q", "--allow-empty", "-m", "Start")
     save(folder, "a.md", "A", "2021-01-01")
-    assert days(folder) == {"a": "2021-01-01"}
+    assert days(folder) == {"a": ""}
+    save(folder, "a.md", "Edited", "2022-01-01")
+    assert days(folder) == {"a": "2022-01-01"}
+
+
+def test_touching_an_uncommitted_page_moves_nothing(repo):
+    save(repo, "a.md", "Edited", "2021-01-01")
+    assert days(repo)["a"] == "2021-01-01"
+    save(repo, "a.md", "Edited", "2022-01-01")
+    assert days(repo)["a"] == "2021-01-01"
+
+
+@pytest.mark.parametrize("key", ["date", "lastmod"])
+def test_no_date_before_1970_is_written(site, key):
+    assert days(site({"a.md": page(**{key: "1905-06-30"})})) == {"a": ""}
+
+
+def test_when_git_distrusts_the_folder_the_hint_is_its_remedy(repo, monkeypatch):
+    repo.write({"c.md": page(date="2019-01-01")}).commit("2021-01-01")
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    assert f"git config --global --add safe.directory {repo.root}" in repo.build().said
+    assert days(repo)["c"] == ""
+
+
+def test_a_treeless_clone_is_said_to_be_slow(repo, tmp_path):
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", "--filter=tree:0", repo.root.as_uri(), str(tmp_path / "clone"))
+    assert "--filter=blob:none" in Folder(tmp_path / "clone", tmp_path / "out").build().said
+    assert "--filter" not in repo.build().said
 
 
 @pytest.mark.parametrize("name", ["два слова", ":colon", "-dash", '"quoted"', "st*r[1]", "cafe\u0301", "tab\tbed"])
@@ -204,7 +237,7 @@ def test_no_source_may_give_a_day_in_the_future(repo):
     repo.write({"a.md": page(date="2019-01-01")}).commit("2090-01-01")
     save(repo, "c.md", "C", "2090-01-01")
     repo.write({"b.md": page(lastmod="2090-01-01")}).git("commit", "-qam", "b", day="2021-01-01")
-    assert days(repo) == {"a": "2019-01-01", "b": "2021-01-01", "c": ""}
+    assert days(repo) == {"a": "", "b": "2021-01-01", "c": ""}
 
 
 def test_losing_git_never_turns_a_checkouts_mtime_into_a_date(repo, monkeypatch):

@@ -150,3 +150,15 @@ def test_llms_txt_lists_the_sitemaps_pages_as_text(site):
     assert built.text("/llms.txt").endswith(
         "## S\n\n- [S](https://example.org/s/)\n- [A \\[b\\]](https://example.org/s/a/): On \\<b\\>.\n"
     )
+
+
+@pytest.mark.parametrize("agent", ["Googlebot", "googlebot/2.1", "Yandex", "YandexBot", "Bingbot"])
+def test_a_site_that_admits_only_a_search_engine_has_its_sitemap(site, agent):
+    rules = f"User-agent: *\nDisallow: /\n\nUser-agent: {agent}\nDisallow: /b/"
+    assert site({"a.md": "", "b.md": "", "../robots.txt": rules}).build().listed == {"/a/"}
+
+
+def test_a_group_that_runs_on_into_a_closing_one_is_reported(site):
+    rules = "User-agent: *\nCrawl-delay: 5\n\nUser-agent: GPTBot\nDisallow: /"
+    built = site({"a.md": "", "../robots.txt": rules}).build()
+    assert "shares the next group's" in built.said and not built.file("/sitemap.xml").exists()

@@ -141,3 +141,8 @@ def test_between_folders_a_link_stays_in_its_language_unless_it_names_another(si
     files = {f"{english}s/{name}": "T" for name in ("a.md", "b.md", "only.md", "pic.png")}
     files |= {"ru/s/a.md": holding(links), "ru/s/b.md": "T"}
     assert hrefs(site(files, f'languages = ["en", "ru"]\n{setting}').build(), "/ru/s/a/", links) == links
+
+
+def test_a_wiki_link_picks_among_files_of_one_name_by_their_folders(site):
+    files = {f"img/ch{number}/cover.png": str(number) for number in range(3)} | {"a.md": "![[ch1/cover.png]]"}
+    assert site(files).build().html("/a/").xpath("//main//img/@src") == ["/img/ch1/cover.png"]

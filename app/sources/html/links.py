@@ -101,7 +101,8 @@ def base_of_sitemap(links: Iterable[str], files: Files) -> str:
 
 def bases_in(url: str, files: Files) -> Iterator[str]:
     parts = url.split("/")
-    return ("/".join(parts[:end]) for end in range(3, len(parts) + 1) if files.at("/".join(parts[end:])))
+    endings = ((end, "/".join(parts[end:])) for end in range(3, len(parts)))
+    return ("/".join(parts[:end]) for end, ending in endings if ending and files.at(ending))
 
 
 def majority(bases: Iterable[str]) -> str:

@@ -102,7 +102,7 @@ def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> Html
     return HtmlPage(
         file,
         stamp,
-        fault="" if letters or title or redirect or any(links.values()) else "the page is empty",
+        fault="" if title or redirect or (tree.body and tree.body.first_child) else "the page is empty",
         title=title,
         social_title=clean_line(meta.first("og:title")[:1000]),
         heading=heading_of(main),

@@ -1,5 +1,6 @@
 """Makes the records of a folder's listed pages."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -74,7 +75,7 @@ def make_records(
             placement = Placement(
                 place.order,
                 facts[file].date,
-                tuple(filter(None, (image_address(image, files) for image in images))),
+                tuple(filter(None, (image_address(image, files, settings.origin.output) for image in images))),
                 address=its.address,
                 language=language,
                 parent=known[place.parent].address if place.parent else "/",
@@ -121,6 +122,8 @@ def date_in_path(file: str) -> str:
     return ""
 
 
-def image_address(link: str, files: Files) -> str:
+def image_address(link: str, files: Files, folder: str) -> str:
     path = files.path(link)
-    return encode(f"/{path}") if path else link if ORIGIN(link) else ""
+    if path is None:
+        return link if ORIGIN(link) else ""
+    return encode(f"/{path}") if os.path.isfile(f"{folder}/{path}") else ""

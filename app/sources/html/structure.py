@@ -15,7 +15,7 @@ from .page import HtmlPage
 
 DATE_FOLDER = re.compile(r"(?:19|20)\d\d|[01]\d|[0-3]\d").fullmatch
 DEEPEST = 32
-MOST_LOOSE_POSTS = 20
+MOST_LOOSE = 20
 
 
 class Facts(Struct, frozen=True):
@@ -94,7 +94,7 @@ class Structure:
         counts = Counter(node.parent for node in posts)
         mixed = {node.parent for node in (*self.nodes.values(), *self.headings.values()) if not node.date}
         for node in posts:
-            if node.parent and node.parent in mixed and counts[node.parent] > MOST_LOOSE_POSTS:
+            if node.parent and node.parent in mixed and counts[node.parent] > MOST_LOOSE:
                 year = node.date[:4]
                 node.parent = self.heading(node.parent, year)
                 node.parent.date = year
@@ -175,6 +175,8 @@ class Structure:
         """By the outline, "next" links, the menu, weight, newest first, and last by title or by numbered name."""
         is_numbered = 2 * sum(any(map(str.isdigit, node.name.rpartition("/")[2])) for node in siblings) > len(siblings)
         siblings.sort(key=lambda node: natural(node.name if is_numbered else node.title))
+        if len(siblings) > MOST_LOOSE and not is_numbered:  # a few sections would be lost in a long alphabet of pages
+            siblings.sort(key=lambda node: not node.children)
         siblings.sort(key=lambda node: node.date or "~", reverse=True)
         links = {
             node: min((self.chains[f] for f in self.first_pages(node) if f in self.chains), default=None)

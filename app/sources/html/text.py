@@ -101,7 +101,7 @@ def is_beside_the_text(node: LexborNode) -> bool:
 
 
 def is_prose(text: str, linked: int, is_apart: bool) -> bool:
-    if linked > 0.6 * len(text) or sum(map(str.isalpha, text[:100])) < 0.5 * len(text[:100]):
+    if "©" in text[:12] or linked > 0.6 * len(text) or sum(map(str.isalpha, text[:100])) < 0.5 * len(text[:100]):
         return False
     size = len(text.encode())
     if text.endswith((":", "：")):

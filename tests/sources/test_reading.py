@@ -1,0 +1,177 @@
+"""What the map says of built pages: titles, descriptions, nesting, order, languages and dates."""
+
+import json
+import shutil
+
+import pytest
+from html_folders import BASE, html, linked
+from sites import Folder, snapshot
+
+NAMES = ("Alpha", "Beta", "Gamma")
+
+
+def meta(name, content):
+    return f'<meta property="{name}" content="{content}">'
+
+
+@pytest.mark.parametrize("pattern", ["{} | Acme Docs", "Acme: {}", "{} — Guide — Acme 1.0", "{} (Acme 17)", "Acme"])
+def test_what_the_whole_site_repeats_is_dropped_from_titles(built_folder, pattern):
+    pages = {f"{n}.html": html(n).replace(f"<title>{n}", f"<title>{pattern.format(n)}") for n in NAMES}
+    built = built_folder(linked(pages)).map()
+    assert [built.label(f"/{name}.html") for name in NAMES] == list(NAMES)
+
+
+def test_a_description_is_the_pages_own_and_never_the_themes(built_folder):
+    theme = "<div>Small, fast and sure. Choose any three of them today.</div><p class=note>Mind this note, please.</p>"
+    pages = {f"{n}.html": html(n, head=meta("description", "The Acme site.")) for n in NAMES}
+    pages["own.html"] = html("Own", head=meta("description", "Its own words."))
+    pages["echo.html"] = html("Echo", head=meta("description", "Echo"))
+    built = built_folder({name: text.replace("<main>", theme) for name, text in linked(pages).items()}).map()
+    assert built.row("/own.html") == "Own Its own words."
+    for name, path in (("Beta", "/Beta.html"), ("Echo", "/echo.html")):
+        assert built.row(path) == f"{name} All that a reader should know of {name}, in a few words."
+
+
+def test_a_page_is_read_in_its_declared_encoding_and_its_text_stays_text(built_folder):
+    old = html("Дроби &lt;b&gt; &amp;amp;").replace("utf-8", "windows-1251").encode("cp1251")
+    assert built_folder(linked({"a.html": old})).map().label("/a.html") == "Дроби <b> &amp;"
+
+
+CRUMBS = {"@type": "BreadcrumbList", "itemListElement": [{"position": 1, "item": {"@id": f"{BASE}/parent.html"}}]}
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        f'<script type="application/ld+json">{json.dumps({"@graph": [CRUMBS]})}</script>',
+        '<ol itemtype="https://schema.org/BreadcrumbList"><li><a href="parent.html">P</a></ol>',
+        '<link rel="up" href="parent.html">',
+        '<a accesskey="U" href="parent.html">Up</a>',
+        '<nav><ul><li><a href="parent.html">P</a><ul><li><a href="child.html">C</a></ul></ul></nav>',
+    ],
+)
+def test_a_page_stands_under_the_parent_that_it_names(built_folder, mark):
+    built = built_folder(linked({"parent.html": html("Parent"), "child.html": html("Child", head=mark)})).map()
+    assert built.parent("/child.html") == "Parent"
+
+
+def test_pages_that_name_each_other_as_parents_are_both_on_the_map(built_folder):
+    pages = {f"{a}.html": html(a, head=f'<link rel="up" href="{b}.html">') for a, b in ("ab", "ba")}
+    assert set(built_folder(linked(pages)).map().on_map()) == {"/", "/a.html", "/b.html"}
+
+
+def test_a_menu_gives_headings_and_order(built_folder):
+    menu = '<nav><ul><li><span>Start</span><ul><li><a href="/z">Z</a><li><a href="/y">Y</a></ul>'
+    menu += '<li><a href="/x">X</a></nav>'
+    built = built_folder({f"{name}.html": html(name, head=menu) for name in ("index", "x", "y", "z")}).map()
+    assert list(built.on_map()) == ["/", "/z.html", "/y.html", "/x.html"]
+    assert [built.parent(path) for path in ("/y.html", "/x.html")] == ["Start", ""]
+
+
+def test_a_chain_of_next_links_is_a_textbook_that_keeps_its_own_numbers(built_folder):
+    order = ["index", "c", "a", "b"]
+    heads = [f'<link rel="next" href="{name}.html">' for name in order[1:]] + [""]
+    pages = {f"book/{name}.html": html(f"{n}. {name}", head=heads[n]) for n, name in enumerate(order)}
+    built = built_folder(linked({"about.html": html("About"), **pages})).map()
+    assert [link.text_content() for path, link in built.on_map().items() if "book" in path] == [
+        f"{n}. {name}" for n, name in enumerate(order)
+    ]
+    assert "/book/a.html" in built.sitemaps["/sitemap-textbooks.xml"]
+
+
+def test_posts_come_newest_first_and_many_stand_under_their_years(built_folder):
+    paths = [f"{2020 + n // 12}/{n % 12 + 1:02}/01/post{n}.html" for n in range(24)]
+    built = built_folder(linked({"about.html": html("About")} | {path: html(path) for path in paths})).map()
+    assert list(built.on_map()) == ["/", "/about.html", *(f"/{path}" for path in reversed(paths))]
+    assert built.parent(f"/{paths[0]}") == "2020"
+
+
+def test_translations_are_paired_by_hreflang(built_folder):
+    pair = (
+        f'<link rel=alternate hreflang=en href="{BASE}/tea.html"><link rel=alternate hreflang=ru href="/ru/chai.html">'
+    )
+    pages = {"tea.html": html("Tea", head=pair, lang="en-US"), "ru/chai.html": html("Чай", head=pair, lang="ru")}
+    built = built_folder(linked(pages | {"ru/index.html": html("Главная", lang="ru")})).map()
+    assert built.alternates("/tea.html") == {"en": "/tea.html", "ru": "/ru/chai.html", "x-default": "/tea.html"}
+    assert [list(built.on_map(start)) for start in ("/map/", "/map/ru/")] == [
+        ["/", "/tea.html"],
+        ["/ru/", "/ru/chai.html"],
+    ]
+
+
+def test_a_site_that_declares_no_language_has_that_of_its_script(built_folder):
+    built = built_folder(
+        {"index.html": "<meta charset=utf-8><title>Дроби</title><p>Как складывать дроби в Python."}
+    ).map()
+    assert built.html("/map/").get("lang") == "ru"
+
+
+def test_a_pages_own_date_counts_unless_it_is_the_builds_or_only_its_first(built_folder):
+    def dated(modified, published="2001-01-01"):
+        return meta("article:modified_time", modified) + meta("article:published_time", published)
+
+    pages = {f"{name}.html": html(name, head=dated("2025-05-05T10:00:00Z")) for name in NAMES}
+    pages |= {"own.html": html("Own", head=dated("2020-02-02")), "new.html": html("New", head=dated("2001-01-01"))}
+    built = built_folder(linked(pages)).map()
+    assert {path: built.lastmod(path) for path in built.listed if built.lastmod(path)} == {"/own.html": "2020-02-02"}
+
+
+def test_new_text_is_a_change_and_a_new_footer_is_not(built_folder):
+    def pages(footer, more=""):
+        return {name: text + f"<footer>{footer}</footer>" for name, text in linked({"a.html": html("A", more)}).items()}
+
+    folder = built_folder(pages("Monday"))
+    folder.map()
+    shutil.rmtree(folder.out)
+    built = folder.write(pages("Tuesday", "<p>More.")).map()
+    assert [path for path in built.entries if built.lastmod(path)] == ["/a.html"]
+
+
+def test_another_folder_of_the_same_site_is_no_change(built_folder):
+    folder = built_folder(linked({"a.html": html("A")}))
+    folder.map()
+    folder.out = folder.root / "other"
+    built = folder.write(linked({"a.html": html("Other"), "b.html": html("B")})).map()
+    assert not any(map(built.lastmod, built.entries))
+
+
+def test_html_that_git_tracks_has_its_commits_date(built_folder):
+    folder = built_folder(linked({"a.html": html("A")}))
+    Folder(folder.root, folder.out).commit("2020-01-01")
+    assert folder.map().lastmod("/a.html") == "2020-01-01T12:00:00Z"
+
+
+def test_the_dates_seen_of_a_markdown_source_still_count(built_folder):
+    folder = built_folder({"../content/a.md": "# Alpha"})
+    ours = Folder(folder.root, folder.root / "ours")
+    ours.build("--base-url", BASE)
+    seen = ours.write({"a.md": "# Alpha\n\nEdited."}).build("--base-url", BASE).lastmod("/a/")
+    assert seen and folder.write(linked({"a/index.html": html("Alpha")})).map().lastmod("/a/") == seen
+
+
+FRAME = """<!doctype html><html lang=en><title>Our map</title><link rel=canonical href=x>
+<link rel=stylesheet href="{up}a.css">
+<script>var base = "{up}";</script><header><a href="{up}n1.html">ACME</a></header>
+<main><h1>Our map</h1>{place}</main>"""
+
+
+@pytest.mark.parametrize(("file", "up"), [("map/index.html", "../"), ("map.html", "./")])
+@pytest.mark.parametrize("place", ["<p> [twinmap]\n</p>", '<div id="twinmap">Loading</div>'])
+def test_the_map_fills_the_owners_page_and_further_pages_copy_it(built_folder, file, up, place):
+    pages = linked({f"n{number}.html": html(f"Note {number}") for number in range(150)})
+    folder = built_folder(pages | {file: FRAME.format(up=up, place=place)})
+    built = folder.map(base_url=f"{BASE}/docs")
+    assert set(built.on_map()) >= {f"/{name}" for name in pages if name != "index.html"}
+    further = [f"/map/{path.parent.name}/" for path in folder.out.glob("map/*/index.html")]
+    assert further
+    for path in further:
+        copy = built.html(path)
+        assert copy.xpath("//header/a/@href | //head/link[@rel='stylesheet']/@href") == ["/docs/a.css", "/docs/n1.html"]
+        assert copy.xpath("//link[@rel='canonical']/@href") == [f"{BASE}/docs{path}"]
+        assert 'base = "/docs/"' in built.text(path) and copy.findtext(".//title") != "Our map"
+    own = built.html(f"/{file}")
+    assert (len(own.xpath("//h1")), own.findtext(".//title"), len(own.xpath("//*[@id='twinmap']"))) == (1, "Our map", 1)
+    first = snapshot(folder.out)
+    assert snapshot(folder.map(base_url=f"{BASE}/docs").out) == first
+    folder.write({"../twinmap.toml": '[map]\npath = "/other/"'}).map(base_url=f"{BASE}/docs")
+    assert (folder.out / file).exists()
