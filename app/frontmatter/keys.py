@@ -62,6 +62,8 @@ def read_url(value: Any) -> str:
 def read_permalink(value: Any, zone: str) -> Fields:
     if re.search(r"\{[{%]|(?:^|/):[a-z]", text(value)):
         return {"note": ("permalink", "the permalink is another tool's template, and is ignored", "write it out")}
+    if re.search(r"\?\w+=", text(value)):  # as WordPress exports a post that had no address yet
+        return {"note": ("permalink", "the permalink is a query, not a path, and is ignored", "give a path")}
     return {"url": read_url(value)}
 
 
@@ -150,7 +152,17 @@ KEYS: dict[str, Reader] = {
     "title": sets("title", text),
     **dict.fromkeys(("description", "summary", "excerpt"), sets("description", text)),
     "date": read_date,
-    **dict.fromkeys(("lastmod", "updated", "modified", "lastmodifiedat"), dated("lastmod")),
+    **dict.fromkeys(
+        (
+            "lastmod",
+            "updated",
+            "modified",
+            "lastmodifiedat",
+            "lastmodified",
+            "datemodified",
+        ),
+        dated("lastmod"),
+    ),
     **dict.fromkeys(("weight", "order", "sidebarposition", "navorder"), sets("order", values.number)),
     "url": sets("url", read_url),
     "permalink": read_permalink,

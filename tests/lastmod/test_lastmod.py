@@ -353,3 +353,8 @@ def test_several_processes_keep_one_whole_record(watched, tmp_path):
     running = [subprocess.Popen(build, stdout=subprocess.DEVNULL) for build in builds]
     assert [process.wait() for process in running] == [0, 0, 0]
     assert days(watched.write({"c.md": "C"})) == {"a": "", "b": "2021-01-01", "c": "2022-01-01"}
+
+
+@pytest.mark.parametrize("key", ["last-modified", "date modified", "dateModified"])
+def test_other_tools_keys_for_the_last_change_win_over_the_date(site, key):
+    assert days(site({"a.md": page(date="2019-01-01", **{key: "2025-03-04"})})) == {"a": "2025-03-04"}

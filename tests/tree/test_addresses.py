@@ -117,3 +117,8 @@ def test_other_hosts_are_given_in_punycode(site):
     images = [loc.text for loc in built.entries["/a/"].iterfind("{*}image/{*}loc")]
     assert images == ["https://xn--fa-hia.example/a.png", "https://b.example/b.png"]
     assert "Sitemap: https://xn--fa-hia.example/%D1%8F.xml" in built.text("/robots.txt")
+
+
+def test_a_permalink_that_is_a_query_gives_way_to_the_files_path(site):
+    built = site({"flood.md": page(permalink="/?p=12")}).build()
+    assert built.listed == {"/flood/"} and "flood.md:2: warning" in built.said
