@@ -108,6 +108,7 @@ class Record(Struct, frozen=True, array_like=True, gc=False):
     has_body: bool = False  # the file at `path` is Markdown for us to render
     stamp: int = 0  # of the file's size and times; 0 where it must be read again
     problems: tuple[Problem, ...] = ()
+    depends: tuple[tuple[str, int], ...] = ()  # the other paths that were looked at to read it, each with its state
 
 
 NO_RECORD = Record("")

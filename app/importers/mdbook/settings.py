@@ -24,6 +24,7 @@ def read(root: str, file: str, is_named: bool) -> Imported:
         "kind": "textbook",
         "index_names": ["README.md", "index.md"] if renames_readme else ["index.md"],
         "index_urls": "file",
+        "syntax": ["mdbook"] if has_defaults or "links" in table(config.get("preprocessor")) else [],
         "url_style": "html",
         "url_keys": False,
         "language_from": [],

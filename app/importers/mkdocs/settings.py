@@ -31,6 +31,7 @@ def read(root: str, file: str, is_named: bool) -> Imported:
     left_out = plugins.get("exclude", {})
     start = "^/" if content == "." else f"^/{re.escape(content)}/"
     handed_down = meta_files(Path(root, content), plugins["meta"]) if "meta" in plugins else {}
+    snippets = dict(named(config.get("markdown_extensions"))).get("pymdownx.snippets", {})
     values = {
         "base_url": web_address(without_env(config.get("site_url"))),
         "title": without_env(config.get("site_name")),
@@ -43,6 +44,7 @@ def read(root: str, file: str, is_named: bool) -> Imported:
         "markdown_extensions": [
             name.removeprefix("markdown.extensions.") for name, _ in named(config.get("markdown_extensions"))
         ],
+        "snippet_folders": [beside(file, words(folder)) for folder in items(snippets.get("base_path")) or ["."]],
         "index_names": ["index.md", "README.md"],
         "exact_index_names": True,
         "url_keys": False,
