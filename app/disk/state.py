@@ -14,7 +14,8 @@ from xxhash import xxh3_64_digest, xxh3_64_intdigest
 from ..model.problems import Failure, error
 
 FOLDER = ".twinmap"
-CACHED_LIBRARIES = ("pyromark", "pyyaml", "babel", "jinja2", "lxml", "selectolax")  # those whose results are kept
+# Those whose results are kept.
+CACHED_LIBRARIES = ("pyromark", "math_core", "pyyaml", "babel", "jinja2", "lxml", "selectolax")
 
 Kind = TypeVar("Kind")
 

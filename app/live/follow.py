@@ -104,7 +104,8 @@ class Follower:
         if self.watcher.fault and not self.is_polling:
             self.is_polling = True
             log.warning("the system will not report changes (%s), so the files are polled", self.watcher.fault)
-        return stamp_loose_files(site, self.live.inputs, self.repositories)
+        included = self.live.reader.included if self.live.reader else ()
+        return stamp_loose_files(site, self.live.inputs, self.repositories, included)
 
 
 FOLLOWERS: WeakSet[Follower] = WeakSet()

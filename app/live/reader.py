@@ -13,6 +13,7 @@ from ..model.content import Listing
 from ..model.dates import Clock
 from ..model.problems import Failure, Problem, error
 from ..model.settings import Settings
+from ..sources.depends import included_files
 from ..sources.markdown.scan import Scan, scan
 from ..tree.warnings import nothing_to_publish
 from .last_good import MOMENT, PAUSE, LastGood
@@ -33,6 +34,7 @@ class Reader:
         self.inputs = load_inputs(settings, clock(), clock=clock)
         self.scanned = self.last_good.live = self.inputs.scan.records
         self.listing: Listing | None = self.inputs.scan.listing
+        self.included = included_files(self.scanned.values())
         self.problems: list[Problem] = []
         self.due = inf  # when something that is held back must be looked at again
         self.pending: dict[str, tuple[object, float]] = {}
@@ -100,6 +102,8 @@ class Reader:
             self.problems += self.last_good.problems
             return None
         self.scanned, self.listing = found.records, found.listing
+        if found.changed:
+            self.included = included_files(found.records.values())
         self.last_good.admit(settings, found.records, started, is_same)
         self.problems += self.last_good.problems
         self.due = min(self.due, self.last_good.due)

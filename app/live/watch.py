@@ -16,6 +16,8 @@ from ..model.names import is_page
 from ..model.settings import Settings
 from ..sources.walk import STATIC_DOT_NAMES
 
+MOST_POLLED = 1_000  # included files, ten times a second. Any more wait for the look at every file
+
 Folders = dict[str, tuple[str, int]]
 """Each folder to watch, by its real path: its path from the site's folder, and its inode."""
 
@@ -96,17 +98,19 @@ def is_read(settings: Settings, path: str) -> bool:
     return is_page(path) or is_template or path.lower().endswith("robots.txt")
 
 
-def stamp_loose_files(site: str, inputs: Inputs, repositories: Collection[Path]) -> object:
-    """A value that changes when the settings, the robots rules, the outline or git's state does."""
+def stamp_loose_files(site: str, inputs: Inputs, repositories: Collection[Path], included: Collection[str]) -> object:
+    """A value that changes when the settings, the robots rules, the outline, an included file or git's state does."""
     settings, root = inputs.settings, os.path.realpath(site)
     names = [settings.origin.file, settings.stylesheet, *(outline.file for outline in inputs.outlines.values())]
     with suppress(OSError):
         names += sorted(n for n in os.listdir(root) if n.lower().endswith((".toml", ".yml", ".yaml", "robots.txt")))
+    if len(included) <= MOST_POLLED:
+        names += included
     files = [os.path.join(root, name) for name in names if name]
     files += [os.path.join(git, name) for git in repositories for name in ("HEAD", "index", "logs/HEAD")]
     stamps = {}
     for file in files:
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
             stamps[file] = stamp_of(os.stat(file))
     return root, stamps
 

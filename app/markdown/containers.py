@@ -5,7 +5,22 @@ import re
 from msgspec import Struct
 
 from .complexity import too_deep, too_much
-from .masking import holds, indent_of, mask_blocks
+from .layout import BLANK, holds, layout_of
+
+# The name as written -> the style, and the title where none is given.
+KINDS = {
+    "note": ("note", "Note"), "seealso": ("note", "Note"), "details": ("note", "Details"),
+    "abstract": ("note", "Summary"), "summary": ("note", "Summary"), "tldr": ("note", "Summary"),
+    "info": ("note", "Info"), "todo": ("note", "To do"),
+    "question": ("note", "Question"), "help": ("note", "Question"), "faq": ("note", "Question"),
+    "example": ("example", "Example"), "quote": ("example", "Quote"), "cite": ("example", "Quote"),
+    "tip": ("tip", "Tip"), "hint": ("tip", "Tip"),
+    "success": ("tip", "Success"), "check": ("tip", "Success"), "done": ("tip", "Success"),
+    "important": ("important", "Important"),
+    "warning": ("warning", "Warning"), "attention": ("warning", "Warning"), "caution": ("danger", "Caution"),
+    "danger": ("danger", "Danger"), "error": ("danger", "Error"), "bug": ("danger", "Bug"),
+    "failure": ("danger", "Failure"), "fail": ("danger", "Failure"), "missing": ("danger", "Failure"),
+}  # fmt: skip
 
 _MAY_OPEN = re.compile(r"[ \t]*+[!?=/:]").match
 _INDENTED = re.compile(r"""(?:(!!!|\?\?\?\+?) ?([\w-]+)[\w -]*+|===[+!]* +(?="))(?:"(.*)")?\s*$""")
@@ -32,7 +47,9 @@ def quote_containers(text: str) -> str:
     stack: list[_Open] = []
     in_options = False
     enclosed = 0
-    for line, masked in zip(text.split("\n"), mask_blocks(text).split("\n"), strict=True):
+    prose = layout_of(text).prose.split("\n")
+    last_lines = {line.strip(): number for number, line in enumerate(prose) if ":::" in line or "///" in line}
+    for number, (line, masked) in enumerate(zip(text.split("\n"), prose, strict=True)):
         if not stack and not _MAY_OPEN(line):
             out.append(line)
             in_options = False
@@ -46,7 +63,7 @@ def quote_containers(text: str) -> str:
             is_closer = bool(block.closer) and masked.strip() == block.closer
             if is_closer and any(inner.closer == block.closer for inner in stack[depth + 1 :]):
                 is_closer = False
-            if is_closer or (not block.closer and line.strip() and indent_of(line) < margin):
+            if is_closer or (not block.closer and line.strip() and _indent_of(line) < margin):
                 del stack[depth:]
                 out.append(prefix)
                 line = masked = "" if is_closer else line
@@ -55,7 +72,7 @@ def quote_containers(text: str) -> str:
             prefix += block.prefix
         if in_options and _OPTION.match(line):
             continue
-        opened = None if masked.startswith("\0") else _opening(line)
+        opened = None if masked.lstrip().startswith(BLANK) else _opening(line, number, last_lines)
         in_options = bool(opened and opened[0].closer)
         if not opened:
             out.append(prefix + line)
@@ -68,8 +85,8 @@ def quote_containers(text: str) -> str:
     return "\n".join(out)
 
 
-def _opening(line: str) -> tuple[_Open, str] | None:
-    """The block that a line opens, and the first line of its quote."""
+def _opening(line: str, number: int, last_lines: dict[str, int]) -> tuple[_Open, str] | None:
+    """The block that a line opens, and the first line of its quote. `last_lines` says where each closer last stands."""
     content = line.lstrip(" \t")
     if found := _INDENTED.match(content):
         closer, kind, fold, title = "", found[2] or "tab", _FOLDS.get(found[1], ""), found[3]
@@ -77,10 +94,14 @@ def _opening(line: str) -> tuple[_Open, str] | None:
         closer, kind, title = found[1], found[2], found[3] or found[4] or found[5]
         if closer[0] == "/" and found[5]:  # a comment in Rust or C#
             return None
+        if kind.lower() not in KINDS and last_lines.get(closer, 0) <= number:  # never closed, so it may be prose
+            return None
+        if found[5] and kind.lower() not in (*KINDS, "tab"):  # "::: theorem Pythagoras"
+            title = f"{kind.capitalize()}: {title}"
         fold = "-" if kind == "details" else ""
     else:
         return None
-    indent = indent_of(line)
+    indent = _indent_of(line)
     if kind in _UNTITLED:
         return _Open(indent, closer, " " * indent), ""
     return _Open(indent, closer, " " * indent + "> "), f"[!{kind}]{fold} {title or ''}"
@@ -91,3 +112,7 @@ def _dedent(line: str, columns: int) -> str:
         return line
     content = line.lstrip(" \t")
     return line[: len(line) - len(content)].expandtabs(4)[columns:] + content
+
+
+def _indent_of(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))

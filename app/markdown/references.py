@@ -1,12 +1,15 @@
 """Finds the images and files that a page's HTML points to."""
 
 import re
+from collections.abc import Iterator
 from html import unescape
 from urllib.parse import unquote
 
 from ..model.urls import EXTERNAL
-from .dialect import parse
-from .masking import BLANK, holds, mask
+from .commonmark import mended, parse
+from .document import parse_html
+from .layout import BLANK, holds, layout_of
+from .source import Source
 
 # The attributes that hold addresses, by tag. Rendering rewrites the same ones.
 TARGETS = {
@@ -25,17 +28,9 @@ TARGETS = {
 }
 SRCSET_URL = re.compile(r"([^\s,]\S*?)(?=,?\s|,?$)([^,]*)")
 
-_TAG = re.compile(
-    rf"""<(?![/p]) (?: !--.*?(?:-->|\Z)
-    | ((script)|{"|".join(TARGETS)}) (?=[\s>]) ((?:[^<>"']++|"[^"]*+"|'[^']*+')*+)> (?(2).*?(?:</script|\Z))
-    | (?:style|textarea)[\s>].*?(?:</(?:style|textarea)|\Z) )""",
-    re.DOTALL | re.IGNORECASE | re.ASCII | re.VERBOSE,
-)
-_ATTRIBUTE = re.compile(r"""([^\s=]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
-_ENTITY = re.compile(r"&#?\w{1,32};")
 _SPACED_TARGET = re.compile(r"""\]\( *+((?:[^()<>"'\n]|\([^()\n]*+\)|(?<! )')++)(["'][^\n)]*+)?\)""")
 _UNPLAIN_LINK = re.compile(r"\](?::|\((?!https?://|#|[\w./%-]*(?:/|\.md)[)#]))")
-_QUOTE_MARKS = re.compile(r"^(?:> ?)++", re.MULTILINE)
+_MAY_HOLD_ADDRESS = re.compile(rf"""<(?!a href="https://)(?i:{"|".join(TARGETS)})\s""")
 _DEFINITION = re.compile(r"\[[^\]]++\]:")
 
 
@@ -44,33 +39,48 @@ def wiki_target(target: str) -> str:
     return unquote(target) if target.startswith("%5B%5B") and target.endswith("%5D%5D") else target
 
 
-def may_name_files(source: str) -> bool:
-    """False where every link is plainly to a page or to another site, as most are, and there is no image."""
-    first = source.find("[")
-    return "<" in source or (first >= 0 and bool(_UNPLAIN_LINK.search(source, first) or holds(source, "![")))
+def last_reference(text: str) -> int:
+    """An offset after which no image or file can be named, or -1 if none can. Most links are plainly to pages."""
+    last = -1
+    if (first := text.find("[")) >= 0:
+        last = max(text.rfind("![", first - 1 if first else 0), text.rfind("[[", first))
+        for found in _UNPLAIN_LINK.finditer(text, max(first, last)):
+            last = found.start()
+    if holds(text, "{{") or holds(text, "{%"):
+        last = max(last, text.rfind("figure "))
+    if "<" in text:
+        for found in _MAY_HOLD_ADDRESS.finditer(text, max(0, last)):
+            last = found.start()
+    return last
 
 
-def find_references(html: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def find_references(html: str, *, has_raw_html: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Image sources, and the other targets that may be local files."""
     images: dict[str, None] = {}
     links: dict[str, None] = {}
-    for tag, _, attributes in _TAG.findall(html):
-        tag = tag.lower()
-        for name, double, single, bare in _ATTRIBUTE.findall(attributes):
-            name = name.lower()
-            if name not in TARGETS[tag]:
-                continue
-            value = (double or single or bare).strip()
-            if "&" in value:
-                value = _ENTITY.sub(lambda entity: unescape(entity[0]), value)
-            if name == "srcset":
-                links.update((url, None) for url, _size in SRCSET_URL.findall(value) if _may_be_file(url))
-            elif tag != "img":
-                if _may_be_file(value := wiki_target(value)):
-                    links[value] = None
-            elif value and value[:5].lower() != "data:":
-                images[wiki_target(value)] = None
+    for tag, name, value in _addresses(html) if has_raw_html else _parsers_own_addresses(html):
+        if name == "srcset":
+            links.update((url, None) for url, _size in SRCSET_URL.findall(value) if _may_be_file(url))
+        elif tag != "img":
+            if _may_be_file(value := wiki_target(value)):
+                links[value] = None
+        elif value and value[:5].lower() != "data:":
+            images[wiki_target(value)] = None
     return tuple(images), tuple(links)
+
+
+def _addresses(html: str) -> Iterator[tuple[str, str, str]]:
+    for element in parse_html(html).iter(*TARGETS):
+        tag = str(element.tag)
+        yield from ((tag, name, value.strip()) for name in TARGETS[tag] if (value := element.get(name)))
+
+
+def _parsers_own_addresses(html: str) -> Iterator[tuple[str, str, str]]:
+    """The parser has one spelling for each, and escapes any other "<". Splitting takes a tenth of parsing's time."""
+    for tag, name, opening in (("img", "src", '<img src="'), ("a", "href", '<a href="')):
+        for rest in html.split(opening)[1:]:
+            value = rest[: rest.find('"')]
+            yield tag, name, unescape(value) if "&" in value else value
 
 
 def _may_be_file(target: str) -> bool:
@@ -88,17 +98,17 @@ def may_hide_references(html: str) -> bool:
     return "&" in html and "<pre><code>" in html and "&lt;" in html  # indented HTML, taken for code
 
 
-def as_python_markdown(source: str) -> str:
+def as_python_markdown(source: Source) -> str:
     """HTML with the links that Python-Markdown would find, which takes a hundred times as long to run itself.
 
     It reads Markdown between and inside HTML tags, allows spaces in a target, and takes a definition on any line.
     """
     lines = []
-    for line in mask(_QUOTE_MARKS.sub("", source)).split("\n"):
+    for line in layout_of(source.text).prose.split("\n"):
         line = line.lstrip(" \t>").replace(BLANK, "")
         if line.startswith("<"):
             line = "x " + line  # no longer the start of an HTML block
         elif _DEFINITION.match(line):
             line = "\n" + line
         lines.append(line)
-    return parse(_SPACED_TARGET.sub(lambda found: f"](<{found[1].strip()}>)", "\n".join(lines)))
+    return mended(parse(_SPACED_TARGET.sub(lambda found: f"](<{found[1].strip()}>)", "\n".join(lines))), source)

@@ -9,6 +9,7 @@ SENTENCE_END = re.compile(
     r"""[.!?؟۔।։።…](?<!\b[A-Za-zа-я]\.)(?<!\bvs\.)(?<!\b[DM]r\.)["'”’»)]*(?=\ [^a-zа-я]|$) | [。！？][」』”）]*""",
     re.VERBOSE,
 )
+_ENTITY = re.compile(r"&(#)?\w{1,32};", re.ASCII)
 _UNSPACED_PAUSE = re.compile(".*[，、；：]")
 
 
@@ -17,6 +18,16 @@ def clean_line(text: str) -> str:
     if not text.isprintable() or "  " in text:
         text = " ".join(FORBIDDEN.sub("", " ".join(text.split())).split())
     return unicodedata.normalize("NFC", text.strip())
+
+
+def without_entities(text: str) -> str:
+    """Exporters write "&#8211;" in front matter. Only a whole entity counts, so that "a=1&copy=2" stays."""
+    if "&" not in text or ";" not in text:
+        return text
+    from html import unescape
+    from html.entities import html5
+
+    return clean_line(_ENTITY.sub(lambda one: unescape(one[0]) if one[1] else html5.get(one[0][1:], one[0]), text))
 
 
 def shorten(text: str, limit: int = 160) -> str:

@@ -5,13 +5,19 @@ from generators import tree
 
 from twinmap.markdown.body import render_body
 from twinmap.markdown.summary.skim import skim
+from twinmap.markdown.surroundings import ALONE, Surroundings
 
 BASE = ("--base-url", "https://example.org")
 PROSE = "A lens bends light towards its focus."
 
 
-def shown(text):
-    return render_body(text, title="T", dialect="commonmark", trust=False, resolve=str, translate=str)
+class Vault(Surroundings):
+    def in_vault(self):
+        return True
+
+
+def shown(text, around=ALONE):
+    return render_body(text, title="T", dialect="commonmark", trust=False, resolve=str, translate=str, around=around)
 
 
 @pytest.mark.parametrize(
@@ -22,8 +28,6 @@ def shown(text):
         "{# For my eyes. #}",
         "* TOC\n{:toc}",
         "[[toc]]",
-        '{{ youtube(id="abc") }}',
-        "<<< @/snippets/a.js",
         "export const Red = ({children}) => (\n  <b>{children}</b>\n);",
     ],
 )
@@ -35,8 +39,8 @@ def test_comments_and_directives_reach_neither_the_page_nor_its_description(unse
 
 @pytest.mark.parametrize("text", ["A lens %%check this%% bends light.", "A lens bends %% or not %% light. ^a1b2c3"])
 def test_obsidians_remarks_within_a_line_stay_private(text):
-    assert "%" not in shown(text).html
-    assert skim(text, heading=False, description=True).description == "A lens bends light."
+    assert "%" not in shown(text, Vault()).html
+    assert skim(text, heading=False, description=True, around=Vault()).description == "A lens bends light."
 
 
 @pytest.mark.parametrize(

@@ -5,27 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 
 import pytest
-from lxml import html
+from bodies import find, text_of
 
 from twinmap.markdown.body import MESSAGES, Heading, Reference, anchor, line_of, render_body
 
 
-@pytest.fixture(params=["commonmark", "python-markdown"])
-def render(request):
-    defaults = {"title": "Title", "dialect": request.param, "trust": False, "resolve": str, "translate": str}
-    return lambda text, **options: render_body(text, **defaults | options)
-
-
-def find(body, path):
-    return html.fragment_fromstring(body.html, create_parent="main").xpath(path)
-
-
-def text_of(body):
-    return find(body, "normalize-space(.)")
-
-
 def test_the_opening_heading_gives_way_to_the_title(render):
-    body = render("<!-- x -->\n\n# Other {#top}\n\n# Second\n\n## Second\n\n## Größe *x* { #size .wide }")
+    body = render("<!-- x -->\n\n# Title {#top}\n\n# Second\n\n## Second\n\n## Größe *x* { #size .wide }")
     assert body.title_id == "top"
     assert body.headings == (
         Heading(2, "second", "Second"),
@@ -33,7 +19,7 @@ def test_the_opening_heading_gives_way_to_the_title(render):
         Heading(2, "size", "Größe x"),
     )
     assert {"top", "second", "second-1", "size"} <= body.anchors
-    assert "Other" not in body.html
+    assert "Title" not in body.html
     assert not find(body, "//h1")
 
 
@@ -169,11 +155,22 @@ def test_bare_urls_are_linked_outside_code(render):
 
 @pytest.mark.parametrize(
     "shortcode",
-    ["{{< a b='c'\n d >}}", "{{% a %}}", "{{#include a}}", "{% a %}", "{* a *}", '--8<-- "a"', "import A from 'a'"],
+    [
+        "{{< a b='c'\n d >}}",
+        "{{% a %}}",
+        "{{#include a}}",
+        "{% a %}",
+        '{{ a(id="b") }}',
+        "{* a.py *}",
+        '--8<-- "a"',
+        "import A from 'a'",
+        "<<< @/a.js",
+    ],
 )
 def test_an_unknown_shortcode_is_a_warning_and_stays_only_in_code(render, shortcode):
     body = render(f"Before\n\n{shortcode}\n\nafter {{{{ 6*7 }}}}")
-    assert text_of(body) == "Before after {{ 6*7 }}"
+    mark = "" if shortcode.startswith("import") else " [Not shown here]"
+    assert text_of(body) == f"Before{mark} after {{{{ 6*7 }}}}"
     assert [(problem.kind, problem.line) for problem in body.problems] == [("unknown-shortcode", 3)]
     quoted = render(f"```\n{shortcode}\n```")
     assert (find(quoted, "string(pre)"), quoted.problems) == (shortcode + "\n", ())
@@ -193,7 +190,7 @@ def test_only_safe_extensions_are_honoured(render, tmp_path):
     (secret := tmp_path / "secret.txt").write_text("SECRET")
     extensions = ("pymdownx.mark", "pymdownx.snippets", "no.such.module")
     body = render(f'==a==\n\n--8<-- "{secret}"', dialect="python-markdown", extensions=extensions)
-    assert body.html == "<p><mark>a</mark></p>"
+    assert (find(body, "//mark/text()"), "SECRET" in body.html) == (["a"], False)
 
 
 @pytest.mark.parametrize("trust", [False, True])

@@ -109,8 +109,8 @@ def test_a_chapter_has_its_number_outline_date_and_neighbours(site):
 
 def test_signs_and_functions_in_a_formula_are_spaced_as_operators(site):
     formula = site({"a.md": r"$(-3 \pm 5) - \sin x$"}).build().html("/a/")
-    assert formula.xpath("//mo[.='−']/@form") == ["prefix"]
-    assert formula.xpath("//mo[.='±']") and formula.xpath("//mo[.='sin']/@rspace")
+    assert formula.xpath("//mo[.='−']/@rspace") == ["0"]
+    assert formula.xpath("//mo[.='±']") and formula.xpath("//mo[.='\u2061']/@lspace")
 
 
 def test_pages_carry_open_graph_and_breadcrumbs_whatever_their_titles(site):
@@ -147,7 +147,7 @@ def test_only_a_preview_marks_drafts(site):
     assert marks == [1, 0, 1]
 
 
-def test_a_video_plays_from_the_site_and_is_only_linked_to_elsewhere(site):
+def test_a_video_plays_from_the_site_or_in_another_hosts_player(site):
     own = page(title="A", video="{file: a.mp4, thumbnail: a.jpg}")
     other = page(title="B", video="{player: 'https://video.example/b', thumbnail: 'https://video.example/b.jpg'}")
     built = site({"a.md": own, "b.md": other, "a.mp4": b"x", "a.jpg": b"x"}).build()

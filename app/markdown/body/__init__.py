@@ -1,6 +1,6 @@
 """Turns the Markdown of one page into safe HTML."""
 
-from .anchors import anchor
+from ..anchors import anchor
 from .links import line_of
 from .pipeline import render_body
 from .records import MESSAGES, Body, Heading, Reference

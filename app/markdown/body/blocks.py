@@ -1,8 +1,15 @@
-"""Small finishing steps for tables, task lists and paragraphs."""
+"""Small finishing steps for tables, task lists, paragraphs and gaps."""
 
 from collections.abc import Callable
 
-from .document import Element, new, remove, replace
+from lxml import etree
+
+from .. import attributes
+from ..document import Element, new, remove, replace, split_text, text_of
+from ..source import GAP
+
+_TEXT_WITH_BRACE = etree.XPath(".//text()[contains(., '{')][parent::p or parent::li or parent::td or parent::dd]")
+_PIXELS = {"": 1, "px": 1, "in": 96, "cm": 37.8, "mm": 3.78, "pt": 4 / 3}
 
 
 def wrap_tables(body: Element) -> None:
@@ -38,3 +45,50 @@ def drop_contents_markers(body: Element) -> None:
     for paragraph in body.findall("p"):
         if not len(paragraph) and (paragraph.text or "").strip().upper() in ("[TOC]", "[[TOC]]"):
             remove(paragraph)
+
+
+def take_attributes(body: Element) -> None:
+    """Takes lists of attributes out of the text. That after an image or a link gives it a size or an id."""
+    for element in body.iter("img", "a"):
+        if found := attributes.AT_START.match(element.tail or ""):
+            element.tail = found.string[found.end() :]
+            for name, value in attributes.pairs(found[0]):
+                if name == "id" or (name in ("width", "height") and element.tag == "img"):
+                    element.set(name, value)
+        if element.tag == "img":
+            _size_in_pixels(element)
+    for text in _TEXT_WITH_BRACE(body):
+        first, *others = text.split("\n")
+        kept = [line for line in others if not attributes.AT_START.fullmatch(line.strip())]
+        if not text.is_tail and attributes.AT_START.fullmatch(first):
+            first = ""
+        if (rest := "\n".join([first, *kept])) != text:
+            split_text(text, rest, [])
+            holder = text.getparent()
+            box = holder.getparent() if holder.tag == "td" else holder  # below a table, the list is read as a row
+            if not text.is_tail and not len(holder) and not text_of(box).strip():
+                remove(box)
+
+
+def _size_in_pixels(image: Element) -> None:
+    """HTML knows no inches, which Pandoc takes over from Word."""
+    for name in ("width", "height"):
+        number = image.get(name, "").rstrip("pxincmt")
+        scale = _PIXELS.get(image.get(name, "")[len(number) :])
+        if scale and number.isascii() and number.replace(".", "", 1).isdigit():
+            image.set(name, str(round(min(float(number) * scale, 100_000))))
+
+
+def mark_gaps(body: Element, translate: Callable[[str], str]) -> None:
+    """A quiet mark wherever something is left out, and one for several blocks in a row."""
+    for paragraph in body.xpath(f".//p[. = '{GAP}'][not(*)][preceding-sibling::*[1][. = '{GAP}']]"):
+        remove(paragraph)
+    for text in body.xpath(f".//text()[contains(., '{GAP}')]"):
+        first, *tails = text.split(GAP)
+        words = translate("Not shown here")
+        is_alone = not text.is_tail and text.strip() == GAP and text.getparent().tag in ("p", "code")
+        marks = [new("span", "left-out", f"[{words}]" if is_alone else "[…]") for _ in tails]
+        for mark, tail in zip(marks, tails, strict=True):
+            mark.tail = tail
+            mark.set("title", words)
+        split_text(text, first, marks)

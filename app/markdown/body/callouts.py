@@ -3,22 +3,9 @@
 import re
 from collections.abc import Callable
 
-from .document import Element, classes, new, remove, text_of
+from ..containers import KINDS
+from ..document import Element, classes, new, remove, text_of
 
-# The name as written -> the style, and the title where none is given.
-KINDS = {
-    "note": ("note", "Note"), "seealso": ("note", "Note"), "details": ("note", "Details"),
-    "abstract": ("note", "Summary"), "summary": ("note", "Summary"), "tldr": ("note", "Summary"),
-    "info": ("note", "Info"), "todo": ("note", "To do"),
-    "question": ("note", "Question"), "help": ("note", "Question"), "faq": ("note", "Question"),
-    "example": ("example", "Example"), "quote": ("example", "Quote"), "cite": ("example", "Quote"),
-    "tip": ("tip", "Tip"), "hint": ("tip", "Tip"),
-    "success": ("tip", "Success"), "check": ("tip", "Success"), "done": ("tip", "Success"),
-    "important": ("important", "Important"),
-    "warning": ("warning", "Warning"), "attention": ("warning", "Warning"), "caution": ("danger", "Caution"),
-    "danger": ("danger", "Danger"), "error": ("danger", "Error"), "bug": ("danger", "Bug"),
-    "failure": ("danger", "Failure"), "fail": ("danger", "Failure"), "missing": ("danger", "Failure"),
-}  # fmt: skip
 _MARKER = re.compile(r"\s*\[!([\w-]+)(?:\|[^\]\n]*)?\]([+-]?)[ \t]*")
 
 Translate = Callable[[str], str]

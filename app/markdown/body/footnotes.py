@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from urllib.parse import unquote
 
-from .document import Element, classes, new, remove, replace
+from ..document import Element, classes, new, remove, replace
 
 
 def shape_footnotes(body: Element, translate: Callable[[str], str]) -> None:

@@ -1,72 +1,85 @@
 """Gives every heading an id, and takes out the one that the page's title replaces."""
 
-import re
 from collections import Counter
 
-from ...model.plaintext import clean_line
-from ..dialect import HEADING_ATTRIBUTES
-from .anchors import anchor, mkdocs_anchor
-from .document import Element, new, remove
+from msgspec import Struct
+
+from .. import attributes
+from ..anchors import anchor, mkdocs_anchor
+from ..document import HEADINGS, Element, new, remove, to_html
+from ..opening import opening_heading
+from ..source import Source
+from ..spelling import plain_text
 from .records import Heading
 
-_ID = re.compile(r"""[{:\s](?:#|id=["']?)([^\s{}"']+)""")
+_OWN_TEXT = ".//text()[not(ancestor::sup[@class='footnote-ref'] or ancestor::*[@class='left-out'])]"
 
 
-def shape_headings(
-    body: Element, title: str, ids: set[str], *, has_opening: bool, mkdocs_ids: bool
-) -> tuple[str, tuple[Heading, ...]]:
-    """The title's id and the remaining headings. `ids` holds those in use, and gains the new ones."""
-    elements = list(body.iter("h1", "h2", "h3", "h4", "h5", "h6"))
-    texts = [_read(element, ids) for element in elements]
-    title_id = ""
+class Outline(Struct, frozen=True):
+    """A page's headings, read before its formulas are typeset."""
+
+    elements: list[Element]
+    texts: list[str]
+    title: Element | None  # the opening heading, if it says what the page's title does
+
+
+def read_headings(body: Element, source: Source, title: str, *, is_mkdocs: bool) -> Outline:
+    elements = list(body.iter(*HEADINGS))
+    texts = [plain_text(element, source) for element in elements]
+    for element, text in zip(elements[:2], texts, strict=False):  # the first may be a masthead
+        if _same(text, title, loosely=is_mkdocs) and element is opening_heading(body) and not _holds_blocks(element):
+            return Outline(elements, texts, element)
+    return Outline(elements, texts, None)
+
+
+def shape_headings(outline: Outline, ids: set[str], *, is_mkdocs: bool, has_attributes: bool) -> tuple[Heading, ...]:
+    """The headings but for the title. `ids` holds those in use, and gains the new ones."""
+    for element in outline.elements if has_attributes else ():
+        _take_id(element, ids)
     headings = []
     repeats: Counter[str] = Counter()
     unnamed = []
-    for element, text in zip(elements, texts, strict=True):
+    for element, text in zip(outline.elements, outline.texts, strict=True):
         name = element.get("id")
         if not name:
-            name = stem = anchor(text)
+            words = "".join(element.xpath(_OWN_TEXT)) if len(element) else element.text or ""
+            name = stem = anchor(words)
             while name in ids:
                 repeats[stem] += 1
                 name = f"{stem}-{repeats[stem]}"
             ids.add(name)
             element.set("id", name)
-            unnamed.append((element, text))
-        opens = has_opening and element is elements[0] and not _holds_blocks(element)
-        if opens and (element.tag == "h1" or _same(text, title)):
-            title_id = name
-            continue
-        if element.tag == "h1":
-            element.tag = "h2"
-        if text:
-            headings.append(Heading(int(str(element.tag)[1]), name, text))
-    if mkdocs_ids:
+            unnamed.append((element, words))
+        if element is not outline.title:
+            if element.tag == "h1":
+                element.tag = "h2"
+            if text:
+                headings.append(Heading(int(str(element.tag)[1]), name, text))
+    if is_mkdocs:
         _add_mkdocs_ids(unnamed, ids)
-    if title_id:
-        _remove_title(elements[0])
-    return title_id, tuple(headings)
+    return tuple(headings)
 
 
-def _read(heading: Element, ids: set[str]) -> str:
-    """A heading's text, once a closing {#id} has become its id."""
+def _take_id(heading: Element, ids: set[str]) -> None:
+    """A closing {#id} becomes the heading's id."""
     last = heading[-1] if len(heading) else None
     ending = (heading.text if last is None else last.tail) or ""
-    if "{" in ending and (found := HEADING_ATTRIBUTES.search(ending)):
+    if "{" in ending and (found := attributes.AT_END.search(ending)):
         rest = ending[: found.start()].rstrip()
         if last is None:
             heading.text = rest
         else:
             last.tail = rest
-        if (named := _ID.search(found[0])) and named[1] not in ids:
-            heading.set("id", named[1])
-            ids.add(named[1])
-    if last is None:
-        return clean_line(heading.text or "")
-    return clean_line("".join(heading.xpath(".//text()[not(ancestor::sup[@class='footnote-ref'])]")))
+        if (name := dict(attributes.pairs(found[0])).get("id")) and name not in ids:
+            heading.set("id", name)
+            ids.add(name)
 
 
-def _same(text: str, title: str) -> bool:
-    return text.casefold() == clean_line(title).casefold()
+def _same(text: str, title: str, *, loosely: bool) -> bool:
+    """Python-Markdown's extensions change punctuation, which the scan takes as typed."""
+    if loosely:
+        text, title = ("".join(filter(str.isalnum, words)) or words for words in (text, title))
+    return text.casefold() == title.casefold()
 
 
 def _holds_blocks(heading: Element) -> bool:
@@ -88,9 +101,17 @@ def _add_mkdocs_ids(headings: list[tuple[Element, str]], ids: set[str]) -> None:
             alias.set("id", name)
 
 
-def _remove_title(heading: Element) -> None:
-    """What a plain title cannot carry stays behind: pictures, footnote marks and the targets of links."""
+def take_title(heading: Element) -> str:
+    """Takes the heading out, and gives its HTML if it holds a formula, which a plain title can only spell.
+
+    Pictures, footnote marks and the targets of links stay behind.
+    """
     for kept in heading.xpath(".//img | .//*[@id or @name]") if len(heading) else ():
         remove(kept)
         heading.addprevious(kept)
     remove(heading)
+    if not len(heading) or heading.find(".//math") is None:
+        return ""
+    heading.tag = "body"
+    heading.attrib.clear()
+    return to_html(heading)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from .document import Element, classes, text_of
+from ..document import Element, classes, text_of
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer

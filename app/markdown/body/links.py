@@ -5,10 +5,12 @@ from collections.abc import Callable
 from html import escape
 from urllib.parse import unquote
 
+from ...model.problems import Problem, warning
 from ...model.urls import EXTERNAL
-from ..masking import mask
+from ..document import Element, new, remove, split_text
+from ..layout import layout_of
 from ..references import SRCSET_URL, TARGETS, wiki_target
-from .document import Element, new, remove
+from ..source import GAP
 from .records import Reference
 
 Resolve = Callable[[str], str | None]
@@ -41,6 +43,9 @@ def resolve_links(body: Element, resolve: Resolve) -> dict[str, bool]:
     for element in list(body.iter(*TARGETS)):
         tag = str(element.tag)
         if tag == "img":
+            if "src" not in element.attrib and "srcset" not in element.attrib:  # the sanitizer refused it
+                remove(element, f"{element.get('alt', '')} {GAP}".lstrip())
+                continue
             element.set("alt", element.get("alt", ""))
             element.set("loading", element.get("loading", "lazy"))
         for name in TARGETS[tag]:
@@ -69,6 +74,9 @@ def _unlink(element: Element, target: str) -> None:
     if element.tag == "img" and is_wiki:
         remove(element, element.get("alt") or target[2:-2])
     elif element.tag == "a" and (is_wiki or re.split("[#?]", target)[0].lower().endswith(".md")):
+        before = element.xpath("string(preceding-sibling::node()[1][self::text()])")[-1:]
+        if is_wiki and before.isascii() and before.isalnum() and element.text == target[2:-2]:
+            element.text = target  # no link after all, but an index, as in table[[name]]
         element.tag = "span" if element.get("id") else "unwrapped"
         del element.attrib["href"]
 
@@ -78,7 +86,6 @@ def link_bare_urls(body: Element) -> None:
     for text in body.xpath(_TEXT_WITH_URL):
         if budget <= 0:
             return
-        owner = text.getparent()
         first, *rest = _BARE_URL.split(text, maxsplit=budget)
         budget -= len(rest) // 2
         links = []
@@ -86,18 +93,11 @@ def link_bare_urls(body: Element) -> None:
             links.append(link := new("a", text=url))
             link.set("href", url)
             link.tail = tail
-        if text.is_tail:
-            owner.tail = first
-            for link in links:
-                owner.addnext(link)
-                owner = link
-        else:
-            owner.text = first
-            owner[:0] = links
+        split_text(text, first, links)
 
 
 def locate(text: str, dead: dict[str, bool]) -> tuple[Reference, ...]:
-    masked = mask(text)
+    masked = layout_of(text).prose
     most = _SEARCH_BUDGET // (len(text) + 1)
     return tuple(
         Reference(target, _line(text, masked, target) if number <= most else 1, is_image)
@@ -105,9 +105,18 @@ def locate(text: str, dead: dict[str, bool]) -> tuple[Reference, ...]:
     )
 
 
+def refusals(text: str, addresses: list[str]) -> list[Problem]:
+    """A warning for each address that leads a visitor nowhere, or that the sanitizer took out."""
+    hint = "put the file in the site and link to it there, or give an https address"
+    return [
+        warning("left-out", "", f"visitors cannot open {unquote(link.target)[:80]}", hint, link.line)
+        for link in locate(text, dict.fromkeys(addresses, False))
+    ]
+
+
 def line_of(text: str, target: str) -> int:
     """The line that most likely holds a link's target, outside code if possible; 1 if none does."""
-    return _line(text, mask(text), target)
+    return _line(text, layout_of(text).prose, target)
 
 
 def _line(text: str, masked: str, target: str) -> int:

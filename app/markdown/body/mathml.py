@@ -1,107 +1,133 @@
-"""Replaces the formulas that either dialect found with MathML."""
+"""Puts back what was set aside from the parsers: formulas, as MathML, and the titles of code."""
 
-import re
-from html import unescape
-from typing import TYPE_CHECKING
-
-from lxml import etree
-
-from ...model.plaintext import FORBIDDEN
-from .document import Element, classes, new, remove, replace, text_of
+from ..document import Element, new, replace, split_text, text_of
+from ..source import HELD, OPEN, Held, Note, Source
+from ..tex import convert
 from .highlight import language_of
 
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element as Converted
-
-# The converter passes on links and styles from \href and \style, and runs after the sanitizer.
-_ATTRIBUTES = frozenset({
-    "accent", "accentunder", "columnalign", "columnlines", "columnspacing", "depth", "displaystyle", "fence", "form",
-    "height", "largeop", "linebreak", "linethickness", "lspace", "mathcolor", "mathsize", "mathvariant", "maxsize",
-    "minsize", "movablelimits", "notation", "rowlines", "rowspacing", "rspace", "scriptlevel", "separator", "stretchy",
-    "voffset", "width",
-})  # fmt: skip
-_ALIGNED = re.compile(r"\\(begin|end)\{(?:aligned|gathered|eqnarray\*?)\}")
-_MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def)(?![a-z])")  # a few can expand without bound
-_SIGNS = frozenset("±∓−")
-_BEFORE_A_TERM = frozenset("([{=≈≠<>≤≥,×·⋅")
-_FUNCTIONS = frozenset({"sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan", "exp", "ln", "log"})
-_SURE_TO_FIT = 16  # symbols on a phone's line, where a formula cannot wrap
-_LONGEST = 4_000
+# The server's policy forbids inline styles, so each that the converter writes is a class in static/text.css.
+_CLASSES = {
+    "text-align:left": "left", "text-align:right": "right", "padding-left:0": "tight-left",
+    "padding-right:0": "tight-right", "padding-left:0.1em": "tight-left", "padding-right:0.1em": "tight-right",
+    "padding-top:0": "tight-top", "padding-bottom:0": "tight-bottom", "padding-left:1em": "apart", "width:100%": "full",
+    "width:50%": "side", "width:7.5%": "edge", "math-shift:compact": "cramped",
+}  # fmt: skip
+_RELATIONS = frozenset("=≠≈≡<>≤≥⇒⇔⟹⟺")
+_SURE_TO_FIT = 16  # symbols on a phone's line
 _PAGE_BUDGET = 100_000
+_MOST_WARNINGS = 20  # for one page
+_HINT = "check its commands and that its braces pair up"
 
 
-def shape_formulas(body: Element) -> list[str]:
-    """Returns the formulas that could not be converted, which are shown as code."""
-    failed = []
-    budget = _PAGE_BUDGET
-    for element in list(body.iter("span", "div", "pre")):
-        if not (found := _formula(element)):
-            continue
-        tex, is_block = found
-        if not is_block and (element.tail or "")[:1].isdigit():  # prices, as in "$5-$10"
-            remove(element, f"${tex}$")
-            continue
-        budget -= len(tex) + 15
-        math = _convert(tex, is_block) if budget > 0 else None
-        if math is None:
-            failed.append(tex.strip())
-            math = new("code", "formula-source", tex.strip())
-        elif is_block or len(text_of(math)) > _SURE_TO_FIT:
-            box = new("span", "formula" if is_block else "formula-inline")
-            box.set("tabindex", "0")  # it may scroll sideways
-            box.append(math)
-            math = box
-        replace(element, math)
-        if element.tag != "span":
-            replace(math, paragraph := new("p"))
-            paragraph.append(math)
-    return failed
+def typeset(body: Element, source: Source) -> list[tuple[int, Note]]:
+    """Returns a note for each formula that could not be converted, which is shown as typed."""
+    places = _places(body, source) if source.held else []
+    for block in body.iter("pre"):
+        if len(block) and language_of(block[0]) == "math":
+            tex = text_of(block).strip()
+            places.append((block, Held("display", tex, tex, max(0, source.original.find(tex.partition("\n")[0])))))
+    budget, affordable = _PAGE_BUDGET, []
+    for _, held in places:
+        if (budget := budget - len(held.text) - 15) > 0:
+            affordable.append((held.text, held.kind == "display"))
+    converted = iter(convert(affordable) if affordable else ())
+    notes = []
+    for place, held in places:
+        math = next(converted, "the page has too many formulas")
+        if isinstance(math, str):
+            start = held.text.partition("\n")[0][:40]
+            notes.append((held.offset, Note("bad-formula", f'the formula "{start}" is shown as typed: {math}', _HINT)))
+            shown = new("code", "formula-source", held.text)
+        else:
+            shown = _fitted(math, held.kind == "display")
+        replace(place, shown)
+        if place.tag == "pre":
+            replace(shown, paragraph := new("p"))
+            paragraph.append(shown)
+    return notes[:_MOST_WARNINGS]
 
 
-def _formula(element: Element) -> tuple[str, bool] | None:
-    """The TeX that an element holds, and whether it stands on a line of its own."""
-    if element.tag == "pre":
-        return (text_of(element), True) if len(element) and language_of(element[0]) == "math" else None
-    names = classes(element)
-    if "arithmatex" in names:
-        return text_of(element).strip()[2:-2], element.tag == "div"
-    if "math-inline" in names or "math-display" in names:
-        return text_of(element), "math-display" in names
-    return None
+def _places(body: Element, source: Source) -> list[tuple[Element, Held]]:
+    """An empty element in the place of each formula."""
+    places = []
+    for text in body.xpath(f".//text()[contains(., '{OPEN}')]"):
+        owner = text.getparent().getparent() if text.is_tail else text.getparent()
+        is_code = bool(owner.xpath("ancestor-or-self::*[self::code or self::pre or self::textarea]"))
+        first, *parts = HELD.split(text)
+        marks = []
+        for number, tail in zip(parts[::2], parts[1::2], strict=True):
+            held = source.held_as(number)
+            if held.kind == "code-title":
+                for block in owner.iterancestors("pre"):
+                    block.addprevious(new("p", "code-title", held.text))
+            if is_code or held.kind == "code-title":
+                first += held.typed + tail
+            else:
+                marks.append(mark := new("span"))
+                mark.tail = tail
+                places.append((mark, held))
+        split_text(text, first, marks)
+    return places
 
 
-def _convert(tex: str, is_block: bool) -> Element | None:
-    from latex2mathml.converter import convert_to_element
-
-    if len(tex) > _LONGEST or _MACRO.search(tex):
-        return None
-    math = etree.Element("math", {"display": "block"} if is_block else {})
-    try:
-        _copy_children(
-            convert_to_element(_ALIGNED.sub(r"\\\1{align*}", tex), display=math.get("display", "inline")), math
-        )
-    except Exception:  # the converter's errors have no common base, and include StopIteration and RecursionError
-        return None
-    return math
-
-
-def _copy_children(source: "Converted", parent: Element) -> None:
-    for child in source:
-        attributes = {name: value for name, value in child.attrib.items() if name in _ATTRIBUTES}
-        copy = etree.SubElement(parent, child.tag, attributes)
-        if child.text:
-            copy.text = FORBIDDEN.sub("", unescape(child.text))
-        _copy_children(child, copy)
-        if copy.tag in ("mi", "mo") and copy.text in _SIGNS:
-            _space_sign(copy)
-        elif copy.tag == "mi" and copy.text in _FUNCTIONS:  # as a letter, it would run into its neighbours
-            copy.tag = "mo"
-            copy.attrib.update({"lspace": "0.17em", "rspace": "0.17em"})
+def _fitted(math: Element, is_display: bool) -> Element:
+    for element in math.iterfind(".//*[@style]"):
+        _restyle(element)
+    for element in list(math.iter("menclose", "mover", "munder")):
+        _redraw(element)
+    is_long = len(text_of(math)) > _SURE_TO_FIT
+    if not is_display and not is_long:
+        return math
+    if is_long:
+        _allow_breaks(math)
+    box = new("span", "formula" if is_display else "formula-inline")
+    box.set("tabindex", "0")  # it may scroll sideways
+    box.append(math)
+    return box
 
 
-def _space_sign(sign: Element) -> None:
-    """The converter makes ± a letter, and spaces the minus in "(-3)" as if it stood between two terms."""
-    sign.tag = "mo"
-    before = sign.getprevious()
-    if before is not None and before.tag == "mo" and before.text in _BEFORE_A_TERM:
-        sign.set("form", "prefix")
+def _redraw(element: Element) -> None:
+    """Chromium draws no <menclose>, and few fonts can stretch a line over several letters or centre an arrow."""
+    mark = element[-1] if len(element) else element
+    if element.tag == "menclose":
+        element.tag = "mrow"
+        element.set("class", element.attrib.pop("notation", ""))
+    elif mark.text in ("\u0332", "\u0305", "‾") and mark.get("stretchy") == "true":
+        element.set("class", "overline" if element.tag == "mover" else "underline")
+        element.tag = "mrow"
+        element.remove(mark)
+    elif mark.text == "\u20d7":
+        mark.text = "→"
+        mark.set("mathsize", "70%")
+
+
+def _restyle(element: Element) -> None:
+    names = element.get("class", "").split()
+    for rule in element.attrib.pop("style", "").replace(" ", "").split(";"):
+        name, _, value = rule.partition(":")
+        if rule in _CLASSES:
+            names.append(_CLASSES[rule])
+        elif name.startswith("border-"):
+            names += [f"rule-{name.removeprefix('border-')}", *(["dashed"] if "dashed" in value else [])]
+        elif name == "color" and value != "#000000":  # black would vanish in dark mode
+            element.set("mathcolor", value)
+    if names:
+        element.set("class", " ".join(names))
+
+
+def _allow_breaks(math: Element) -> None:
+    """Browsers break no line within a formula, so a chain of relations is cut into rows that can wrap as boxes do."""
+    rows = [new("mrow")]
+    depth = 0
+    for child in list(math):
+        sign = child.text if child.tag == "mo" else None
+        depth += (sign in ("(", "[", "{")) - (sign in (")", "]", "}"))
+        follows_space = len(rows[-1]) > 0 and rows[-1][-1].get("width") in ("1em", "2em")
+        if depth <= 0 and (follows_space or (sign in _RELATIONS and len(rows[-1]) > 1)):  # a lone x stays with its =
+            rows.append(new("mrow"))
+            if sign in _RELATIONS:
+                child.set("form", "infix")
+        rows[-1].append(child)
+    math.extend(rows if len(rows) > 1 else list(rows[0]))
+    if len(rows) > 1:
+        math.set("class", "chain")

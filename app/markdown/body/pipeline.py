@@ -3,24 +3,26 @@
 from collections.abc import Callable
 
 from lxml import etree
+from msgspec.structs import replace
 
 from ...model.problems import Problem, warning
-from ..complexity import check_html
-from ..containers import may_have_containers
-from ..dialect import commonmark, mend_unclosed_tags, prepare, unclosed_comment
-from ..masking import holds
-from ..opening import find_opening_heading
-from .blocks import drop_contents_markers, shape_tasks, wrap_tables
+from .. import attributes
+from ..commonmark import commonmark, mended
+from ..document import to_html
+from ..includes import expand_includes
+from ..layout import holds
+from ..prepare import prepare
+from ..source import GAP, Source
+from ..surroundings import ALONE, Surroundings
+from .blocks import drop_contents_markers, mark_gaps, shape_tasks, take_attributes, wrap_tables
 from .callouts import shape_callouts
-from .document import parse_html, to_html
 from .footnotes import shape_footnotes
-from .headings import shape_headings
+from .headings import read_headings, shape_headings, take_title
 from .highlight import highlight_code
-from .links import link_bare_urls, locate, resolve_links
-from .mathml import shape_formulas
+from .links import link_bare_urls, locate, refusals, resolve_links
+from .mathml import typeset
 from .records import Body
-
-_MOST_BAD_FORMULAS = 20  # warnings for one page
+from .sanitize import safe_tree
 
 
 def render_body(
@@ -32,23 +34,35 @@ def render_body(
     resolve: Callable[[str], str | None],
     translate: Callable[[str], str],
     extensions: tuple[str, ...] = (),
+    around: Surroundings = ALONE,
 ) -> Body:
     """Raises Failure, with no file named, for a body past the limits on markup."""
-    source, unknown = prepare(text)
-    problems = _unknown_shortcodes(text, unknown)
-    if (offset := unclosed_comment(text)) is not None:
-        message, line = "this comment never ends, so the rest of the page is hidden", text.count("\n", 0, offset) + 1
-        problems.append(warning("unclosed-comment", "", message, "end it with -->", line))
+    whole = expand_includes(text, around)
+    source = prepare(whole.text, around.in_vault, trust=trust)
+    problems: list[Problem] = []
     is_mkdocs = dialect == "python-markdown"
     html = _python_markdown(source, extensions, problems) if is_mkdocs else commonmark(source)
-    body = parse_html(html, trust, has_raw_html=is_mkdocs or "<" in source or may_have_containers(source))
+    has_raw_html = is_mkdocs or "<" in source.text
+    body, refused = safe_tree(html, trust, has_raw_html)
 
     tags = {element.tag for element in body.iter()}
+    has_attributes = "{" in html and bool(attributes.AT_START.search(html.replace("&quot;", '"')))
+    if has_attributes or (is_mkdocs and "img" in tags):
+        take_attributes(body)
     if not tags.isdisjoint(("blockquote", "div", "details")):
         shape_callouts(body, translate)
         shape_footnotes(body, translate)
-    if not tags.isdisjoint(("span", "div", "pre")):
-        problems += [_bad_formula(text, tex) for tex in shape_formulas(body)[:_MOST_BAD_FORMULAS]]
+    if html.count("://") > html.count('="https://'):
+        link_bare_urls(body)
+    dead = resolve_links(body, resolve)
+    if dead or "div" in tags:
+        etree.strip_tags(body, "unwrapped")
+    outline = read_headings(body, source, title, is_mkdocs=is_mkdocs)
+    notes = typeset(body, source) if source.held or ("pre" in tags and "math" in source.text) else ()
+    if notes or source.notes:
+        problems += source.warnings(notes)
+    if GAP in html or refused:
+        mark_gaps(body, translate)
     if "pre" in tags:
         highlight_code(body)
     if "table" in tags:
@@ -57,45 +71,30 @@ def render_body(
         shape_tasks(body, trust, translate)
     if holds(html, "[TOC]") or holds(html, "[toc]"):
         drop_contents_markers(body)
-    if html.count("://") > html.count('="https://'):
-        link_bare_urls(body)
     ids: set[str] = set()
-    if is_mkdocs or "<" in source or "div" in tags:  # CommonMark itself gives ids only to footnotes
+    if has_raw_html or "div" in tags or has_attributes or source.held:  # else nothing has an id yet
         ids.update(body.xpath(".//@id | .//a/@name", smart_strings=False))
-    has_opening = find_opening_heading(html) is not None
-    title_id, headings = shape_headings(body, title, ids, has_opening=has_opening, mkdocs_ids=is_mkdocs)
-    dead = resolve_links(body, resolve)
-    etree.strip_tags(body, "unwrapped")
-    return Body(to_html(body), title_id, headings, frozenset(ids), locate(text, dead) if dead else (), tuple(problems))
+    headings = shape_headings(outline, ids, is_mkdocs=is_mkdocs, has_attributes=has_attributes)
+    title_id, title_html = (
+        ("", "") if outline.title is None else (outline.title.get("id", ""), take_title(outline.title))
+    )
+
+    links = locate(whole.text, dead) if dead else ()
+    if refused:
+        problems += refusals(whole.text, refused)
+    if whole.lines:
+        problems = [*whole.problems, *(replace(one, line=whole.line_in_page(one.line)) for one in problems)]
+        links = tuple(replace(link, line=whole.line_in_page(link.line)) for link in links)
+    return Body(to_html(body), title_id, headings, frozenset(ids), links, tuple(problems), title_html)
 
 
-def _python_markdown(source: str, extensions: tuple[str, ...], problems: list[Problem]) -> str:
+def _python_markdown(source: Source, extensions: tuple[str, ...], problems: list[Problem]) -> str:
     from .python_markdown import is_affordable, python_markdown
 
-    if not is_affordable(source):
+    if not is_affordable(source.text):
         message = "the page is too long or too intricate for python-markdown, so it is read as CommonMark"
         problems.append(
             warning("too-complex", "", message, "split it, or put markdown: commonmark in its front matter")
         )
         return commonmark(source)
-    html = mend_unclosed_tags(python_markdown(source, extensions))
-    check_html(html)
-    return html
-
-
-def _unknown_shortcodes(text: str, unknown: list[tuple[int, str]]) -> list[Problem]:
-    problems = []
-    line, counted = 1, 0
-    for offset, name in unknown:
-        line += text.count("\n", counted, offset)
-        counted = offset
-        message = f'"{name}" is a shortcode or include of another tool, and is left out'
-        problems.append(warning("unknown-shortcode", "", message, "write what it stands for in Markdown", line))
-    return problems
-
-
-def _bad_formula(text: str, tex: str) -> Problem:
-    start = tex.partition("\n")[0][:40]
-    line = text.count("\n", 0, max(0, text.find(start))) + 1
-    hint = "check that its braces pair up, that it defines no macro, and that it is not very long"
-    return warning("bad-formula", "", f'the formula "{start}" cannot be typeset, and is shown as typed', hint, line)
+    return mended(python_markdown(source.text, extensions), source)

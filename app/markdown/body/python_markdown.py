@@ -7,9 +7,10 @@ from typing import Any
 
 from markdown import Markdown
 
+from ..attributes import ATTRIBUTES
 from ..complexity import count_marks
-from ..masking import BLANK, mask, mask_blocks
-from .callouts import KINDS
+from ..containers import KINDS
+from ..layout import BLANK, layout_of
 
 _Settings = dict[str, dict[str, Any]]
 
@@ -17,12 +18,10 @@ _Settings = dict[str, dict[str, Any]]
 def _fence(source: str, language: str, class_name: str, options: dict[str, str], md: Markdown, **more: Any) -> str:
     """Plain code, since both dialects are highlighted later."""
     language = language or next(iter(more.get("classes", ())), "")
-    title = f'<p class="code-title">{escape(options["title"])}</p>' if options.get("title") else ""
-    return f'{title}<pre><code class="language-{escape(language)}">{escape(source)}\n</code></pre>'
+    return f'<pre><code class="language-{escape(language)}">{escape(source)}\n</code></pre>'
 
 
-def _any_options(language: str, inputs: dict[str, str], options: dict[str, str], *_: object) -> bool:
-    options.update({key: value for key, value in inputs.items() if isinstance(value, str)})
+def _any_options(*_: object) -> bool:
     return True
 
 
@@ -34,7 +33,6 @@ _ALWAYS: _Settings = {
     "footnotes": {},
     "md_in_html": {},
     "tables": {},
-    "pymdownx.arithmatex": {"generic": True, "inline_syntax": ["dollar"], "block_syntax": ["dollar", "begin"]},
     "pymdownx.blocks.admonition": {"types": [kind for kind in KINDS if kind != "details"]},
     "pymdownx.blocks.details": {},
     "pymdownx.blocks.tab": {"alternate_style": False},
@@ -65,7 +63,7 @@ def is_affordable(source: str) -> bool:
     """Whether Python-Markdown ends in about a second: its time grows with the square of a block's markup, or worse."""
     if len(source) > 1_000_000 or count_marks(source) > 60_000:
         return False
-    masked = mask_blocks(source)
+    masked = layout_of(source).prose
     if _DEEP.search(masked):
         return False
     blocks = masked.replace(BLANK, "").split("\n\n")
@@ -91,7 +89,7 @@ def python_markdown(source: str, extensions: tuple[str, ...]) -> str:
 def _missing_end_tags(source: str) -> str:
     """Python-Markdown drops the text of nested <div markdown> blocks that are left open."""
     names = dict.fromkeys(_MARKDOWN_TAG.findall(source))
-    masked = mask(source) if names else ""
+    masked = layout_of(source).prose if names else ""
     return "".join(f"\n</{name}>" * (masked.count(f"<{name}") - masked.count(f"</{name}")) for name in names)
 
 
@@ -102,4 +100,10 @@ def _converter(wanted: frozenset[str]) -> Markdown:
 
         settings["pymdownx.emoji"] = {"emoji_generator": to_alt}  # characters, not pictures from another host
     settings = {name if "." in name else f"markdown.extensions.{name}": value for name, value in settings.items()}
-    return Markdown(extensions=list(settings), extension_configs=settings, output_format="html")
+    converter = Markdown(extensions=list(settings), extension_configs=settings, output_format="html")
+    converter.ESCAPED_CHARS.append("$")
+    # Left to itself, attr_list takes any words in braces for attributes, as in "GET /users {id}".
+    lists: Any = converter.treeprocessors["attr_list"]
+    braces = rf"\{{:? *(?=[^\n}}]*+\}})({ATTRIBUTES})\}}"
+    lists.HEADER_RE, lists.BLOCK_RE, lists.INLINE_RE = map(re.compile, (rf" {braces} *$", rf"\n *{braces} *$", braces))
+    return converter

@@ -7,6 +7,7 @@ from ...model.problems import Problem
 MESSAGES = (
     "Note", "Summary", "Info", "To do", "Tip", "Important", "Success", "Question", "Warning", "Caution", "Failure",
     "Danger", "Error", "Bug", "Example", "Quote", "Details", "Footnotes", "Back to the text", "Done", "Not done",
+    "Not shown here",
 )  # fmt: skip
 
 
@@ -31,3 +32,4 @@ class Body(Struct, frozen=True):
     anchors: frozenset[str]  # every id on the page
     dead: tuple[Reference, ...]
     problems: tuple[Problem, ...]  # warnings with no file, and lines counted within the body
+    title_html: str = ""  # that heading's own, if it holds a formula

@@ -1,10 +1,23 @@
 """Learns from a page's Markdown what the maps need, without rendering the page."""
 
-from msgspec import Struct
+import re
 
-from ..dialect import commonmark, prepare
-from ..references import as_python_markdown, find_references, may_hide_references, may_name_files
-from .prose import first_prose, opening_heading, reading_minutes
+from lxml import etree
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..commonmark import commonmark
+from ..document import Element, parse_html, text_of
+from ..includes import expand_includes
+from ..opening import opening_heading
+from ..prepare import may_span_blocks, prepare
+from ..references import as_python_markdown, find_references, last_reference, may_hide_references
+from ..source import Source
+from ..spelling import plain_text
+from ..surroundings import ALONE, Surroundings
+from ..syntax.shortcodes import ASIDE_END, ASIDE_START, has_pairs
+from .description import describe, reading_minutes
+from .paragraphs import paragraphs
 
 
 class Skim(Struct, frozen=True):
@@ -19,34 +32,83 @@ class Skim(Struct, frozen=True):
 
 NOTHING = Skim("", "", 0, (), (), (), ())
 LONG = 100_000  # such a page is read whole, so that one past the limits on markup is refused here
+_TIGHT_HEADING = re.compile(r"\n*+#{1,6}+(?=[^\s#])").match  # "#Title" is one only to Python-Markdown
+_FIRST_PROSE = 100  # characters, within which a title and a description seldom end
+_MAY_RUN_ON = ("<", "{", "%", ":", "：", "///")  # into the next paragraph
+_LONGEST_TITLE = 1_000
 
 
-def skim(body: str, *, heading: bool, description: bool, title: str = "") -> Skim:
+def skim(
+    body: str, *, heading: bool, description: bool, title: str = "", dialect: str = "", around: Surroundings = ALONE
+) -> Skim:
     """Raises Failure, with no file named, for a body past the limits on markup."""
-    source, unknown = prepare(body)
-    # Parse only as far as the heading after the last link: later text cannot change how earlier text is read.
-    last_link = max(source.rfind("["), source.rfind("<")) if may_name_files(source) else -1
-    if last_link < 0 and not heading and not description and len(source) < LONG:
+    if heading and (hashes := _TIGHT_HEADING(body)):
+        is_python_markdown = dialect == "python-markdown" if dialect else around.is_python_markdown()
+        body = f"{hashes[0]} {body[hashes.end() :]}" if is_python_markdown else body
+    if "{" not in body and "<" not in body:
+        return _skim(body, heading, description, title, around)
+    text = expand_includes(body, around).text
+    public = text if text is body else expand_includes(body, around, only_public=True).text
+    if public == text:
+        return _skim(text, heading, description, title, around)
+    # The maps must not quote a file that proves to be hidden, but the images that it names are needed if it is not.
+    label = _skim(public, heading, description, title, around)
+    files = _skim(text, False, False, title, around)
+    return replace(files, heading=label.heading, description=label.description, minutes=label.minutes)
+
+
+def _skim(body: str, heading: bool, description: bool, title: str, around: Surroundings) -> Skim:
+    last_link = last_reference(body)
+    if last_link < 0 and not heading and not description and len(body) < LONG:
         return NOTHING
-    end = source.find("\n\n#", max(last_link, 1))
-    start = source[:end] if end > 0 and len(source) < LONG else source
-    html = commonmark(start)
-    images, links = find_references(html) if last_link >= 0 else ((), ())
+    start = _start_of(body, last_link) if len(body) < LONG else body
+    source = prepare(start, around.in_vault, for_summary=True)
+    html = commonmark(source)
+    images, links = find_references(html, has_raw_html="<" in source.text) if last_link >= 0 else ((), ())
     more_images: tuple[str, ...] = ()
     more_links: tuple[str, ...] = ()
-    if may_hide_references(html):
-        all_images, all_links = find_references(as_python_markdown(source))
+    if last_link >= 0 and may_hide_references(html):
+        all_images, all_links = find_references(as_python_markdown(source), has_raw_html=True)
         more_images, more_links = _without(all_images, images), _without(all_links, links)
-    opening = opening_heading(html) if heading else ""
-    prose = first_prose(html, title or opening, is_whole=False) if description and not unknown else ""
-    minutes = 0
-    if start is not source and ((heading and not opening) or (description and not prose)):
-        html = commonmark(source)
-        opening = opening_heading(html) if heading else ""
-    if description and not prose:
-        prose = first_prose(commonmark(prepare(body, marks=True)[0]) if unknown else html, title or opening)
-        minutes = 0 if prose else reading_minutes(html)
+    opening, prose, minutes = "", "", 0
+    if heading or description:
+        has_asides = description and bool(source.notes) and has_pairs(start)
+        if not has_asides:
+            opening, prose = _label(parse_html(_first_paragraphs(html)), source, heading, description, title, False)
+        if not prose and (description or not opening):
+            if has_asides or start is not body:
+                source = prepare(body, around.in_vault, for_summary=True, asides=True)
+                html = commonmark(source).replace(ASIDE_START, "<aside>").replace(ASIDE_END, "</aside>")
+            tree = parse_html(html)
+            opening, prose = _label(tree, source, heading, description, title, True)
+            if description and not prose:
+                etree.strip_elements(tree, "script", "style", "svg", with_tail=False)
+                minutes = reading_minutes(text_of(tree))
     return Skim(opening, prose, minutes, images, links, more_images, more_links)
+
+
+def _start_of(body: str, last_link: int) -> str:
+    """As little of a page as holds its links and, most likely, its first prose. Reading costs by the byte."""
+    end = body.find(".\n\n", _FIRST_PROSE) + 1
+    if last_link < end < 1_000 and end and not any(mark in body[:end] for mark in _MAY_RUN_ON):
+        return body[:end]
+    end = body.find("\n\n#", max(last_link, 1))
+    return body if end < 0 or may_span_blocks(body[:end]) else body[:end]
+
+
+def _first_paragraphs(html: str) -> str:
+    end = html.find(".</p>\n", _FIRST_PROSE)
+    if end < 0 or html.find(":</p>", 0, end) > 0 or html.find("：</p>", 0, end) > 0:  # a list may finish the sentence
+        end = html.find("</p>\n<h")
+    return html if end < 0 else html[: html.find(">", end + len(".</p>")) + 1 or None]
+
+
+def _label(
+    tree: Element, source: Source, heading: bool, description: bool, title: str, is_whole: bool
+) -> tuple[str, str]:
+    found = opening_heading(tree) if heading else None
+    opening = "" if found is None else plain_text(found, source)[:_LONGEST_TITLE]
+    return opening, describe(paragraphs(tree, source), title or opening, is_whole=is_whole) if description else ""
 
 
 def _without(targets: tuple[str, ...], known: tuple[str, ...]) -> tuple[str, ...]:

@@ -39,6 +39,7 @@ def content_page(
         outline=outline_of(body.headings) if body else (),
         updated=page.lastmod and frame.language.date(page.lastmod[:10]),
         video=video and shown_video(site, video, body),
+        video_data=video and video_data(page, video),
         count=page.children and frame.wording.count(page),
         lines=frame.wording.lines(layout.contents(page)) if layout and page.children else (),
     )
@@ -66,7 +67,7 @@ def outline_of(headings: tuple[Heading, ...]) -> list[Heading]:
 
 
 def shown_video(site: Site, video: Video, body: Body | None) -> Video | None:
-    """With `content` only for a file of this site's. Another host's is linked to, as `player`, and never loaded."""
+    """With `content` for a file that a browser can play here. `player` is a page that plays it, or else the file."""
     if body and ("<video" in body.html or "<iframe" in body.html):
         return None  # the text shows it already
 
@@ -74,8 +75,26 @@ def shown_video(site: Site, video: Video, body: Body | None) -> Video | None:
         base = site.settings.base_url
         return site.settings.base_path + address[len(base) :] if address.startswith(f"{base}/") else ""
 
-    player = video.player or video.content
-    return replace(video, content=local(video.content), thumbnail=local(video.thumbnail), player=player)
+    # Another host's file loads only once it is played. Its own player knows better how to play it.
+    is_playable = not video.player and video.content.startswith("https://")
+    content = local(video.content) or (video.content if is_playable else "")
+    return replace(video, content=content, thumbnail=local(video.thumbnail), player=video.player or video.content)
+
+
+def video_data(page: Page, video: Video) -> dict[str, str]:
+    """What search engines ask of a page in a video sitemap, as schema.org's VideoObject."""
+    data = {
+        "@context": "https://schema.org",
+        "@type": "VideoObject",
+        "name": video.title or page.title,
+        "description": video.description or page.description,
+        "thumbnailUrl": video.thumbnail,
+        "uploadDate": page.record.placement.date or page.lastmod,
+        "contentUrl": video.content,
+        "embedUrl": video.player,
+        "duration": f"PT{video.seconds}S" if video.seconds else "",
+    }
+    return {key: value for key, value in data.items() if value}
 
 
 def canonical_of(site: Site, page: Page) -> str:

@@ -7,14 +7,18 @@ from msgspec import Struct
 
 from ...markdown.body import Body, Reference, anchor, render_body
 from ...markdown.body.links import locate
+from ...model.names import Names
 from ...model.problems import Failure, Problem, warning
 from ...model.records import Record
-from ...model.site import Page
+from ...model.site import Page, Site
 from ...model.visibility import Visibility
 from ...sources.markdown.read import in_file, split_page
+from ...sources.surroundings import SiteSurroundings
 from ...tree.attachments import dialect_of
 from ...tree.finder import is_wiki_link
 from ...tree.links import Links, Target
+
+HELD_BACK = (Visibility.DRAFT, Visibility.SCHEDULED, Visibility.EXPIRED, Visibility.HEADLESS, Visibility.BROKEN)
 
 ReadSource = Callable[[Record], bytes]
 """Gives the very bytes that a record was made from, or raises Failure."""
@@ -67,6 +71,7 @@ def render_text(
             resolve=resolve,
             translate=translate,
             extensions=settings.markdown_extensions,
+            around=SiteSurroundings(settings, path, lambda file: is_hidden(links.site, file)),
         )
     except Failure as failure:
         raise Failure(*(in_file(problem, path, source.body_line) for problem in failure.problems)) from None
@@ -80,6 +85,18 @@ def render_text(
     return Text(
         body, [*(in_file(problem, path, source.body_line) for problem in body.problems), *dead], fragments, dead
     )
+
+
+def is_hidden(site: Site, path: str) -> bool:
+    """Whether a file is a page that its owner holds back, or lies in the section of one."""
+    names = Names(site.settings)
+    held_back = (file for file, page in site.unserved.items() if page.visibility in HELD_BACK)
+    for file in held_back:
+        folder, slash, name = file.rpartition("/")
+        section = folder + slash if names.is_index(name) else f"{file[: file.rfind('.')]}/"
+        if path == file or path.startswith(section):
+            return True
+    return False
 
 
 def dead_link(link: Reference, target: Target | None) -> Problem:

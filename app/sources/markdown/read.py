@@ -9,6 +9,8 @@ from ...frontmatter.hiding import Salvage
 from ...frontmatter.split import FrontMatter, split
 from ...frontmatter.stray import Stray, find_stray
 from ...markdown.summary.skim import skim
+from ...markdown.surroundings import ALONE, Surroundings
+from ...model.plaintext import without_entities
 from ...model.problems import Failure, Problem, error, has_errors, warning
 from ...model.records import FOREVER, PLAIN, Label, Placement, Record, Switches, Traits
 from .conflicts import find_conflict
@@ -26,7 +28,7 @@ def split_page(data: bytes, path: str, *, parse: bool = True) -> FrontMatter:
     return split(decode(data.translate(TO_SPACES), path), path, parse=parse)
 
 
-def read_record(data: bytes, path: str, stamp: int, zone: str) -> Record:
+def read_record(data: bytes, path: str, stamp: int, zone: str, around: Surroundings = ALONE) -> Record:
     clean, stray = data.translate(TO_SPACES), None
     conflict = find_conflict(clean, path)
     try:
@@ -36,9 +38,16 @@ def read_record(data: bytes, path: str, stamp: int, zone: str) -> Record:
             problems.append(stray.problem)
         if conflict or (problems and has_errors(problems)):
             raise Failure(*problems)
-        title, description = fields.pop("title", ""), fields.pop("description", "")
+        title, description = without_entities(fields.pop("title", "")), without_entities(fields.pop("description", ""))
         try:
-            body = skim(header.body, heading=not title, description=not description, title=title)
+            body = skim(
+                header.body,
+                heading=not title,
+                description=not description,
+                title=title,
+                dialect=fields.get("markdown", ""),
+                around=around,
+            )
         except Failure as failure:
             raise Failure(*problems, *(in_file(one, path, header.body_line) for one in failure.problems)) from None
     except Failure as failure:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Container, Mapping, Sequence
 
 from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from ...disk.read import read_file
 from ...disk.stamps import settled_stamp, stamp_of
@@ -15,6 +16,7 @@ from ...model.problems import Failure
 from ...model.records import Record
 from ...model.settings import Settings
 from ...workers import Advance, batches, spread
+from ..depends import is_outdated
 from ..walk import walk
 
 BATCH = 200
@@ -56,13 +58,15 @@ def scan(
         for path, record in records.items()
         if record is None
         or not record.stamp
+        or (record.depends and is_outdated(settings, record))
         or ((suspects is None or path in suspects or path in listing.links) and has_changed(root + path, record))
     ]
     if stale:
+        from .. import surroundings  # noqa: F401
         from . import read  # noqa: F401  # before the workers fork, so that each need not import it
 
     jobs = batches(stale, BATCH)
-    for done, batch in enumerate(spread(read_batch, (settings.origin.root, settings.timezone, clock), jobs), 1):
+    for done, batch in enumerate(spread(read_batch, (settings, clock), jobs), 1):
         for path, record in zip(jobs[done - 1], RECORDS.decode(batch), strict=True):
             records[path] = record
         if advance:
@@ -80,10 +84,12 @@ def has_changed(file: str, record: Record) -> bool:
         return True
 
 
-def read_batch(shared: tuple[str, str, Clock], paths: Sequence[str]) -> bytes:
+def read_batch(shared: tuple[Settings, Clock], paths: Sequence[str]) -> bytes:
+    from ..surroundings import SiteSurroundings
     from .read import read_record, unread_record
 
-    root, zone, clock = shared
+    settings, clock = shared
+    root, zone = settings.origin.root, settings.timezone
     records = []
     # A few reads in a row, then their parsing: system calls would push the parsers out of the processor's cache.
     for few in batches(paths, 20):
@@ -91,7 +97,9 @@ def read_batch(shared: tuple[str, str, Clock], paths: Sequence[str]) -> bytes:
             if isinstance(found, Failure):
                 records.append(unread_record(path, found.problems))
             else:
-                records.append(read_record(found[0], path, found[1], zone))
+                around = SiteSurroundings(settings, path)
+                record = read_record(found[0], path, found[1], zone, around)
+                records.append(replace(record, depends=tuple(around.depends.items())) if around.depends else record)
     return msgpack.encode(records)
 
 

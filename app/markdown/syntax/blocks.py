@@ -1,0 +1,36 @@
+"""Keeps what the parsers would drop from a block: the title of a fence, and word of a table's spare cells."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ..attributes import pairs
+from ..layout import Layout, holds
+from ..source import Edit, Held, Note, remark_on
+
+_TITLED = re.compile(r"(?:```|~~~)[^\n`]{0,200}?\b(?:title|filename|file)=")
+_SPARE_CELLS = Note(
+    "left-out",
+    "this row has more cells than the table's head, and the last ones are left out",
+    r"add a column, or write \| for a bar within a cell, and \vert in a formula",
+)
+
+
+def gives_cause(text: str) -> bool:
+    if (holds(text, "```") or holds(text, "~~~")) and "=" in text and _TITLED.search(text):
+        return True
+    if "|" not in text:
+        return False
+    bars = [line.strip().strip("|").count("|") if "|" in line else len(text) for line in text.split("\n")]
+    return any(above < below < len(text) for above, below in pairwise(bars))
+
+
+def edits(text: str, layout: Layout) -> Iterator[Edit]:
+    yield from (remark_on(offset, _SPARE_CELLS) for offset in layout.long_rows)
+    for start, code in layout.fences:
+        line = text[start:code].partition("\n")[0]
+        info = line.lstrip("`~")
+        named = dict(reversed(pairs(info)))
+        if title := named.get("title") or named.get("filename") or named.get("file"):
+            yield Edit(start + len(line) - len(info), start + len(line), named.get("", "").lstrip("."))
+            yield Edit(code, code, Held("code-title", title, "", start))

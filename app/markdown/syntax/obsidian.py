@@ -1,0 +1,85 @@
+"""Obsidian's syntax: private remarks, wiki links and the ids of blocks."""
+
+import re
+from collections.abc import Callable, Iterator
+from html import escape
+from urllib.parse import quote
+
+from ..anchors import anchor
+from ..layout import holds
+from ..source import Edit, Note, is_alone, remark_on
+
+# One above "key = value" is the heading of a TOML table, and one before a bracket is the text of an ordinary link.
+_WIKI_LINK = re.compile(
+    r"""\[\[(?<!\\\[\[)(?<!=["']\[\[)(?!_?(?:TOC|toc)_?\])([^\[\]\n|\0]++)(\|[^\[\]\n]*+)?\]\]"""
+    r"(?!\(|\[(?!\[)|\n *[\w.-]+ *= )"
+)
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")
+_BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
+_HINT = 'if the site is written in Obsidian, set syntax = ["obsidian"]'
+_SHOWN = Note("ambiguous", "the text between these %% signs is published", rf"{_HINT} to hide it; else write %\%")
+_HIDDEN = Note("left-out", "this line, between %% signs, is taken for a remark and left out", rf"{_HINT}; else %\%")
+_UNCLOSED = Note("unclosed-comment", "this remark never ends, so the rest of the page is hidden", "end it with %%")
+
+
+def gives_cause(text: str) -> bool:
+    return holds(text, "%%") or holds(text, "[[") or ("^" in text and bool(_BLOCK_ID.search(text)))
+
+
+def remarks(prose: str, in_vault: Callable[[], bool]) -> Iterator[Edit]:
+    """Outside a vault, %% is also R's remainder and a doubled percent sign, and only whole lines can be no prose."""
+    start = prose.find("%%")
+    is_private = start >= 0 and in_vault()
+    while start >= 0:
+        closer = prose.find("%%", start + 2)
+        end = closer + 2
+        if closer < 0:
+            if is_private:
+                yield Edit(start, len(prose), "", _UNCLOSED)
+            return
+        is_one_block = "\n\n" not in prose[start:end]
+        if is_private:
+            yield Edit(start, end)
+        elif is_alone(prose, start, end) and (is_one_block or prose[start + 2].isspace()):
+            for line in prose[start:end].split("\n"):
+                yield Edit(start, start + len(line), "", _HIDDEN if line.strip("% \t>") else None)
+                start += len(line) + 1
+        elif is_one_block:
+            yield remark_on(start, _SHOWN)
+        else:
+            end = closer
+        start = prose.find("%%", end)
+
+
+def links(text: str, prose: str, in_vault: Callable[[], bool]) -> Iterator[Edit]:
+    for found in _WIKI_LINK.finditer(prose):
+        yield from _wiki_link(text, found)
+    for found in _BLOCK_ID.finditer(prose):
+        name = found[1]
+        is_generated = len(name) == 6 and name.isalnum() and name.islower() and not name.isalpha()
+        if is_generated or in_vault():
+            yield Edit(*found.span(), f'<span id="{anchor(name)}"></span>')
+
+
+def _wiki_link(text: str, found: re.Match[str]) -> Iterator[Edit]:
+    """An ordinary link or image whose target is "[[Name]]", percent-encoded."""
+    (start, end), name = found.span(), found[1].rstrip("\\").strip()  # the bar is escaped inside a table
+    before = text[start - 1 : start]
+    is_index = before.isascii() and before.isalnum() and (len(name) == 1 or name.isdigit() or name[:1] in "\"'")
+    if not name or is_index:  # x[[1]] in R
+        return
+    label = text[found.end(1) + 1 : end - 2].strip()
+    target = quote(f"[[{name}]]", safe="")
+    if before == "!" and name.lower().endswith(_PICTURES):
+        is_size = label.replace("x", "").isdigit()
+        yield Edit(
+            start, end, f"[]({target}){{width={label.partition('x')[0]}}}" if is_size else f"[{label}]({target})"
+        )
+        return
+    if before == "!" and not text[start - 2 : start - 1].strip():  # an embedded page is only linked to
+        start -= 1
+    if label:  # in two edits, as the label may hold a formula
+        yield from (Edit(start, found.end(1) + 1, f'<a href="{target}">'), Edit(end - 2, end, "</a>"))
+    else:
+        shown = name.lstrip("#").replace("#", " › ").replace("^", "")
+        yield Edit(start, end, f'<a href="{target}">{escape(shown)}</a>')

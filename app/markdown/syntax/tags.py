@@ -1,0 +1,107 @@
+"""Keeps what it can of the HTML that the sanitizer would drop, and warns of the rest."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator
+from html import escape
+
+from lxml import etree
+
+from ..commonmark import parse
+from ..document import SAFE_TAGS, parse_html
+from ..layout import Tag
+from ..source import GAP, Edit, Note, remark_on
+
+# Only their looks are lost.
+_PLAIN = SAFE_TAGS | {"big", "body", "font", "head", "html", "main", "nobr", "address", "fieldset", "legend", "option"}
+_UNSEEN = frozenset(("script", "style", "link", "meta", "base", "template", "noscript", "param"))
+_EMBEDDED = frozenset(("iframe", "svg", "math", "object", "embed", "canvas", "form", "select", "textarea", "button"))
+_NEVER_CLOSED = frozenset(("link", "meta", "base", "embed", "param"))
+_NAME = re.compile(r"<([A-Za-z][A-Za-z0-9-]*+|!--)(?![:@.])")
+_TRUST = 'set raw_html = "trust" if you trust every author, or write it in Markdown'
+
+
+def gives_cause(text: str) -> bool:
+    if "<" not in text:
+        return False
+    names = {name.lower() for name in set(_NAME.findall(text))} - _PLAIN
+    return bool(names - {"!--"}) or text.rfind("<!--") > text.rfind("-->")
+
+
+def edits(text: str, tags: list[Tag], trust: bool) -> Iterator[Edit]:
+    closers = _closers(text, tags)
+    done = 0
+    for tag in tags:
+        if tag.closes or tag.name in _PLAIN or tag.start < done:
+            continue
+        typed, closer = text[tag.start : tag.end], closers.get(tag.start)
+        is_whole = closer or typed.endswith("/>") or (tag.name in _NEVER_CLOSED and "=" in typed)
+        if not is_whole:  # Vec<T>, or <your name>
+            if not (trust and "=" in typed):
+                yield Edit(tag.start, tag.start + 1, "&lt;")
+        elif tag.name == "listing" and closer:
+            yield from _listing(tag, closer, _attributes(typed))
+        elif tag.name == "svg" and trust:
+            done = (closer or tag).end
+        elif tag.name in ("iframe", "svg", "math", "select", "script", "style", "template") and not trust:
+            done = (closer or tag).end
+            yield _embedded(tag, done, text[tag.start : done])
+        elif not trust and (not closer or "=" in typed or tag.name in _EMBEDDED):
+            note = Note("left-out", f"the tag <{tag.name}> is left out, and any text inside it stays", _TRUST)
+            is_empty = tag.name not in _UNSEEN and not (closer and text[tag.end : closer.start].strip())
+            yield Edit(tag.start, (closer or tag).end, GAP, note) if is_empty else remark_on(tag.start, note)
+
+
+def _closers(text: str, tags: list[Tag]) -> dict[int, Tag]:
+    """The end tag of each element that has one, by where the element starts."""
+    closers = {}
+    open_tags: dict[str, list[Tag]] = {}
+    for tag in tags:
+        if not tag.closes:
+            if text[tag.end - 2] != "/":
+                open_tags.setdefault(tag.name, []).append(tag)
+        elif open_tags.get(tag.name):
+            closers[open_tags[tag.name].pop().start] = tag
+    return closers
+
+
+def _attributes(typed: str) -> dict[str, str]:
+    body = parse_html(_NAME.sub("<span", typed, count=1))
+    return dict(body[0].items()) if len(body) else {}
+
+
+def _listing(tag: Tag, closer: Tag, given: dict[str, str]) -> Iterator[Edit]:
+    """The wrapper of the Rust book's listings, which other mdBooks have taken up."""
+    name, number = given.get("file-name"), given.get("number")
+    title = f'<p class="code-title">{escape(name)}</p>' if name else ""
+    caption = ": ".join(filter(None, (number and f"Listing {number}", given.get("caption"))))
+    caption = parse(" ".join(caption.split())).strip().removeprefix("<p>").removesuffix("</p>")
+    yield Edit(tag.start, tag.end, f"<figure>{title}")
+    yield Edit(closer.start, closer.end, f"<figcaption>{caption}</figcaption></figure>" if caption else "</figure>")
+
+
+def _embedded(tag: Tag, end: int, typed: str) -> Edit:
+    if tag.name == "iframe":
+        given = _attributes(typed[: tag.end - tag.start])
+        address = "".join(given.get("src", "").split())
+        address = f"https:{address}" if address.startswith("//") else address
+        if address.lower().startswith("https://"):
+            label = " ".join(given.get("title", "").split()) or address
+            return Edit(tag.start, end, f'<a class="embed" href="{escape(address)}">{escape(label)}</a>')
+    elif tag.name == "svg" and (image := _as_image(typed)):
+        return Edit(tag.start, end, image)
+    note = Note("left-out", f"the <{tag.name}> element is left out", _TRUST)
+    return Edit(tag.start, end, "" if tag.name in _UNSEEN else GAP, note)
+
+
+def _as_image(svg: str) -> str:
+    """A drawing in an <img> runs no script and loads nothing, yet keeps its styles."""
+    try:
+        root = etree.fromstring(svg.encode(), etree.XMLParser(resolve_entities=False))
+    except etree.XMLSyntaxError:
+        return ""
+    if root.tag == "svg":  # HTML needs no namespace, but a file does
+        root.set("xmlns", "http://www.w3.org/2000/svg")
+    words = root.get("aria-label") or root.findtext("{*}title") or " ".join(root.itertext("{*}text", "{*}tspan"))
+    data = b64encode(etree.tostring(root)).decode()
+    return f'<img src="data:image/svg+xml;base64,{data}" alt="{escape(" ".join(words.split()))}">'
