@@ -44,7 +44,8 @@ class Project:
         modules = Path(program).parent.parent
         if modules.name == "node_modules" and not (root / modules.name).exists():
             (root / modules.name).symlink_to(modules)
-        done = subprocess.run([program, *arguments], cwd=root, capture_output=True, text=True)
+        env = os.environ | {"DOCUSAURUS_NO_PERSISTENT_CACHE": "true"}  # projects share one node_modules
+        done = subprocess.run([program, *arguments], cwd=root, env=env, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
 
     def publish(self, root, base_url=BASE):

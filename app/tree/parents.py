@@ -1,5 +1,7 @@
 """Moves each page that names its parent below that page, whatever its address."""
 
+from itertools import count
+
 from msgspec.structs import replace
 
 from ..model.dates import Instants
@@ -20,13 +22,14 @@ def follow_parents(home: Page, instants: Instants) -> Page:
     # All leave first, so that two pages may swap places.
     by_address = {page: above.pop(page) for page in moving}
     headings: dict[tuple[Page, float], Page] = {}
+    keys = {page.key for page in pages if page.url}
     for page, parent in moving.items():
         if not can_hold(parent, page, above):
             above[page] = by_address[page] if can_hold(by_address[page], page, above) else home
             continue
         for group in page.record.placement.groups:
             if (parent, group.order) not in headings:
-                key = f"/{len(headings) + 1}-{group.title.replace('/', ' ')[:40]}/"
+                keys.add(key := free_key(parent, group.title, keys))
                 made = replace(heading(group.title, key, home.language, home.inherited), order=group.order)
                 headings[parent, group.order], above[made] = made, parent
             parent = headings[parent, group.order]
@@ -47,6 +50,13 @@ def follow_parents(home: Page, instants: Instants) -> Page:
         return with_children(replace(page, kind="article" if page.url and not children else kind), children)
 
     return rebuilt(home)
+
+
+def free_key(parent: Page, title: str, taken: set[str]) -> str:
+    """From its names alone, so that a heading keeps its place on the map's addresses as the site grows."""
+    stem = f"{parent.key.removesuffix('.html').rstrip('/')}/{title.lower().replace('/', ' ')[:40]}"
+    keys = (f"{stem}-{number}/" if number > 1 else f"{stem}/" for number in count(1))
+    return next(key for key in keys if key not in taken)
 
 
 def can_hold(parent: Page, page: Page, above: dict[Page, Page]) -> bool:
