@@ -102,9 +102,10 @@ def load_built(settings: Settings, advance: Advance | None = None, now: float | 
     )
     modified = own_dates({file: (page.modified, page.published) for file, page in listed.items()})
     languages = page_languages(listed, files, settings)
+    prefix = shown(settings, "")
     known = {
         file: Known(
-            shown(settings, file),
+            prefix + file,
             addresses[file],
             languages[file],
             modified.get(file, ""),

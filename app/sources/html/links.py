@@ -24,10 +24,10 @@ def link_of(href: str, folder: str) -> str:
     href = href.strip().partition("#")[0].partition("?")[0].replace("\\", "/").replace("\n", "")
     if not href:
         return ""
-    if EXTERNAL(href):
+    if (":" in href or href[0] == "/") and EXTERNAL(href):
         return with_plain_origin(href, "https://") if ORIGIN(href) else ""
-    origin = found[0] if (found := ORIGIN(folder)) else ""
-    path = posixpath.normpath(posixpath.join(folder[len(origin) :], href))
+    origin = found[0] if "//" in folder and (found := ORIGIN(folder)) else ""
+    path = posixpath.normpath(href if href[0] == "/" else folder[len(origin) :] + href)
     is_folder = href.endswith(("/", "/.", "/..")) or href in (".", "..")
     return origin + (f"{path.rstrip('/')}/" if is_folder else path)
 
@@ -41,6 +41,7 @@ def spellings(file: str) -> list[str]:
     return [file, stem, f"{stem}/"]
 
 
+@lru_cache(maxsize=1 << 17)
 def stem_of(file: str) -> str:
     """ "a/b" for both a/b.html and a/b/index.html, and "" for the home page."""
     return spellings(file)[-1].rstrip("/") if file not in INDEXES else ""

@@ -4,6 +4,7 @@ Many themes open only the current page's branch, so each page is asked for its o
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 from selectolax.lexbor import LexborNode
@@ -39,14 +40,23 @@ def ancestors(node: LexborNode) -> Iterator[LexborNode]:
 
 def is_in_menu(anchor: LexborNode) -> bool:
     for node in ancestors(anchor):
-        attributes = node.attributes
-        names = " ".join([node.tag or "", *(attributes.get(key) or "" for key in ("class", "id", "role"))]).lower()
-        if node.tag in ("nav", "aside", "header", "footer", "ul", "ol", "div"):
-            if any(word in names for word in NOT_MENU_WORDS):
-                return False
-            if node.tag in ("aside", "header") or any(word in names for word in MENU_WORDS):
-                return not anchor.attrs.get("hreflang")
+        tag = node.tag
+        if tag in ("main", "article", "p", "pre", "code"):
+            return False
+        if tag in ("nav", "aside", "header", "footer", "ul", "ol", "div"):
+            given = node.attributes
+            verdict = names_a_menu(f"{tag} {given.get('class')} {given.get('id')} {given.get('role')}")
+            if verdict is not None:
+                return verdict and not anchor.attrs.get("hreflang")
     return False
+
+
+@lru_cache(maxsize=4096)
+def names_a_menu(names: str) -> bool | None:
+    """From an element's tag, class, id and role. None where they do not tell."""
+    if any(word in names.lower() for word in NOT_MENU_WORDS):
+        return False
+    return names.startswith(("aside", "header")) or any(word in names.lower() for word in MENU_WORDS) or None
 
 
 def trail_of(anchor: LexborNode, link_of: Callable[[LexborNode], str]) -> tuple[Step, ...]:

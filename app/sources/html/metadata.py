@@ -12,10 +12,8 @@ from ...model.dates import parse_date
 ROBOTS = ("robots", "googlebot")
 MODIFIED = ("article:modified_time", "og:updated_time", "datemodified", "last-modified", "dcterms.modified")
 PUBLISHED = ("article:published_time", "datepublished", "dcterms.created", "date")
-ELEMENTS = (
-    "meta, link[rel], base, title, script[type='application/ld+json'], [itemtype$=BreadcrumbList], "
-    "[itemprop^=date], time[class*=published], time[class*=updated], abbr.published, abbr.modified"
-)
+# Each selector is tried on every element, and a plain tag's is three times as cheap as an attribute's.
+ELEMENTS = "meta:not([name=keywords]), link, base, title, script, time, abbr, frame, iframe, area, ol[itemtype]"
 
 
 class Metadata:
@@ -25,36 +23,51 @@ class Metadata:
         self.values: dict[str, list[str]] = {}
         self.alternates: list[tuple[str, str]] = []  # hreflang and href
         self.breadcrumbs: list[str] = []  # hrefs
+        self.embedded: list[str] = []  # the addresses of frames and of an image's areas
         for node in tree.css(ELEMENTS):
-            given = {name: value or "" for name, value in node.attributes.items()}
-            if node.tag == "link":
-                for rel in given.get("rel", "").lower().split():
-                    self.add(f"rel:{rel}", given.get("href", ""))
-                if given.get("hreflang"):
-                    self.alternates.append((given["hreflang"], given.get("href", "")))
-            elif node.tag == "meta":
-                names = (given.get(key, "") for key in ("name", "property", "http-equiv", "itemprop"))
-                self.add(next(filter(None, names), "").lower(), given.get("content", ""))
-            elif node.tag == "title":
+            tag, given = node.tag, node.attributes
+            if tag == "meta":
+                name = given.get("name") or given.get("property") or given.get("http-equiv") or given.get("itemprop")
+                self.add((name or "").lower(), given.get("content"))
+            elif tag == "link":
+                self.read_link(given)
+            elif tag == "script":
+                if given.get("type") == "application/ld+json":
+                    self.read_json(node.text())
+            elif tag == "title":
                 if node.parent and node.parent.tag in ("head", "body"):  # an SVG has titles too
                     self.add("<title>", node.text())
-            elif node.tag == "base":
-                self.add("<base>", given.get("href", ""))
-            elif node.tag == "script":
-                self.read_json(node.text())
-            elif "itemtype" in given and given["itemtype"].endswith("BreadcrumbList"):
-                self.breadcrumbs = [link.attrs.get("href") or "" for link in node.css("a[href]")]
+            elif tag == "base":
+                self.add("<base>", given.get("href"))
+            elif tag == "ol":
+                if (given["itemtype"] or "").endswith("BreadcrumbList"):
+                    self.breadcrumbs = [link.attrs.get("href") or "" for link in node.css("a[href]")]
+            elif tag in ("time", "abbr"):
+                self.read_time(given)
             else:
-                name = given.get("itemprop") or given.get("class", "")
-                when = given.get("datetime") or given.get("content") or given.get("title", "")
-                self.add("datepublished" if "published" in name.lower() else "datemodified", when)
+                self.embedded.append(given.get("src") or given.get("href") or "")
 
-    def add(self, name: str, value: str) -> None:
-        if value := value.strip():
+    def read_link(self, given: dict[str, str | None]) -> None:
+        for rel in (given.get("rel") or "").lower().split():
+            self.add(f"rel:{rel}", given.get("href"))
+        if code := given.get("hreflang"):
+            self.alternates.append((code, given.get("href") or ""))
+
+    def read_time(self, given: dict[str, str | None]) -> None:
+        marks = f"{given.get('itemprop')} {given.get('class')}".lower()
+        if "published" in marks or "modified" in marks or "updated" in marks:
+            when = given.get("datetime") or given.get("title")
+            self.add("datepublished" if "published" in marks else "datemodified", when)
+
+    def add(self, name: str, value: str | None) -> None:
+        if value and (value := value.strip()):
             self.values.setdefault(name, []).append(value)
 
     def first(self, *names: str) -> str:
-        return next((self.values[name][0] for name in names if name in self.values), "")
+        for name in names:
+            if name in self.values:
+                return self.values[name][0]
+        return ""
 
     def read_json(self, text: str) -> None:
         with suppress(DecodeError, RecursionError):
@@ -80,7 +93,7 @@ class Metadata:
 
     def date(self, names: tuple[str, ...], zone: str) -> str:
         """A list of articles gives several dates under one name, and none of them is its own."""
-        for name in names:
+        for name in filter(self.values.__contains__, names):
             with suppress(ValueError):
                 dates = [parse_date(value[:60], zone) for value in self.values.get(name, ())]
                 if len({date[:10] for date in dates}) == 1 and dates[0] >= "1970-01-02":

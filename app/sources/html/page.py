@@ -12,11 +12,8 @@ from .menu import Step, menu_trail
 from .metadata import MODIFIED, PUBLISHED, Metadata
 from .text import LONGEST, first_paragraphs, heading_of, main_of, strip_theme
 
-# DocBook and Sphinx mark these links by their access keys, and some newer themes only by a class.
-NEIGHBOURS = (
-    "a[rel~=next], a[rel~=up], a[accesskey], a.next, a[class*='--next'], .next > a, frame[src], iframe[src], "
-    ".twinmap > .map, .twinmap main > .map"
-)
+OUR_STYLES = ("twinmap.css", "in-theme.css")
+MOST_OWN_LINKS = 8
 CHARACTERS_A_MINUTE = 1000
 MOST_IMAGES = 50
 
@@ -65,31 +62,28 @@ def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> Html
     def target(node: LexborNode, attribute: str = "href") -> str:
         return link_of(node.attrs.get(attribute) or "", folder)
 
-    anchors = tree.tags("a") + tree.tags("area")
-    hrefs = [anchor.attrs.get("href") or "" for anchor in anchors]
-    links = {href: link_of(href, folder) for href in {href.partition("#")[0] for href in hrefs}}
+    anchors = tree.tags("a")
+    attributes = [anchor.attributes for anchor in anchors]
+    hrefs = [given.get("href") or "" for given in attributes]
+    links = {href: link_of(href, folder) for href in {href.partition("#")[0] for href in (*hrefs, *meta.embedded)}}
     # The site's own folder on its host is not known here, so a link from the host's root need only end rightly.
     paths = [encode(path) or HOME for path in spellings(file)]
     endings = tuple(f"/{path}" for path in paths)
     own = {href for href, link in links.items() if link in paths or (link.endswith(endings) and is_rooted(link))}
-    own_anchors = [
-        anchor
-        for anchor, href in zip(anchors, hrefs, strict=True)
-        if href in own or (href in ("#", "") and is_marked_current(anchor))
-    ]
-    menu = menu_trail(own_anchors[:20], target)
-
-    up, following, is_map = link_of(meta.first("rel:up"), folder), link_of(meta.first("rel:next"), folder), False
-    for node in tree.css(NEIGHBOURS):
-        key, rel = (node.attrs.get("accesskey") or "").lower(), (node.attrs.get("rel") or "").lower().split()
-        if node.tag in ("frame", "iframe"):
-            links[f"frame {len(links)}"] = target(node, "src")
-        elif node.tag != "a":
-            is_map = True
-        elif key == "u" or "up" in rel:
-            up = up or target(node)
-        elif key in ("", "n"):
-            following = following or target(node)
+    up, following = link_of(meta.first("rel:up"), folder), link_of(meta.first("rel:next"), folder)
+    own_anchors = [anchor for anchor, href in zip(anchors, hrefs, strict=True) if href in own][:MOST_OWN_LINKS]
+    for anchor, href, given in zip(anchors, hrefs, attributes, strict=True):
+        if "class" in given or "rel" in given or "accesskey" in given or "aria-current" in given:
+            role = role_of(href, given)
+            if role == "current":
+                own_anchors.append(anchor)
+            elif role == "up":
+                up = up or target(anchor)
+            elif role == "next":
+                following = following or target(anchor)
+    menu = menu_trail(own_anchors, target)
+    has_our_style = any(name in href for href in meta.values.get("rel:stylesheet", ()) for name in OUR_STYLES)
+    is_map = has_our_style and bool(tree.css_first(".twinmap > .map, .twinmap main > .map"))
 
     main = main_of(tree)
     strip_theme(main)
@@ -132,5 +126,15 @@ def is_rooted(link: str) -> bool:
     return link.startswith(("/", "http://", "https://"))
 
 
-def is_marked_current(anchor: LexborNode) -> bool:
-    return "aria-current" in anchor.attrs or "current" in (anchor.attrs.get("class") or "")
+def role_of(href: str, given: dict[str, str | None]) -> str:
+    """Whether a link marks the page itself, its parent or the next. DocBook and Sphinx say so by access keys."""
+    names = given.get("class") or ""
+    if href in ("#", ""):
+        return "current" if "aria-current" in given or "current" in names else ""
+    if "next" not in names and "rel" not in given and "accesskey" not in given:
+        return ""
+    rel, key = (given.get("rel") or "").lower().split(), (given.get("accesskey") or "").lower()
+    if key == "u" or "up" in rel:
+        return "up"
+    is_next = key == "n" or "next" in rel or any(name == "next" or name.endswith("--next") for name in names.split())
+    return "next" if is_next else ""

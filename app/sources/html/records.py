@@ -52,10 +52,10 @@ def make_records(
     for language, own in by_language.items():
         home = home_of(own)
         labels = Labels(own.values(), own.get(home))
-        facts = {}
+        facts, titles = {}, {}
         for file, page in own.items():
             source, original = known[file].source or Record(""), known[file].original
-            title = labels.title(page)
+            title = titles[file] = labels.title(page)
             if original and original.number and known[file].outline and not title[:1].isdigit():
                 title = f"{original.number}. {title}"
             day = page.published or source.placement.date or date_in_path(file)
@@ -83,7 +83,7 @@ def make_records(
                 traits=PLAIN if traits == PLAIN else traits,
             )
             lastmod = (its.source and its.source.label.lastmod) or its.lastmod
-            label = Label(facts[file].title, labels.description(page, labels.title(page)), lastmod, page.minutes)
+            label = Label(facts[file].title, labels.description(page, titles[file]), lastmod, page.minutes)
             records[its.path] = Record(its.path, placement, label, page.digest)
         given = settings.of_language(language)
         language_settings[language] = replace(given, title=given.title or settings.title or labels.site_name)

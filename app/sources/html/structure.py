@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from math import inf
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from .menu import Step
 from .page import HtmlPage
 
 DATE_FOLDER = re.compile(r"(?:19|20)\d\d|[01]\d|[0-3]\d").fullmatch
+folder_title = lru_cache(4096)(readable)
 DEEPEST = 32
 MOST_LOOSE = 20
 
@@ -157,7 +159,7 @@ class Structure:
             if self.folder_sizes[folder] > 1 and not is_whole_site and not (DATE_FOLDER(name) and node.date):
                 names.append(name)
         for name in reversed(names):
-            parent = self.heading(parent, readable(name))
+            parent = self.heading(parent, folder_title(name))
         return parent
 
     def place_children(

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from functools import lru_cache
+from itertools import takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...model.plaintext import SENTENCE_END, clean_line, shorten
+from .menu import ancestors
 
-# Tried in turn. The later ones are what themes without <main> call it.
-MAIN = ("main, [role=main]", "#content, #main, #main-content, .main-content, .content", "article")
-NOT_TEXT = ["script", "style", "template", "noscript", "nav", "footer", "aside", "svg"]
-THEME = "[role=navigation], [role=contentinfo], .footer, #footer"
+MAIN = "main, [role=main]"
+LIKE_MAIN = ("#content, #main, #main-content, .main-content, .content", "article")  # in the themes that have none
+NOT_TEXT = "script, style, nav, footer, aside, svg"
+NOT_TEXT_IN_BODY = f"{NOT_TEXT}, noscript, [role=navigation], [role=contentinfo], .footer, #footer"
 INLINE = frozenset({
     "-text", "-comment", "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "br", "cite", "code", "data", "del", "dfn",
     "em", "font", "i", "img", "ins", "kbd", "mark", "math", "q", "ruby", "s", "samp", "small", "span", "strong", "sub",
@@ -31,7 +33,8 @@ NOT_PROSE_CLASS = re.compile(
 FIELD = re.compile(r"[^\s:]+(?: [^\s:]+){0,2} ?[:：] ?\S")  # "Source code: Lib/json"
 STOPS = tuple(".!?…:。！？：؟।")
 MOST_PARAGRAPHS = 4
-MOST_BLOCKS = 150
+MOST_BLOCKS = 150  # that are looked at in search of prose
+MOST_AFTER_PROSE = 6
 DEEPEST = 60
 LONGEST = 320
 ENOUGH = 50  # bytes that make a description by themselves
@@ -40,17 +43,16 @@ ENOUGH = 50  # bytes that make a description by themselves
 def main_of(tree: LexborHTMLParser) -> LexborNode:
     body = tree.body or tree.root
     assert body, "the parser always makes a root"
-    for selector in MAIN:
-        if len(found := body.css(selector)) == 1 or (found and selector is MAIN[0]):
-            articles = found[0].css("article")
-            return articles[0] if len(articles) == 1 and articles[0].css_first("h1") else found[0]
-    return body
+    main = body.css_first(MAIN) or next((found[0] for found in map(body.css, LIKE_MAIN) if len(found) == 1), body)
+    heading = main.css_first("h1") if main is not body else None
+    # Themes often put a menu inside <main>, beside an <article> with the page's own text.
+    above = takewhile(lambda node: node.mem_id != main.mem_id, ancestors(heading)) if heading else ()
+    return next((node for node in above if node.tag == "article" and len(main.css("article")) == 1), main)
 
 
 def strip_theme(main: LexborNode) -> None:
     """Leave the text that is the page's own, so that a new menu or footer is no change to it."""
-    main.strip_tags(NOT_TEXT)
-    for node in main.css(THEME):
+    for node in main.css(NOT_TEXT if main.tag in ("main", "article") else NOT_TEXT_IN_BODY):
         if node.mem_id != main.mem_id:
             node.decompose(recursive=False)
 
@@ -63,11 +65,14 @@ def heading_of(main: LexborNode) -> str:
 def first_paragraphs(main: LexborNode) -> tuple[str, ...]:
     """The first few that read as prose. Those in a list, a quote or a table come last, as they seldom introduce it."""
     running, apart = list[str](), list[str]()
-    for text, linked, is_apart in islice(blocks(main, False, 0), MOST_BLOCKS):
-        if is_prose(text, linked, is_apart):
+    last, is_body = MOST_BLOCKS, main.tag == "body"
+    for count, (text, linked, is_apart) in enumerate(blocks(main, False, 0)):
+        if len(text) > 3 and linked <= 0.6 * len(text) and is_prose(text := clean_line(text[:2000]), linked, is_apart):
             (apart if is_apart else running).append(shorten(text, LONGEST))
-            if len(running) == MOST_PARAGRAPHS:
-                break
+            if not is_body:  # in a body, the first prose may still be the theme's
+                last = min(last, count + (MOST_AFTER_PROSE if running else 4 * MOST_AFTER_PROSE))
+        if len(running) == MOST_PARAGRAPHS or count == last:
+            break
     return tuple([*running, *apart][:MOST_PARAGRAPHS])
 
 
@@ -83,13 +88,14 @@ def blocks(node: LexborNode, is_apart: bool, depth: int) -> Iterator[tuple[str, 
             if tag == "a" and "href" in child.attrs:
                 linked += len(text)
             continue
-        if text := "".join(parts).strip():
-            yield clean_line(text[:2000]), linked, is_apart
-        parts, linked = [], 0
+        if parts:
+            if text := "".join(parts).strip():
+                yield text, linked, is_apart
+            parts, linked = [], 0
         if tag not in NOT_PROSE and depth < DEEPEST and not is_beside_the_text(child):
             yield from blocks(child, is_apart or tag in SET_APART, depth + 1)
     if text := "".join(parts).strip():
-        yield clean_line(text[:2000]), linked, is_apart
+        yield text, linked, is_apart
 
 
 def is_beside_the_text(node: LexborNode) -> bool:
@@ -97,17 +103,22 @@ def is_beside_the_text(node: LexborNode) -> bool:
     if "hidden" in attributes or attributes.get("aria-hidden") == "true":
         return True
     # A wrapper round the whole page may be called "has-menu" or "with-toc".
-    return bool(NOT_PROSE_CLASS.search(attributes.get("class") or "")) and not node.css_first("h1")
+    return is_not_prose_class(attributes.get("class") or "") and not node.css_first("h1")
+
+
+@lru_cache(maxsize=4096)
+def is_not_prose_class(names: str) -> bool:
+    return bool(NOT_PROSE_CLASS.search(names))
 
 
 def is_prose(text: str, linked: int, is_apart: bool) -> bool:
-    if "©" in text[:12] or linked > 0.6 * len(text) or sum(map(str.isalpha, text[:100])) < 0.5 * len(text[:100]):
-        return False
     size = len(text.encode())
+    if size < 12 or "©" in text[:12] or sum(map(str.isalpha, text[:60])) < 0.5 * len(text[:60]):
+        return False
     if text.endswith((":", "：")):
         return size > ENOUGH
     if text.endswith(STOPS) or SENTENCE_END.search(text):
-        return size >= 12 and not (linked and len(text) < 80 and FIELD.match(text))
+        return not (linked and len(text) < 80 and FIELD.match(text))
     # With no full stop it may be a subtitle, or only a label.
     has_words = text.count(" ") > 2 or not text.isascii()
     return not is_apart and size >= 24 and has_words and not FIELD.match(text)
