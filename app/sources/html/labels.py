@@ -21,7 +21,8 @@ class Labels:
         self.home = home
         self.endings = Counter(part for page in pages for part in {page.title, *endings(page.title)})
         self.beginnings = Counter(part for page in pages for part in {page.title, *beginnings(page.title)})
-        self.titles = Counter(title for page in pages for title in set(self.candidates(page)))
+        self.own_titles = {page.file: self.candidates(page) for page in pages}
+        self.titles = Counter(title for titles in self.own_titles.values() for title in set(titles))
         # A list of posts repeats how each begins, so only what more pages share is the theme's.
         self.texts = Counter(text for page in pages for text in set(page.paragraphs))
         self.descriptions = Counter(page.description for page in pages)
@@ -53,7 +54,7 @@ class Labels:
 
     def title(self, page: HtmlPage) -> str:
         """The first that few other pages have. A title that is only the site's name says nothing of the page."""
-        titles = self.candidates(page)
+        titles = self.own_titles[page.file]
         if page is self.home:
             return shorten(next(iter(titles), ""), 200)
         own = [title for title in titles if max(self.titles[title], self.endings[title]) < self.most]

@@ -37,7 +37,7 @@ def spellings(file: str) -> list[str]:
     folder, slash, name = file.rpartition("/")
     if name in INDEXES:
         return [folder + slash, file, *([folder] if folder else [])]
-    stem = posixpath.splitext(file)[0]
+    stem = file.rpartition(".")[0]
     return [file, stem, f"{stem}/"]
 
 
@@ -68,8 +68,10 @@ class Files:
         return next((link[len(start) :] for start in starts if f"{link}/".startswith(start)), None)
 
     def at(self, path: str) -> str | None:
+        if path in self.files:
+            return self.files[path]
         stem = path.rstrip("/")
-        names = (path, f"{path}.html", *(posixpath.join(stem, index) for index in INDEXES), f"{stem}.html")
+        names = (f"{path}.html", *(posixpath.join(stem, index) for index in INDEXES), f"{stem}.html")
         return next((self.files[name] for name in names if name in self.files), None)
 
     def __getitem__(self, link: str) -> str | None:

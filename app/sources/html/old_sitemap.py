@@ -8,11 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from zlib import error as ZlibError
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from ...disk.paths import is_within
 from ...disk.record import name_hash
-from ...disk.state import BUILD_FOLDER, Versioned, load_versioned, save_versioned
+from ...disk.state import BUILD_FOLDER, Versioned, load_versioned, replace_file
 from ...model.protocol import MAX_BYTES
 from .links import Files, bases_in, link_of
 
@@ -51,7 +51,7 @@ def load_choices(folder: str) -> Choices:
 
 def save_choices(folder: str, choices: Choices) -> None:
     if choices != Choices(FORMAT):
-        save_versioned(Path(folder, NAME), choices)
+        replace_file(Path(folder, NAME), [json.encode(choices, order="deterministic"), b"\n"], durable=True)
     else:
         Path(folder, NAME).unlink(missing_ok=True)
 

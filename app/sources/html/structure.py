@@ -167,9 +167,10 @@ class Structure:
     ) -> None:
         for order, child in enumerate(self.in_order([merged(child) for child in node.children])):
             if child.file:
-                is_textbook = not in_textbook and self.is_textbook(child)
+                is_textbook = bool(child.children) and not in_textbook and self.is_textbook(child)
                 found[child.file] = Place(parent, groups, order, is_textbook)
-                self.place_children(child, child.file, (), found, in_textbook or is_textbook)
+                if child.children:
+                    self.place_children(child, child.file, (), found, in_textbook or is_textbook)
             else:
                 self.place_children(child, parent, (*groups, Group(child.title, order)), found, in_textbook)
 
@@ -196,7 +197,7 @@ class Structure:
         return sorted(siblings, key=keys.__getitem__)
 
     def first_pages(self, node: Node) -> Iterator[str]:
-        return iter([node.file]) if node.file in self.chains else node.pages()
+        return iter([node.file]) if node.file in self.chains or not self.chains else node.pages()
 
     def weight(self, node: Node) -> float:
         weight = self.facts[node.file].weight if node.file else None
@@ -204,7 +205,7 @@ class Structure:
 
     def is_textbook(self, node: Node) -> bool:
         """A blog's posts are chained too, but are not meant to be read in order."""
-        below = [file for child in node.children for file in child.pages()]
+        below = [file for child in node.children for file in child.pages()] if self.chains else []
         on_chains = {self.chains.get(file, ("", 0))[0] for file in below}
         return (
             len(below) > 2
@@ -216,8 +217,10 @@ class Structure:
 
 def merged(node: Node) -> Node:
     """A heading gives way to a page below it with the same title, which is its overview."""
+    if node.file:
+        return node
     page = next((c for c in node.children if c.file and c.title.casefold() == node.title.casefold()), None)
-    if node.file or not page:
+    if not page:
         return node
     page.children += (child for child in node.children if child is not page)
     page.outline, page.menu = node.outline, node.menu
