@@ -6,8 +6,10 @@ from html import escape
 from pyromark import Markdown, Options
 
 from .complexity import check_html, check_source
-from .containers import may_have_containers, quote_containers
+from .containers import quote_containers
+from .document import check_depth
 from .layout import BLOCKS
+from .signs import may_have_containers
 from .source import CLOSE, GAP, HELD, OPEN, Source
 
 # Heading attributes are read later, since the parser would also swallow the end of "GET /users/{id}".
@@ -24,7 +26,7 @@ _MAY_SWALLOW = re.compile(f"<(?i:h[1-6]|{_SWALLOWERS})")  # in the source, which
 def commonmark(source: Source) -> str:
     """The HTML is not yet sanitized."""
     text = source.text
-    if may_have_containers(text):
+    if not source.is_plain and may_have_containers(text):
         text = quote_containers(text)
         check_source(text)
     return mended(parse(text), source)
@@ -34,7 +36,10 @@ def mended(html: str, source: Source) -> str:
     if source.held or GAP in source.text:
         html = _with_plain_attributes(html, source)
     check_html(html)
-    return mend_unclosed_tags(html) if "<" in source.text and _MAY_SWALLOW.search(source.text) else html
+    if "<" not in source.text:
+        return html
+    check_depth(html)
+    return mend_unclosed_tags(html) if _MAY_SWALLOW.search(source.text) else html
 
 
 def _with_plain_attributes(html: str, source: Source) -> str:

@@ -8,8 +8,8 @@ MOST_MARKS = 600_000
 MOST_TAGS = 250_000
 MOST_NESTING = 200
 MOST_ATTRIBUTES = 500
-# Below this many tags, no arrangement of them is slow or too deep.
-_FEW_TAGS = 1_000
+# Below this many tags, no arrangement of them is slow.
+FEW_TAGS = 1_000
 
 _MARKS = "\n*_[]<>`|$~{&\\"
 _TAG = re.compile(r"<(/?)([a-z][a-z0-9]*+)")
@@ -48,7 +48,7 @@ def check_source(text: str) -> None:
 def check_html(html: str) -> None:
     if len(html) > 20_000 and _CROWDED_TAG.search(html):
         raise too_much("attributes on one HTML tag", MOST_ATTRIBUTES)
-    if len(html) < _FEW_TAGS * 3 or (tags := html.count("<")) < _FEW_TAGS:
+    if len(html) < FEW_TAGS * 3 or (tags := html.count("<")) < FEW_TAGS:
         return
     if tags > MOST_TAGS:
         raise too_much("HTML tags once it is rendered", MOST_TAGS)

@@ -5,7 +5,8 @@ import re
 from msgspec import Struct
 
 from .complexity import too_deep, too_much
-from .layout import BLANK, holds, layout_of
+from .layout import layout_of
+from .source import BLANK
 
 # The name as written -> the style, and the title where none is given.
 KINDS = {
@@ -36,10 +37,6 @@ class _Open(Struct, frozen=True):
     indent: int
     closer: str  # "" where indentation marks the end
     prefix: str
-
-
-def may_have_containers(text: str) -> bool:
-    return holds(text, "!!!") or holds(text, "///") or holds(text, ":::") or holds(text, "???") or holds(text, "===")
 
 
 def quote_containers(text: str) -> str:

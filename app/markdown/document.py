@@ -4,7 +4,7 @@ import threading
 
 from lxml import etree
 
-from .complexity import MOST_NESTING, too_deep
+from .complexity import FEW_TAGS, MOST_NESTING, too_deep
 
 Element = etree._Element
 
@@ -17,6 +17,8 @@ SAFE_TAGS = frozenset({
     "source", "span", "strike", "strong", "sub", "summary", "sup", "table", "tbody", "td", "tfoot", "th", "thead",
     "time", "tr", "track", "tt", "u", "ul", "var", "video", "wbr",
 })  # fmt: skip
+_DEEPEST = 450  # the readers of a tree recurse
+_TOO_DEEP = etree.XPath("/*" * _DEEPEST)
 _local = threading.local()
 
 
@@ -29,6 +31,12 @@ def parse_html(html: str) -> Element:
     if parser.error_log.filter_from_fatals():  # libxml2 stops there, and keeps what it has
         raise too_deep(MOST_NESTING)
     return root[0]
+
+
+def check_depth(html: str) -> None:
+    """For HTML of too few tags for `check_html`, all of which may yet be left open."""
+    if _DEEPEST < html.count("<") < FEW_TAGS and _TOO_DEEP(parse_html(html)):
+        raise too_deep(MOST_NESTING)
 
 
 def to_html(body: Element) -> str:

@@ -19,9 +19,12 @@ def judge(text: str, start: int, end: int, signs: int = 1) -> Verdict:
         return "formula"
     if before.isdigit() or after.isdigit() or not tex.strip(" |\n"):  # 5$ or 20$; $5 or $20
         return "text"
+    if len(tex) > 1 and tex[0] in "'\",;)":  # the end of a pattern, as in '^a$'
+        return "text"
     # In $HOME/bin:$PATH the second sign opens a name, while in $n$th it closes a formula.
     opens_name = after.isascii() and (after.isalpha() or after in ("{", "("))
-    if opens_name and (tex[-1] in '/:;,([<>=*_~"-–—' or after == "{" or (after.isupper() and tex[:2].isupper())):
+    is_name = (tex[0] == "{" or tex[:2].isupper()) and (after == "{" or after.isupper())
+    if opens_name and (is_name or tex[-1] in '/:;,([<>=*_~"-–—'):
         return "text"
     if "\\" in tex and _ONLY_TEX.search(tex):
         return "formula"

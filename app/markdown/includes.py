@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from ..model.problems import Problem, warning
 from .complexity import too_much
-from .layout import holds
+from .signs import may_have_includes
 from .source import GAP
 from .surroundings import Refused, Surroundings
 
@@ -29,6 +29,7 @@ class Expanded(Struct, frozen=True):
     text: str
     lines: list[int] = []  # for each line, that of the page which gave it; empty if nothing was included
     problems: list[Problem] = []
+    may_be_hidden: bool = False  # some of the text is from a file that may turn out not to be published
 
     def line_in_page(self, line: int) -> int:
         return self.lines[min(line, len(self.lines)) - 1] if line and self.lines else line
@@ -36,8 +37,10 @@ class Expanded(Struct, frozen=True):
 
 def expand_includes(text: str, around: Surroundings, *, only_public: bool = False) -> Expanded:
     """Raises Failure past the limits. `only_public` leaves out the files that may yet turn out to be hidden."""
-    is_mdbook = holds(text, "{{") and "include" in text and around.is_mdbook()
-    folders = around.snippet_folders() if "<" in text and "-8<-" in text else ()
+    if not may_have_includes(text):
+        return Expanded(text)
+    is_mdbook = "{{" in text and around.is_mdbook()
+    folders = around.snippet_folders() if "-8<-" in text else ()
     if not is_mdbook and not folders:
         return Expanded(text)
     expander = _Expander(around, is_mdbook, folders, only_public)
@@ -47,7 +50,7 @@ def expand_includes(text: str, around: Surroundings, *, only_public: bool = Fals
         lines += [number] * (part.count("\n") + 1)
         problems += [warning("include", "", message, _HINT, number) for message in expander.faults]
         expander.faults.clear()
-    return Expanded("\n".join(parts), lines, problems)
+    return Expanded("\n".join(parts), lines, problems, expander.may_be_hidden)
 
 
 class _Expander:
@@ -55,6 +58,7 @@ class _Expander:
         self.around, self.is_mdbook, self.folders, self.only_public = around, is_mdbook, folders, only_public
         self.faults: list[str] = []
         self.count = self.size = 0
+        self.may_be_hidden = False
 
     def lines(self, text: str, files: tuple[str, ...]) -> Iterator[str]:
         """What each line stands for. `files` are those being read, the innermost last."""
@@ -107,8 +111,10 @@ class _Expander:
                     break
             else:
                 raise Refused("there is no such file")
-            if self.only_public and self.around.may_be_hidden(path):
-                return GAP
+            if self.around.may_be_hidden(path):
+                self.may_be_hidden = True
+                if self.only_public:
+                    return GAP
             if len(files) > _DEEPEST or (path in files and not part):
                 raise Refused("it includes itself, or lies too many includes deep")
             self.spend(len(text))

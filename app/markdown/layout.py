@@ -8,8 +8,8 @@ from msgspec import Struct
 from pyromark import Markdown, Options
 
 from .dollars import judge
+from .signs import holds
 
-BLANK = "\0"
 BLOCKS = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_DEFINITION_LIST
 Span = tuple[int, int]
 
@@ -40,14 +40,9 @@ class Layout(Struct):
     doubtful: list[int] = []  # those of them that may be meant for a formula after all
     tags: list[Tag] = []
     fences: list[tuple[int, int]] = []  # where each starts, and where its code does
+    tables: list[Span] = []
     long_rows: list[int] = []  # of tables: they have more cells than the head
     unclosed_comment: int | None = None
-
-
-def holds(text: str, marker: str) -> bool:
-    """`marker in text`, several times as fast where its first character is rare: one character is found by memchr."""
-    first = text.find(marker[0])
-    return first >= 0 and text.find(marker, first, text.rfind(marker[0]) + len(marker)) >= 0
 
 
 def blanked(text: str, spans: list[Span]) -> str:
@@ -105,6 +100,8 @@ def _read(layout: Layout, text: str, stand_in: str, shift: int) -> None:
             fence = None
             if kind == "Paragraph":
                 opened = None
+            elif kind == "Table":
+                layout.tables.append((start, end))
             elif kind == "TableCell":
                 cell_end = end
             elif kind == "TableRow" and text[cell_end:end].strip("| \t\n"):
@@ -151,7 +148,7 @@ def _is_nested(text: str, start: int, html_end: int) -> bool:
 def _read_html(layout: Layout, text: str, block: str, start: int) -> None:
     """The parser does not look into a block of HTML, so it gets the block again as one line of a paragraph."""
     if block.lstrip().startswith("<!--") and "-->" not in block:
-        if layout.unclosed_comment is None and text.find("-->", start) < 0:
+        if layout.unclosed_comment is None and text.rfind("-->") < start:
             layout.unclosed_comment = start
         layout.code.append((start, start + len(block)))
     else:

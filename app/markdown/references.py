@@ -8,8 +8,9 @@ from urllib.parse import unquote
 from ..model.urls import EXTERNAL
 from .commonmark import mended, parse
 from .document import parse_html
-from .layout import BLANK, holds, layout_of
-from .source import Source
+from .layout import layout_of
+from .signs import holds
+from .source import BLANK, Source
 
 # The attributes that hold addresses, by tag. Rendering rewrites the same ones.
 TARGETS = {

@@ -10,7 +10,10 @@ from msgspec import Struct
 
 from ..model.problems import Problem, warning
 
+BLANK = "\0"  # stands for each character that an edit must not look into
 GAP = "\ufffc"  # stands where something is left out
+# For the choice of a description: what a pair of shortcodes encloses is set apart from the main text.
+ASIDE_START, ASIDE_END = "<!--aside-->", "<!--/aside-->"
 # What no parser may read is set aside, and its number stands between two of Unicode's noncharacters.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
 HELD = re.compile(f"{OPEN}([0-9]{{1,7}}){CLOSE}")
@@ -43,6 +46,7 @@ class Source(Struct, frozen=True):
     original: str = ""  # which the offsets are into
     held: Sequence[Held] = ()
     notes: Sequence[tuple[int, Note]] = ()
+    is_plain: bool = False  # known to hold nothing but CommonMark
 
     def held_as(self, number: str) -> Held:
         """The author may have typed the same characters, with any number between them."""
@@ -69,10 +73,12 @@ def edited(text: str, edits: list[Edit]) -> Source:
     for edit in sorted(edits, key=lambda edit: edit.start):
         if edit.start < done:
             continue
-        parts += text[done : edit.start], f"{OPEN}{len(held)}{CLOSE}" if isinstance(edit.new, Held) else edit.new
+        new = edit.new
+        if isinstance(new, Held):
+            held.append(Held(new.kind, new.text.replace(BLANK, ""), new.typed.replace(BLANK, ""), new.offset))
+            new = f"{OPEN}{len(held) - 1}{CLOSE}"
+        parts += text[done : edit.start], new.replace(BLANK, "")
         done = edit.end
-        if isinstance(edit.new, Held):
-            held.append(edit.new)
         if edit.note:
             notes.append((edit.start, edit.note))
     return Source("".join(parts) + text[done:], text, held, notes)

@@ -9,11 +9,10 @@ from ..model.plaintext import clean_line
 from . import attributes
 from .document import Element, text_of
 from .source import GAP, HELD, OPEN, Source
-from .tex import convert
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han
 _UNSEEN = frozenset(("script", "style", "svg", "rt", "rp", "iframe"))
-_WRAPPED_UNSPACED = re.compile(f"(?<=[{UNSPACED}。，、])\n(?=[{UNSPACED}])")
+_WRAPPED_UNSPACED = f"(?<=[{UNSPACED}。，、])\n(?=[{UNSPACED}])"  # compiled only when needed, as it takes 3 ms
 # What python-markdown's extensions take up, though the parser that reads summaries does not.
 _DECORATION = re.compile(
     rf"{attributes.ATTRIBUTE_LIST}|(?<![\w:]):(?P<emoji>[a-z][a-z0-9_+-]++):(?![\w:])"
@@ -31,7 +30,7 @@ def plain_text(element: Element, source: Source, *, is_prose: bool = False) -> s
     if ("{" in text or ":" in text or "=" in text or "^" in text) and _DECORATION.search(text):
         text = _words(element, partial(_DECORATION.sub, _undecorate))
     if not text.isascii():
-        text = _WRAPPED_UNSPACED.sub("", text)
+        text = re.sub(_WRAPPED_UNSPACED, "", text) if "\n" in text else text
         if OPEN in text:
             text = HELD.sub(lambda token: _formula(source, token, is_prose), text)
         if not is_prose:
@@ -69,6 +68,8 @@ def _formula(source: Source, token: re.Match[str], is_prose: bool) -> str:
     held = source.held_as(token[1])
     if is_prose and (held.kind == "display" or len(held.text) > 80):
         return GAP
+    from .tex import convert
+
     math = convert([(held.text, False)])[0]
     text = held.text if isinstance(math, str) else spell(math)
     return GAP if is_prose and any(sign in text for sign in "\\^_;") else text

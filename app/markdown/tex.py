@@ -17,7 +17,7 @@ _MACROS = {
     "mbox": r"\text{#1}", "hbox": r"\text{#1}", "textnormal": r"\text{#1}", "pmb": r"\boldsymbol{#1}",
     "substack": r"\begin{subarray}{c}#1\end{subarray}", "displaylines": r"\begin{gathered}#1\end{gathered}",
     "cancelto": r"\cancel{#2}^{#1}", "sgn": r"\operatorname{sgn}", "LaTeX": r"\text{LaTeX}", "TeX": r"\text{TeX}",
-    "textdegree": "°", "euro": r"\text{€}",
+    "KaTeX": r"\text{KaTeX}", "textdegree": "°", "euro": r"\text{€}",
 }  # fmt: skip
 _ENVIRONMENTS = {
     "split": "aligned", "smallmatrix": "matrix", "displaymath": "equation*", "flalign": "align", "flalign*": "align*",

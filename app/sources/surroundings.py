@@ -54,12 +54,13 @@ class SiteSurroundings(Surroundings):
 
     def read(self, path: str) -> str | None:
         root = self.settings.origin.root
-        file = os.path.realpath(os.path.join(root, path)) if path.isprintable() else ""
-        if path.startswith(("/", "../")) or not file or not is_within(file, root):
+        if path.startswith(("/", "../")):
             raise Refused("it lies outside the site's folder")
-        self.state(path)
-        if not os.path.isfile(file):
+        if not self.state(path):
             return None
+        file = os.path.realpath(os.path.join(root, path))
+        if not is_within(file, root) or not os.path.isfile(file):
+            raise Refused("it is no file, or leads outside the site's folder")
         names = path, relative(file, root)  # a symbolic link must not lead round the rules
         exclusions = Exclusions(self.settings)
         for name in names:

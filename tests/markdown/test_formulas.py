@@ -24,7 +24,7 @@ from twinmap.markdown.summary.skim import skim
         (r"\sum_{\substack{a \\ b}}", "//mtr", ["a", "b"]),
         ("50% = y", "//math", ["50%=y"]),
         ("a % why\n= b", "//math", ["a=b"]),
-        ("(x + 2)(x + 3) = x^2 + 5x + 6", "//math[@class='chain']/mrow", ["(x+2)(x+3)", "=x2+5x+6"]),
+        ("(x + 2)^2 + P(x = 3) = x^2 + 5x", "//math[@class='chain']/mrow", ["(x+2)2+P(x=3)", "=x2+5x"]),
     ],
 )
 def test_a_formula_keeps_its_structure(render, tex, path, found):
@@ -49,6 +49,11 @@ def test_a_formula_in_a_quote_or_a_list_is_whole(render, text):
 def test_a_formula_may_touch_its_neighbours(render, text):
     body = render(text)
     assert (len(find(body, "//math")), "$" in text_of(body), body.problems) == (1, False, ())
+
+
+def test_a_bar_is_escaped_only_in_a_table(render):
+    body = render("| $a\\|b$ |\n|---|\n| c |\n\n{% raw %}$a\\|b${% endraw %}")
+    assert find(body, "//mo/text()") == ["|", "‖"]
 
 
 def test_code_and_attributes_keep_their_dollars(render):

@@ -88,6 +88,15 @@ def test_a_description_reads_as_plain_sentences(body, description):
     assert read(body).description == description
 
 
+@pytest.mark.parametrize("heading", ["", "# Two  lenses\n\n", "# A *lens* & more\n\n", "## Lenses\n\n"])
+@pytest.mark.parametrize(
+    "inner", ["**bends**\n`all`", "`*` and `#!py x`", "[bends](a.md)", "is ==it== :smile:", "a > b"]
+)
+def test_the_quick_reading_of_a_plain_opening_agrees_with_the_full_one(heading, inner):
+    body = f"{heading}A lens {inner} light towards its focus, where parallel rays meet.\n\nMore."
+    assert read(body) == read(f"<!-- not plain -->\n\n{body}")
+
+
 def test_reading_time_is_given_only_without_a_description():
     assert read("- word\n" * 600).minutes == 3
     assert read("- 光学入门\n" * 300).minutes == 3

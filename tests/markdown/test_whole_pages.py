@@ -42,6 +42,7 @@ def test_odd_markup_within_the_limits_renders_whole(dialect, unit, count):
         lambda: "[" * 10_000_000,
         lambda: "- " * 5_000 + "x",
         lambda: "<div>" * 5_000,
+        lambda: "# " + "<b>" * 990 + "x",
         lambda: "".join(f"<p><b id={n}></p>" for n in range(5_000)),
         lambda: "<a " + " ".join(f"a{n}" for n in range(50_000)) + ">",
     ],

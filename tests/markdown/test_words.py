@@ -27,6 +27,7 @@ PROSE = "The river rises each spring and floods the low fields by the mill."
         "Cheap is $$ and dear is $$$.",
         "Use Vec<T> or List<String> for <your name here>.",
         "The set {x=1} and {a, b} and {* stars *} and {!wow!}",
+        "Drop <table name> if a<b and c>d.",
         "Take x ^2",
         "[Anna]: Hello",
         "??? what is this",
@@ -60,7 +61,9 @@ def test_markup_between_prices_is_read(render):
     assert skim(text, heading=False, description=True).description.startswith("Plans cost $5/month or $50/year")
 
 
-@pytest.mark.parametrize("text", ["7 %% 2 is 1 and 8 %% 2 is 0", "A $few more words$ here", r"Some \[n = 4\] here"])
+@pytest.mark.parametrize(
+    "text", ["7 %% 2 is 1 and 8 %% 2 is 0", "A $few more words$ here", r"Some \[n = 4\] here", "$$"]
+)
 def test_what_is_ambiguous_stays_with_a_warning(render, text):
     body = render(f"x\n\n{text}")
     assert (find(body, "string(p[2])"), warnings_of(body)) == (text.replace("\\", ""), [("ambiguous", 3)])
@@ -68,11 +71,16 @@ def test_what_is_ambiguous_stays_with_a_warning(render, text):
 
 @pytest.mark.parametrize("marker", [".obsidian/app.json", "../.obsidian/app.json", "notes/.obsidian/app.json", None])
 def test_a_vaults_remarks_stay_private(site, marker):
-    text = "# A %%SECRET%%\n\nOne %% SECRET $x %% $y$ two. ^my-id\n\n%%SECRET\n\n![](SECRET.png)%% `%%`\n\nx %%SECRET"
+    text = "# A %%SECRET%%\n\nOne %% SECRET $x %% $y$ two. ^my-id\n\n%%SECRET\n\n![](SECRET.png)%% `%%`"
+    text += "\n\n$$a %%SECRET%%$$ ![[a.png|%%SECRET%%]]\n\nx %%SECRET"
     files = {"notes/a.md": text, "notes/SECRET.png": "x", **({marker: "{}"} if marker else {})}
     built = site(files, "" if marker else 'syntax = ["obsidian"]').build()
     assert not built.holds("SECRET")
     assert built.html("/notes/a/").xpath("//main//code/text() | //main//span/@id") == ["my-id", "%%"]
+
+
+def test_a_backtick_in_a_remark_does_not_turn_the_next_inside_out(site):
+    assert not site({"a.md": "%% a ` b %% c `d\n\n%% SECRET %%"}, 'syntax = ["obsidian"]').build().holds("SECRET")
 
 
 def test_remarks_are_hidden_once_the_folder_becomes_a_vault(site, monkeypatch):

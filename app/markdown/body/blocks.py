@@ -9,6 +9,7 @@ from ..document import Element, new, remove, replace, split_text, text_of
 from ..source import GAP
 
 _TEXT_WITH_BRACE = etree.XPath(".//text()[contains(., '{')][parent::p or parent::li or parent::td or parent::dd]")
+_TEXT_WITH_GAP = etree.XPath(f".//text()[contains(., '{GAP}')]")
 _PIXELS = {"": 1, "px": 1, "in": 96, "cm": 37.8, "mm": 3.78, "pt": 4 / 3}
 
 
@@ -81,9 +82,12 @@ def _size_in_pixels(image: Element) -> None:
 
 def mark_gaps(body: Element, translate: Callable[[str], str]) -> None:
     """A quiet mark wherever something is left out, and one for several blocks in a row."""
-    for paragraph in body.xpath(f".//p[. = '{GAP}'][not(*)][preceding-sibling::*[1][. = '{GAP}']]"):
-        remove(paragraph)
-    for text in body.xpath(f".//text()[contains(., '{GAP}')]"):
+    for paragraph in reversed([p for p in body.iter("p") if p.text == GAP and not len(p)]):
+        above = paragraph.getprevious()
+        if above is not None and above.text == GAP and not len(above):
+            paragraph.tail = (paragraph.tail or "").strip()
+            remove(paragraph)
+    for text in _TEXT_WITH_GAP(body):
         first, *tails = text.split(GAP)
         words = translate("Not shown here")
         is_alone = not text.is_tail and text.strip() == GAP and text.getparent().tag in ("p", "code")

@@ -44,7 +44,8 @@ def resolve_links(body: Element, resolve: Resolve) -> dict[str, bool]:
         tag = str(element.tag)
         if tag == "img":
             if "src" not in element.attrib and "srcset" not in element.attrib:  # the sanitizer refused it
-                remove(element, f"{element.get('alt', '')} {GAP}".lstrip())
+                element.tag, element.text = "span", f"{element.get('alt', '')} {GAP}".lstrip()
+                element.attrib.clear()
                 continue
             element.set("alt", element.get("alt", ""))
             element.set("loading", element.get("loading", "lazy"))

@@ -121,7 +121,11 @@ def _allow_breaks(math: Element) -> None:
     depth = 0
     for child in list(math):
         sign = child.text if child.tag == "mo" else None
-        depth += (sign in ("(", "[", "{")) - (sign in (")", "]", "}"))
+        base = child[0].text if child.tag in ("msup", "msub", "msubsup") else sign  # the ")" of (a+b)^2
+        if base in ("(", "[", "{"):
+            depth += 1
+        elif base in (")", "]", "}"):
+            depth -= 1
         follows_space = len(rows[-1]) > 0 and rows[-1][-1].get("width") in ("1em", "2em")
         if depth <= 0 and (follows_space or (sign in _RELATIONS and len(rows[-1]) > 1)):  # a lone x stays with its =
             rows.append(new("mrow"))

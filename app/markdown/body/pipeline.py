@@ -10,8 +10,8 @@ from .. import attributes
 from ..commonmark import commonmark, mended
 from ..document import to_html
 from ..includes import expand_includes
-from ..layout import holds
 from ..prepare import prepare
+from ..signs import holds
 from ..source import GAP, Source
 from ..surroundings import ALONE, Surroundings
 from .blocks import drop_contents_markers, mark_gaps, shape_tasks, take_attributes, wrap_tables

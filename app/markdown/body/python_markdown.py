@@ -10,7 +10,8 @@ from markdown import Markdown
 from ..attributes import ATTRIBUTES
 from ..complexity import count_marks
 from ..containers import KINDS
-from ..layout import BLANK, layout_of
+from ..layout import layout_of
+from ..source import BLANK
 
 _Settings = dict[str, dict[str, Any]]
 

@@ -11,7 +11,7 @@ from ..opening import STOPS, is_data
 from ..source import GAP
 from ..spelling import UNSPACED
 
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_UNSPACED_RUN = f"[{UNSPACED}]+"  # compiled only when needed, as it takes 1 ms
 _VARIABLE = re.compile(r"\{\{[^{}]*\}\}")
 # Syntax that no parser took up, and bylines.
 _NOT_PROSE = re.compile(
@@ -75,7 +75,7 @@ def describe(paragraphs: Iterable[Paragraph | str], title: str = "", *, is_whole
 
 
 def reading_minutes(text: str) -> int:
-    spaced = text if text.isascii() else _UNSPACED_RUN.sub("", text)
+    spaced = text if text.isascii() else re.sub(_UNSPACED_RUN, "", text)
     words = sum(len(spaced[start : start + 100_000].split()) for start in range(0, len(spaced), 100_000))
     minutes = words / 200 + (len(text) - len(spaced)) / 400
     return max(1, round(minutes)) if minutes else 0
@@ -85,7 +85,11 @@ def _prose(paragraph: Paragraph, title: str) -> str:
     """A paragraph's text, or "" if it is no prose."""
     text = paragraph.text
     bare = paragraph.without_code or text
-    if _NOT_PROSE.match(bare) or _RESIDUE.search(_VARIABLE.sub("", bare)) or _BANNER.match(text):
+    if (
+        _NOT_PROSE.match(bare)
+        or _RESIDUE.search(_VARIABLE.sub("", bare) if "{" in bare else bare)
+        or _BANNER.match(text)
+    ):
         return ""
     if paragraph.without_links is not None or "://" in text:
         own = text if paragraph.without_links is None else paragraph.without_links
@@ -119,7 +123,7 @@ def _finish_lead_in(text: str, paragraph: Paragraph) -> str:
     whole = max((found.end() for found in SENTENCE_END.finditer(stem)), default=0)
     if whole and _weight(stem[:whole]) >= _ENOUGH:
         return stem[:whole]
-    unspaced = text[-1] == "：" or bool(_UNSPACED_RUN.search(stem[-3:]))
+    unspaced = text[-1] == "：" or bool(re.search(_UNSPACED_RUN, stem[-3:]))
     stop = "。" if unspaced else "."
     whole_items = list(takewhile(lambda item: GAP not in item and not _RESIDUE.search(item), paragraph.items))
     if items := [item.rstrip(".,;:。、：") for item in whole_items if item]:
@@ -134,4 +138,4 @@ def _finish_lead_in(text: str, paragraph: Paragraph) -> str:
 
 def _weight(text: str) -> int:
     """Length, where a Chinese or Japanese character says as much as two or three letters."""
-    return len(text) if text.isascii() else len(text) + 3 * sum(map(len, _UNSPACED_RUN.findall(text))) // 2
+    return len(text) if text.isascii() else len(text) + 3 * sum(map(len, re.findall(_UNSPACED_RUN, text))) // 2

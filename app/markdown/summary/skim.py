@@ -8,16 +8,15 @@ from msgspec.structs import replace
 
 from ..commonmark import commonmark
 from ..document import Element, parse_html, text_of
-from ..includes import expand_includes
 from ..opening import opening_heading
-from ..prepare import may_span_blocks, prepare
+from ..prepare import prepare
 from ..references import as_python_markdown, find_references, last_reference, may_hide_references
-from ..source import Source
+from ..signs import holds, may_have_includes
+from ..source import ASIDE_END, ASIDE_START, Source
 from ..spelling import plain_text
 from ..surroundings import ALONE, Surroundings
-from ..syntax.shortcodes import ASIDE_END, ASIDE_START, has_pairs
 from .description import describe, reading_minutes
-from .paragraphs import paragraphs
+from .paragraphs import paragraphs, plain_opening
 
 
 class Skim(Struct, frozen=True):
@@ -35,6 +34,7 @@ LONG = 100_000  # such a page is read whole, so that one past the limits on mark
 _TIGHT_HEADING = re.compile(r"\n*+#{1,6}+(?=[^\s#])").match  # "#Title" is one only to Python-Markdown
 _FIRST_PROSE = 100  # characters, within which a title and a description seldom end
 _MAY_RUN_ON = ("<", "{", "%", ":", "：", "///")  # into the next paragraph
+_END_OF_PAIR = re.compile(r"\{(?:\{[<%] */|%[-+]? *end)").search  # of shortcodes
 _LONGEST_TITLE = 1_000
 
 
@@ -45,15 +45,16 @@ def skim(
     if heading and (hashes := _TIGHT_HEADING(body)):
         is_python_markdown = dialect == "python-markdown" if dialect else around.is_python_markdown()
         body = f"{hashes[0]} {body[hashes.end() :]}" if is_python_markdown else body
-    if "{" not in body and "<" not in body:
+    if not may_have_includes(body):
         return _skim(body, heading, description, title, around)
-    text = expand_includes(body, around).text
-    public = text if text is body else expand_includes(body, around, only_public=True).text
-    if public == text:
-        return _skim(text, heading, description, title, around)
+    from ..includes import expand_includes
+
+    whole = expand_includes(body, around)
+    if not whole.may_be_hidden:
+        return _skim(whole.text, heading, description, title, around)
     # The maps must not quote a file that proves to be hidden, but the images that it names are needed if it is not.
-    label = _skim(public, heading, description, title, around)
-    files = _skim(text, False, False, title, around)
+    label = _skim(expand_includes(body, around, only_public=True).text, heading, description, title, around)
+    files = _skim(whole.text, False, False, title, around)
     return replace(files, heading=label.heading, description=label.description, minutes=label.minutes)
 
 
@@ -72,8 +73,11 @@ def _skim(body: str, heading: bool, description: bool, title: str, around: Surro
         more_images, more_links = _without(all_images, images), _without(all_links, links)
     opening, prose, minutes = "", "", 0
     if heading or description:
-        has_asides = description and bool(source.notes) and has_pairs(start)
-        if not has_asides:
+        has_asides = description and bool(source.notes) and bool(_END_OF_PAIR(start))
+        if source.is_plain and (plain := plain_opening(html)):
+            opening = plain[0] if heading else ""
+            prose = describe(plain[1:], title or opening, is_whole=False) if description else ""
+        if not prose and (description or not opening) and not has_asides:
             opening, prose = _label(parse_html(_first_paragraphs(html)), source, heading, description, title, False)
         if not prose and (description or not opening):
             if has_asides or start is not body:
@@ -89,11 +93,23 @@ def _skim(body: str, heading: bool, description: bool, title: str, around: Surro
 
 def _start_of(body: str, last_link: int) -> str:
     """As little of a page as holds its links and, most likely, its first prose. Reading costs by the byte."""
-    end = body.find(".\n\n", _FIRST_PROSE) + 1
-    if last_link < end < 1_000 and end and not any(mark in body[:end] for mark in _MAY_RUN_ON):
-        return body[:end]
-    end = body.find("\n\n#", max(last_link, 1))
-    return body if end < 0 or may_span_blocks(body[:end]) else body[:end]
+    start = body[: body.find(".\n\n", _FIRST_PROSE, 1_000) + 1]
+    if start and last_link < len(start) and not any(map(start.__contains__, _MAY_RUN_ON)):
+        return start
+    start = body[: max(0, body.find("\n\n#", max(last_link, 1)))]
+    return body if not start or _may_span_sections(start) else start
+
+
+def _may_span_sections(text: str) -> bool:
+    """Whether something in the text may end only in a later section, so that it cannot be read without the rest."""
+    if "{" in text and any(map(text.__contains__, ("{{", "{%", "{/*", "{# ", "{#\n"))):
+        return True
+    if "<" in text:
+        from ..syntax import tags
+
+        if "<pre" in text or tags.gives_cause(text):
+            return True
+    return "%" in text and holds(text, "%%")
 
 
 def _first_paragraphs(html: str) -> str:

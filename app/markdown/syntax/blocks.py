@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ..attributes import pairs
-from ..layout import Layout, holds
+from ..layout import Layout
+from ..signs import holds
 from ..source import Edit, Held, Note, remark_on
 
 _TITLED = re.compile(r"(?:```|~~~)[^\n`]{0,200}?\b(?:title|filename|file)=")

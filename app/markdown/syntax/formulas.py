@@ -1,28 +1,30 @@
 """Sets formulas aside, so that neither dialect reads Markdown in them and both find the same ones."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from ..dollars import judge, reads_as_words
-from ..layout import BLANK, Layout, blanked
-from ..source import Edit, Held, Note, is_alone, margin_of, remark_on
+from ..layout import Layout, blanked
+from ..source import BLANK, Edit, Held, Note, is_alone, margin_of, remark_on
 
 # The parser knows only dollar signs, and ends $$ at a line that starts with "-" or "=". None spans a blank line.
 _NEXT_LINE = r"\n(?![ \t>]*+\n)"
 _DELIMITED = re.compile(
     rf"""\\[\\$]
     | \$\$ (?P<dollars> (?:[^$\\\n]++|\\.?|\$(?!\$)|{_NEXT_LINE})++ ) \$\$
+    | (?P<lone> \$\$ )
     | \\\( (?P<round> (?:[^\\\n]++|\\[^()\n])++ ) \\\)
     | \\\[ (?P<square> (?:[^\\\n]++|\\[^\[\]\n]|{_NEXT_LINE})++ ) \\\]
     | (?P<whole> \\begin\{{(?P<name>[A-Za-z]++\*?)\}}
-        (?:[^\\\n]++|\\(?!(?:begin|end)\{{(?P=name)\}}).?|{_NEXT_LINE})*+ \\end\{{(?P=name)\}} )""",
+        (?:[^\\\n]++|\\(?!(?:begin|end)\{{(?P=name)\}}).?|{_NEXT_LINE}){{0,600}}+ \\end\{{(?P=name)\}} )""",
     re.VERBOSE,
 )
 _ONLY_TEX = re.compile(r"(?<!\\)(?:\\[A-Za-z]|\^|_[{\d])")
 _DOUBTFUL = Note(
     "ambiguous",
-    "this may be meant for a formula, but reads as text and is shown as typed",
-    r"in a formula, put words in \text{ } and use $ signs; in text, write \$ for a dollar sign",
+    "this may be meant for a formula, but is shown as typed",
+    r"a formula has $ signs, no blank line, and its words in \text{ }; in text, write \$ for a dollar sign",
 )
 
 
@@ -35,7 +37,14 @@ def gives_cause(text: str) -> bool:
 def edits(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
     inline = [(start, end) for start, end in layout.formulas if prose[start] == prose[end - 1] == "$"]
     for start, end in inline:
-        yield _hold(text, start, end, text[start + 1 : end - 1].strip("`"), is_display=False)
+        tex = text[start + 1 : end - 1].strip("`")
+        if (
+            "\\|" in tex
+            and (table := bisect(layout.tables, (start, len(text))))
+            and start < layout.tables[table - 1][1]
+        ):
+            tex = tex.replace("\\|", "|")  # as a cell must write it
+        yield _hold(text, start, end, tex, is_display=False)
     yield from (remark_on(offset, _DOUBTFUL) for offset in layout.doubtful if prose[offset] == "$")
     if "$$" not in prose and "\\" not in prose:
         return
@@ -53,6 +62,8 @@ def edits(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
 def _judge(text: str, found: re.Match[str], kind: str, tex: str) -> str:
     start, end = found.span()
     alone = is_alone(text, start, end)
+    if kind == "lone":
+        return "doubtful" if alone else "text"
     if kind == "whole":
         return "formula" if alone else "text"
     if kind == "dollars":

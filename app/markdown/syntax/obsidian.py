@@ -6,7 +6,7 @@ from html import escape
 from urllib.parse import quote
 
 from ..anchors import anchor
-from ..layout import holds
+from ..signs import holds
 from ..source import Edit, Note, is_alone, remark_on
 
 # One above "key = value" is the heading of a TOML table, and one before a bracket is the text of an ordinary link.
@@ -26,14 +26,15 @@ def gives_cause(text: str) -> bool:
     return holds(text, "%%") or holds(text, "[[") or ("^" in text and bool(_BLOCK_ID.search(text)))
 
 
-def remarks(prose: str, in_vault: Callable[[], bool]) -> Iterator[Edit]:
+def remarks(text: str, prose: str, in_vault: Callable[[], bool]) -> Iterator[Edit]:
     """Outside a vault, %% is also R's remainder and a doubled percent sign, and only whole lines can be no prose."""
     start = prose.find("%%")
     is_private = start >= 0 and in_vault()
     while start >= 0:
         closer = prose.find("%%", start + 2)
         end = closer + 2
-        if closer < 0:
+        # A stray backtick in a remark can make code of its end. Each later remark would then be read inside out.
+        if closer < 0 or (is_private and closer != text.find("%%", start + 2) and prose.count("%%", start) % 2):
             if is_private:
                 yield Edit(start, len(prose), "", _UNCLOSED)
             return

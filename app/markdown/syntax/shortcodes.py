@@ -6,11 +6,8 @@ from html import escape
 from urllib.parse import quote
 
 from ..attributes import pairs
-from ..layout import holds
-from ..source import GAP, Edit, Note, is_alone, margin_of
-
-# For the choice of a description: what a pair of shortcodes encloses is set apart from the main text.
-ASIDE_START, ASIDE_END = "<!--aside-->", "<!--/aside-->"
+from ..signs import holds
+from ..source import ASIDE_END, ASIDE_START, GAP, Edit, Note, is_alone, margin_of
 
 # The name of the group that matches is the kind. What matches without a group is not meant for readers.
 _IN_BRACES = re.compile(
@@ -64,14 +61,13 @@ def _starts_script(text: str) -> bool:
     return "port " in text and ("\nimport " in text or "\nexport " in text or text.startswith(("import ", "export ")))
 
 
-def has_pairs(text: str) -> bool:
-    return bool(_CLOSER.search(text))
-
-
 def edits(text: str, prose: str, asides: bool) -> Iterator[Edit]:
     paired = {hugo or liquid for hugo, liquid in _CLOSER.findall(prose)}
     for found in _IN_BRACES.finditer(prose):
-        yield _in_braces(text, found, paired, asides)
+        if found.lastgroup == "raw":  # what lies between is still Markdown
+            yield from (Edit(found.start(), found.start("raw")), Edit(found.end("raw"), found.end()))
+        else:
+            yield _in_braces(text, found, paired, asides)
     has_containers = holds(prose, ":::") and ":::" in map(str.strip, prose.split("\n"))
     for found in _ON_LINES.finditer("\n" + prose):
         start, end, kind = found.start(), found.end() - 1, found.lastgroup
@@ -92,7 +88,7 @@ def _in_braces(text: str, found: re.Match[str], paired: set[str], asides: bool) 
     if kind is None:  # two stray signs could enclose a whole section
         return Edit(start, end, "", _LONG_COMMENT if found[0][1] == "#" and "\n\n" in found[0] else None)
     name = text[found.start(kind) : found.end(kind)]
-    if kind in ("raw", "address"):
+    if kind == "address":
         return Edit(start, end, name)
     if kind == "heading_id":
         return Edit(start, end, f"{{{name}}}")

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..containers import KINDS
-from ..layout import holds
+from ..signs import holds
 from ..source import Edit
 
 _LINE = re.compile(

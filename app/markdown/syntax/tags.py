@@ -18,6 +18,7 @@ _UNSEEN = frozenset(("script", "style", "link", "meta", "base", "template", "nos
 _EMBEDDED = frozenset(("iframe", "svg", "math", "object", "embed", "canvas", "form", "select", "textarea", "button"))
 _NEVER_CLOSED = frozenset(("link", "meta", "base", "embed", "param"))
 _NAME = re.compile(r"<([A-Za-z][A-Za-z0-9-]*+|!--)(?![:@.])")
+_WORDS = re.compile(r"<(?!input|br|hr)[A-Za-z]++ ++(?!markdown)[^<>=/\n]{1,100}+>")  # "<table name>" is seldom a table
 _TRUST = 'set raw_html = "trust" if you trust every author, or write it in Markdown'
 
 
@@ -25,16 +26,16 @@ def gives_cause(text: str) -> bool:
     if "<" not in text:
         return False
     names = {name.lower() for name in set(_NAME.findall(text))} - _PLAIN
-    return bool(names - {"!--"}) or text.rfind("<!--") > text.rfind("-->")
+    return bool(names - {"!--"} or _WORDS.search(text)) or text.rfind("<!--") > text.rfind("-->")
 
 
 def edits(text: str, tags: list[Tag], trust: bool) -> Iterator[Edit]:
     closers = _closers(text, tags)
     done = 0
     for tag in tags:
-        if tag.closes or tag.name in _PLAIN or tag.start < done:
-            continue
         typed, closer = text[tag.start : tag.end], closers.get(tag.start)
+        if tag.closes or tag.start < done or (tag.name in _PLAIN and (closer or not _WORDS.fullmatch(typed))):
+            continue
         is_whole = closer or typed.endswith("/>") or (tag.name in _NEVER_CLOSED and "=" in typed)
         if not is_whole:  # Vec<T>, or <your name>
             if not (trust and "=" in typed):

@@ -62,8 +62,9 @@ def scan(
         or ((suspects is None or path in suspects or path in listing.links) and has_changed(root + path, record))
     ]
     if stale:
+        # Before the workers fork, so that each need not import them.
         from .. import surroundings  # noqa: F401
-        from . import read  # noqa: F401  # before the workers fork, so that each need not import it
+        from . import read  # noqa: F401
 
     jobs = batches(stale, BATCH)
     for done, batch in enumerate(spread(read_batch, (settings, clock), jobs), 1):
