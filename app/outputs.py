@@ -6,20 +6,21 @@ from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from .disk.read import read_bytes
 from .disk.state import fingerprint
 from .model.problems import Failure, Problem
-from .model.settings import Origin
+from .model.settings import Origin, Settings
 from .model.site import Page, Site
 from .model.urls import map_root
 from .model.visibility import Visibility
 from .render.frame import Frame
 from .render.map import pages as map_pages
 from .render.map.layout import Layout, MapPage
-from .render.map.search import SEARCH_INDEX, search_index
+from .render.search.box import for_box
+from .render.search.index import Headings, SearchIndex
 from .render.sitemap.files import INDEX, Sitemaps
 from .render.sitemap.robots import robots_txt
 from .render.sitemap.xml import urlset_xml
@@ -68,6 +69,7 @@ class Outputs:
         self._texts: dict[str, Text | None] = {}
         self._host_frames: dict[tuple[str, bool], HostFrame] = {}
         self._layouts: dict[str, Layout] = {}
+        self._search_indexes: dict[str, SearchIndex] = {}
 
     def __reduce__(self) -> tuple[type["Outputs"], tuple[Site, Theme]]:
         return Outputs, (self.site, self.theme)
@@ -88,7 +90,7 @@ class Outputs:
         yield from (settings.map.path + name for name in self.theme.assets)
         for language in self.site.homes:
             yield from self.layout(language).pages
-            yield map_root(settings, language) + SEARCH_INDEX
+            yield from (map_root(settings, language) + name for name in self.search_index(language).files)
         yield from (page.url for page in self.site.options.host_pages if not self.place_on_map(page.url))
         yield from (url for url in self.sitemaps.files if url != INDEX)
         if self.sitemaps.files and self.site.options.gzip_twin:
@@ -121,11 +123,23 @@ class Outputs:
         name = url[len(settings.map.path) :]
         if name in self.theme.assets:
             return made(ASSET_TYPES[name.rpartition(".")[2]], lambda: self.theme.assets[name])
-        for language, home in self.site.homes.items():
-            if url == map_root(settings, language) + SEARCH_INDEX:
-                return made("application/json", partial(search_index, home, settings.base_path))
+        if url.endswith(".json"):
+            return self.search_output(url)
         place = self.place_on_map(url)
         return self.map_page_output(url, *place) if place else None
+
+    def search_output(self, url: str) -> Output | None:
+        names = ((language, url.removeprefix(map_root(self.site.settings, language))) for language in self.site.homes)
+        found = (self.search_index(language).files.get(name) for language, name in names if name.startswith("search"))
+        file = next(filter(None, found), None)
+        return made("application/json", lambda: json.encode(file.data()), file.inputs) if file else None
+
+    def search_index(self, language: str) -> SearchIndex:
+        if language not in self._search_indexes:
+            home, box = self.site.homes[language], for_box(self.frame(language))
+            headings_of = partial(page_headings, self.site.settings, self.read_source)
+            self._search_indexes[language] = SearchIndex(home, headings_of, box)
+        return self._search_indexes[language]
 
     def place_on_map(self, url: str) -> tuple[str, MapPage] | None:
         """The map page at an address, with its language."""
@@ -269,6 +283,19 @@ class Outputs:
             home, url = self.site.homes[language], map_root(settings, language)
             self._layouts[language] = Layout(home, url, settings.map.links_per_page, taken)
         return self._layouts[language]
+
+
+def page_headings(settings: Settings, read: "ReadSource | None", page: Page) -> Headings:
+    """A page that cannot be read has none. Its fault is reported when it is rendered."""
+    record = page.record
+    if not record.has_body:
+        return record.label.headings
+    from .render.search.headings import headings_in
+    from .sources.markdown.read import read_source
+
+    with suppress(Failure):
+        return headings_in(read(record) if read else read_source(settings.origin.root, record), page, settings)
+    return ()
 
 
 def compressed(data: bytes) -> bytes:

@@ -98,6 +98,7 @@ class Label(Struct, frozen=True, array_like=True, gc=False):
     description: str = ""
     lastmod: str = ""
     minutes: int = 0  # of reading, which stands in for a missing description
+    headings: tuple[tuple[str, str], ...] = ()  # each with its text and id, of a page that has no body for us to read
 
 
 class Record(Struct, frozen=True, array_like=True, gc=False):

@@ -1,6 +1,7 @@
 """What every HTML page has around its content."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from markupsafe import Markup
@@ -10,6 +11,7 @@ from ..model.site import Page, Site
 from ..model.urls import encode, map_root
 from .language import Language, language_for
 from .map.lines import Wording
+from .search.index import SEARCH_INDEX
 from .theme import Theme
 
 MAX_CRUMBS = 8
@@ -69,11 +71,17 @@ class Frame:
             "icon_href": icon_href(site, theme),
             "language_name": self.choices[code][0] if self.choices else "",
         }
+        self.search_href = map_href + SEARCH_INDEX if home else ""
         self.inputs = shared, self.maps, self.choices
         self.context = shared | {"language": self.language, "_": self.language.gettext, "assets": theme.hrefs}
 
     def render(self, template: str, **context: Any) -> bytes:
-        return self.theme.render(template, self.context | context)
+        return self.theme.render(template, {**self.context, "search_html": self.search_html, **context})
+
+    @cached_property
+    def search_html(self) -> Markup:
+        context = self.context | {"search_href": self.search_href}
+        return Markup(self.theme.render("search.html", context).decode() if self.search_href else "")
 
     def versions(self, hrefs: dict[str, str]) -> list[Version]:
         """The other languages, given where each one leads."""

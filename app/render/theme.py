@@ -18,7 +18,8 @@ from ..model.urls import encode
 if TYPE_CHECKING:
     from jinja2 import Environment, Template
 
-STYLES = ("twinmap.css", "map.css", "text.css", "code.css")  # published as one
+STYLES = ("twinmap.css", "map.css", "search.css", "text.css", "code.css")  # published as one
+STYLES_IN_THEME = ("twinmap.css", "map.css", "search.css", "in-theme.css")
 
 
 class Theme:
@@ -46,13 +47,13 @@ class Theme:
         style = "".join(static.joinpath(name).read_text("utf-8") for name in STYLES)
         if settings.stylesheet:
             style += read_text(root, settings.stylesheet)
-        self.assets = {"twinmap.css": style.encode()} | {
-            name: static.joinpath(name).read_bytes() for name in ("search.js", "icon.svg")
-        }
+        scripts, scripts_version = versioned_scripts()
+        self.assets = {"twinmap.css": style.encode(), "icon.svg": static.joinpath("icon.svg").read_bytes(), **scripts}
         if in_theme:
             self.assets["in-theme.css"] = style_within_theme(settings).encode()
+        address = settings.base_path + encode(settings.map.path)
         self.hrefs = {
-            name: f"{settings.base_path}{encode(settings.map.path)}{name}?v={xxh3_64_hexdigest(data)[:8]}"
+            name: f"{address}{name}?v={scripts_version if name in scripts else xxh3_64_hexdigest(data)[:8]}"
             for name, data in self.assets.items()
         }
         self.version = fingerprint(self.sources, self.hrefs)
@@ -90,7 +91,15 @@ class Theme:
 
     def compile_map(self) -> None:
         """Ahead of time, for the map. A faulty template is reported when it is used."""
-        for name in ("map.html", "map_content.html", "lines.html", "base.html", "crumbs.html", "parts.html"):
+        for name in (
+            "map.html",
+            "map_content.html",
+            "lines.html",
+            "base.html",
+            "crumbs.html",
+            "parts.html",
+            "search.html",
+        ):
             with suppress(Exception):
                 self.template(name)
 
@@ -120,10 +129,18 @@ class Theme:
         return error("template", path, f"the template fails: {reason}", hint, line)
 
 
+def versioned_scripts() -> tuple[dict[str, bytes], str]:
+    """The scripts share one version, which their imports name too, so that no browser mixes old ones with new."""
+    found = (file for file in files("twinmap.static").iterdir() if file.name.startswith("search"))
+    scripts = dict(sorted((file.name, file.read_bytes()) for file in found if file.name.endswith(".js")))
+    version = xxh3_64_hexdigest(b"".join(scripts.values()))[:8]
+    return {name: text.replace(b'.js"', f'.js?v={version}"'.encode()) for name, text in scripts.items()}, version
+
+
 def style_within_theme(settings: Settings) -> str:
     """Ours under an id, so that it outweighs the theme's rules, and in pixels, since themes change what a rem is."""
     static = files("twinmap.static")
-    style = "".join(static.joinpath(name).read_text("utf-8") for name in ("twinmap.css", "map.css", "in-theme.css"))
+    style = "".join(static.joinpath(name).read_text("utf-8") for name in STYLES_IN_THEME)
     style = re.sub(r"([\d.]+)rem\b", lambda size: f"{float(size[1]) * 16:g}px", style)
     if settings.stylesheet:
         style += read_text(settings.origin.root, settings.stylesheet)

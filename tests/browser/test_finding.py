@@ -10,6 +10,7 @@ CHAPTER = re.compile("/learn/science/optics/two/waves/$")
 
 def offered(tab, query):
     tab.get_by_role("combobox").fill(query)
+    expect(tab.get_by_role("search")).not_to_have_attribute("aria-busy", "true")
     expect(tab.get_by_role("status")).to_have_text(re.compile("found|No page"))
     return tab.locator("[role=option] > span").all_text_contents()
 
@@ -47,7 +48,7 @@ def test_the_keyboard_alone_reaches_a_deep_chapter(visit):
 
 def test_search_shows_the_section_and_works_by_keyboard(visit):
     tab = visit("/map/")
-    assert offered(tab, "interf") == ["Interference"]
+    assert offered(tab, "interf") == ["2.1 Interference"]
     expect(tab.get_by_role("option")).to_contain_text("Science › Optics › Beyond rays")
     tab.keyboard.press("Escape")
     expect(tab.get_by_role("combobox")).to_have_attribute("aria-expanded", "false")
@@ -74,8 +75,8 @@ def test_search_ignores_case_and_accents_in_any_script(visit):
         "сосной": ["Ёлка и сосна"],
         "折射": ["光的折射定律"],
         "o'zbek": ["Oʻzbek tili"],
-        "wavelength": ["Interference"],
-        "science interference": ["Interference"],
+        "wavelength": ["2.1 Interference"],
+        "science interference": ["2.1 Interference"],
         "<img": ["<img src=x onerror=alert(1)>"],
         "zebra": [],
     }.items():
@@ -95,7 +96,7 @@ def test_the_index_is_fetched_on_first_use_and_again_after_a_failure(visit):
     tab.get_by_role("combobox").fill("interf")
     expect(tab.get_by_role("status")).to_contain_text("could not be loaded")
     tab.unroute("**/search.json")
-    assert offered(tab, "interfe") == ["Interference"]
+    assert offered(tab, "interfe") == ["2.1 Interference"]
 
 
 def test_the_language_switcher_leads_to_the_same_page(visit):

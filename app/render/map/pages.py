@@ -1,4 +1,4 @@
-"""Renders the map's pages, and the index that their search box fetches."""
+"""Renders the map's pages."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,6 @@ from .layout import Layout, MapPage, anchor_of, route_to
 from .lines import Line, all_titles
 from .ranges import alone
 from .rows import Row
-from .search import SEARCH_INDEX
 
 if TYPE_CHECKING:
     from .host_page import HostFrame
@@ -64,7 +63,7 @@ def map_context(site: Site, frame: Frame, layout: Layout, page: MapPage) -> dict
         "own": own,
         "lines": lines,
         "jumps": jumps(lines),
-        "search_href": frame.base_path + encode(layout.root) + SEARCH_INDEX,
+        "search_href": frame.search_href,
     }
 
 

@@ -10,7 +10,7 @@ from ...model.urls import encode
 from .links import HOME, link_of, spellings
 from .menu import Step, menu_trail
 from .metadata import MODIFIED, PUBLISHED, Metadata
-from .text import LONGEST, first_paragraphs, heading_of, main_of, strip_theme
+from .text import LONGEST, first_paragraphs, heading_of, inner_headings, main_of, strip_theme
 
 OUR_STYLES = ("twinmap.css", "in-theme.css")
 MOST_OWN_LINKS = 8
@@ -27,6 +27,7 @@ class HtmlPage(Struct, frozen=True, array_like=True, gc=False):
     title: str = ""
     social_title: str = ""
     heading: str = ""
+    inner_headings: tuple[tuple[str, str], ...] = ()  # each with its text and id
     description: str = ""
     paragraphs: tuple[str, ...] = ()
     digest: int = 0  # of the main text
@@ -100,6 +101,7 @@ def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> Html
         title=title,
         social_title=clean_line(meta.first("og:title")[:1000]),
         heading=heading_of(main),
+        inner_headings=inner_headings(main),
         description=shorten(clean_line(meta.first("description", "og:description")[:2000]), LONGEST),
         paragraphs=paragraphs,
         digest=xxh3_64_intdigest(letters),

@@ -83,7 +83,9 @@ def make_records(
                 traits=PLAIN if traits == PLAIN else traits,
             )
             lastmod = (its.source and its.source.label.lastmod) or its.lastmod
-            label = Label(facts[file].title, labels.description(page, titles[file]), lastmod, page.minutes)
+            label = Label(
+                facts[file].title, labels.description(page, titles[file]), lastmod, page.minutes, page.inner_headings
+            )
             records[its.path] = Record(its.path, placement, label, page.digest)
         given = settings.of_language(language)
         language_settings[language] = replace(given, title=given.title or settings.title or labels.site_name)

@@ -33,6 +33,8 @@ NOT_PROSE_CLASS = re.compile(
 FIELD = re.compile(r"[^\s:]+(?: [^\s:]+){0,2} ?[:：] ?\S")  # "Source code: Lib/json"
 STOPS = tuple(".!?…:。！？：؟।")
 MOST_PARAGRAPHS = 4
+MOST_HEADINGS = 100
+LONGEST_HEADING = 120
 MOST_BLOCKS = 150  # that are looked at in search of prose
 MOST_AFTER_PROSE = 6
 DEEPEST = 60
@@ -59,7 +61,28 @@ def strip_theme(main: LexborNode) -> None:
 
 def heading_of(main: LexborNode) -> str:
     heading = main.css_first("h1") or main.css_first("h2")
-    return clean_line(heading.text()[:1000].replace("\u200b", "")).strip("¶#§🔗\uf0c1 ") if heading else ""
+    return words_of_heading(heading) if heading else ""
+
+
+def words_of_heading(heading: LexborNode) -> str:
+    return clean_line(heading.text()[:1000].replace("\u200b", "")).strip("¶#§🔗\uf0c1 ")
+
+
+def inner_headings(main: LexborNode) -> tuple[tuple[str, str], ...]:
+    """The text and id of each heading that a link can lead to."""
+    found = ((heading, id_of_heading(heading)) for heading in main.css("h2, h3, h4")[:MOST_HEADINGS])
+    return tuple((words_of_heading(heading)[:LONGEST_HEADING], name) for heading, name in found if name)
+
+
+def id_of_heading(heading: LexborNode) -> str:
+    """Its own, that of an anchor within it, or that of the section which it opens."""
+    if own := heading.id:
+        return own
+    if inner := heading.css_first("[id], a[name]"):
+        return inner.id or inner.attrs.get("name") or ""
+    section = heading.parent
+    opening = section.css_first("h1, h2, h3, h4") if section and section.id else None
+    return section.id or "" if section and opening and opening.mem_id == heading.mem_id else ""
 
 
 def first_paragraphs(main: LexborNode) -> tuple[str, ...]:

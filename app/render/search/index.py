@@ -1,0 +1,146 @@
+"""Plans the files of one language's search index. docs/architecture.md has their format."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from operator import add, attrgetter
+
+from msgspec import Struct
+
+from ...disk.state import fingerprint
+from ...model.site import Page
+from .words import WordFiles, invert, length_digits, positions, width_for
+
+SEARCH_INDEX = "search.json"
+MOST_WHOLE = 5_000  # pages. A browser fetches all of an index up to this size, and only then does it hold headings
+BLOCK = 256  # entries in a file of pages: 30 such files, for 30 matches, come to about 150 kB gzipped
+ENTRIES_A_FILE = {"titles": 2_000, "descriptions": 750}  # for a file of words of about 25 kB gzipped
+
+Headings = Sequence[tuple[str, str]]  # each with its text and its id
+
+
+class IndexFile(Struct, frozen=True):
+    data: Callable[[], object]  # to be written as JSON
+    inputs: Callable[[], object]
+
+
+class SearchIndex:
+    """An entry is a page or a plain heading of the map, and is known by its position in reading order."""
+
+    def __init__(self, home: Page, headings_of: Callable[[Page], Headings], for_box: object) -> None:
+        self.headings_of, self.for_box = headings_of, for_box
+        self.is_whole = home.size <= MOST_WHOLE
+        self.pages, self.depths = [home], [0]
+        self.trails: dict[int, tuple[str, ...]] = {}  # the titles above the first entry of each block
+        self.add(home.children, ())
+
+    def add(self, siblings: Sequence[Page], trail: tuple[str, ...]) -> None:
+        pages, depths, depth = self.pages, self.depths, len(trail)
+        for page in siblings:
+            if not len(pages) % BLOCK:
+                self.trails[len(pages)] = trail
+            pages.append(page)
+            depths.append(depth)
+            if page.children:
+                self.add(page.children, (*trail, page.title))
+
+    @cached_property
+    def files(self) -> dict[str, IndexFile]:
+        """By name, from the map's folder."""
+        files = {SEARCH_INDEX: IndexFile(self.outline, self.outline)}
+        for number, start in enumerate(range(0, len(self.pages), BLOCK)):
+            block = partial(self.block, start)
+            files[f"search/pages-{number}.json"] = IndexFile(block, block)
+            if self.is_whole:
+                headings = IndexFile(partial(self.headings, start), partial(self.heading_inputs, start))
+                files[f"search/headings-{number}.json"] = headings
+        if not self.is_whole:
+            files.update(self.word_files("titles", lambda: self.title_words, lambda: self.title_inputs))
+            files.update(
+                self.word_files("descriptions", lambda: self.description_words, lambda: self.description_inputs)
+            )
+        return files
+
+    def outline(self) -> dict[str, object]:
+        return {
+            "box": self.for_box,
+            "isWhole": self.is_whole,
+            "block": BLOCK,
+            "width": width_for(len(self.pages)),
+            # The browser adds this to the other files' addresses, so that no cache mixes two orders of the pages.
+            "order": f"{fingerprint(self.hrefs):x}",
+            "depths": self.depths,
+            "unlinked": [at for at, href in enumerate(self.hrefs) if not href],
+        }
+
+    def column(self, name: str) -> list[str]:
+        return list(map(attrgetter(name), self.pages))
+
+    @cached_property
+    def hrefs(self) -> list[str]:
+        return self.column("href")
+
+    @cached_property
+    def titles(self) -> list[str]:
+        return self.column("title")
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        return self.column("number")
+
+    def block(self, start: int) -> dict[str, Sequence[str]]:
+        part = slice(start, start + BLOCK)
+        return {
+            "trail": self.trails.get(start, ()),
+            "titles": self.titles[part],
+            "numbers": self.numbers[part],
+            "hrefs": self.hrefs[part],
+            "descriptions": [page.description for page in self.pages[part]] if self.is_whole else (),
+        }
+
+    def headings(self, start: int) -> list[Headings]:
+        return [self.headings_of(page) if page.url else () for page in self.pages[start : start + BLOCK]]
+
+    def heading_inputs(self, start: int) -> object:
+        return [
+            (page.url, page.title, page.inherited.markdown, page.record.digest, page.record.depends, page.record.label)
+            for page in self.pages[start : start + BLOCK]
+        ]
+
+    def word_files(
+        self, field: str, words: Callable[[], WordFiles], inputs: Callable[[], int]
+    ) -> Iterator[tuple[str, IndexFile]]:
+        def file(number: int) -> dict[str, str]:
+            return words().file(number)
+
+        yield f"search/{field}-edges.json", IndexFile(lambda: words().edges, inputs)
+        yield f"search/{field}-words.json", IndexFile(lambda: words().words, inputs)
+        for number in range(self.file_count(field)):
+            yield f"search/{field}-{number}.json", IndexFile(partial(file, number), inputs)
+
+    def file_count(self, field: str) -> int:
+        return -(-len(self.pages) // ENTRIES_A_FILE[field])
+
+    @cached_property
+    def title_words(self) -> WordFiles:
+        """A title's length goes with its position, so that matches can be ranked before their pages are fetched."""
+        marks = list(map(add, positions(len(self.pages)), length_digits(self.titles)))
+        holders = invert(self.titles, marks)
+        for number, mark in zip(self.numbers, marks, strict=True):
+            if number:
+                holders[number] += mark
+        return WordFiles(holders, self.file_count("titles"))
+
+    @cached_property
+    def title_inputs(self) -> int:
+        return fingerprint(self.titles, self.numbers)
+
+    @cached_property
+    def description_words(self) -> WordFiles:
+        holders = invert(self.column("description"), positions(len(self.pages)))
+        return WordFiles(holders, self.file_count("descriptions"))
+
+    @cached_property
+    def description_inputs(self) -> int:
+        """In parts, since all descriptions together would be a large buffer."""
+        texts = self.column("description")
+        return fingerprint([fingerprint(texts[start : start + BLOCK]) for start in range(0, len(texts), BLOCK)])

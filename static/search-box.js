@@ -1,0 +1,121 @@
+// A search box at work: a combobox that offers the best matches, and more of them on request.
+import { openIndex } from "./search-index.js";
+import { element, matchOption, option, otherMapOptions } from "./search-options.js";
+import { search } from "./search-rank.js";
+
+const SHOWN = 30;
+
+function counted(number, language) {
+  try {
+    return number.toLocaleString(language);
+  } catch {
+    return String(number); // the site's code for its language is not a standard one
+  }
+}
+
+export class SearchBox {
+  chosen = -1;
+  turn = 0; // an answer that arrives after a later question is dropped
+
+  constructor(box) {
+    this.box = box;
+    this.input = box.querySelector("input");
+    this.list = box.querySelector("[role=listbox]");
+    this.status = box.querySelector("[role=status]");
+    this.input.addEventListener("keydown", (event) => event.isComposing || this.press(event));
+    this.list.addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the focus
+    // Not on blur, which also comes when a phone's keyboard is put away to see the matches.
+    for (const type of ["pointerdown", "focusin"]) {
+      document.addEventListener(type, (event) => box.contains(event.target) || this.close());
+    }
+  }
+
+  update() {
+    const query = this.input.value.trim();
+    this.opening ??= openIndex(this.box.dataset.index);
+    return (this.answering = this.attempt(async (isLatest) => {
+      if (!query || !this.status.textContent) this.show(query && this.box.dataset.loading);
+      const index = await this.opening;
+      if (!query || !isLatest()) return;
+      const found = await search(index, query);
+      if (isLatest()) await this.offer(index, found, otherMapOptions(index.box, query), [], isLatest);
+    }));
+  }
+
+  async attempt(work) {
+    const turn = ++this.turn, isLatest = () => turn === this.turn;
+    this.box.ariaBusy = "true";
+    try {
+      await work(isLatest);
+    } catch {
+      this.opening = undefined;
+      if (isLatest() && this.input.value) this.show(this.box.dataset.failed);
+    }
+    if (isLatest()) this.box.ariaBusy = null;
+  }
+
+  // Shows the next matches after the `earlier` ones.
+  async offer(index, found, otherMaps, earlier, isLatest) {
+    const entries = await found.entries(earlier.length, earlier.length + SHOWN);
+    if (!isLatest()) return;
+    const { language, some, more, noHeadings } = index.box, { dataset } = this.box;
+    const matches = [...earlier, ...entries.map((entry) => matchOption(entry, found.marks))];
+    const options = [...matches, ...otherMaps];
+    let count = counted(found.total, language) + (found.isCut ? "+" : "");
+    if (matches.length < found.total) {
+      count = some.replace("%(shown)s", counted(matches.length, language)).replace("%(num)s", count);
+      const onclick = () => this.attempt((isLatest) => this.offer(index, found, otherMaps, matches, isLatest));
+      options.push(option(element("a", { className: "further", textContent: more, onclick })));
+    }
+    const { scrollTop } = this.list;
+    this.show(found.total ? dataset.found.replace("%(num)s", count) : dataset.none, options);
+    if (!index.isWhole) this.status.append(" ", element("small", { textContent: noHeadings }));
+    if (earlier.length) {
+      this.list.scrollTop = scrollTop;
+      this.choose(earlier.length);
+    }
+  }
+
+  show(message, options = []) {
+    this.choose(-1);
+    options.forEach((link, at) => (link.id = `${this.list.id}:${at}`));
+    this.list.replaceChildren(...options);
+    this.list.hidden = !options.length;
+    this.list.scrollTop = 0;
+    this.input.setAttribute("aria-expanded", options.length > 0);
+    this.status.textContent = message;
+  }
+
+  close() {
+    this.turn++;
+    this.box.ariaBusy = null;
+    this.show("");
+  }
+
+  choose(at) {
+    this.list.children[this.chosen]?.removeAttribute("aria-selected");
+    const link = this.list.children[(this.chosen = at)];
+    if (!link) return this.input.removeAttribute("aria-activedescendant");
+    link.setAttribute("aria-selected", "true");
+    link.scrollIntoView({ block: "nearest" });
+    this.input.setAttribute("aria-activedescendant", link.id);
+  }
+
+  // Opens the chosen match, or else the first.
+  async enter() {
+    await (this.status.textContent ? this.answering : this.update());
+    this.list.children[Math.max(this.chosen, 0)]?.click();
+  }
+
+  press(event) {
+    const count = this.list.children.length;
+    if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+      event.preventDefault();
+      if (!count) this.update();
+      else this.choose(event.key === "ArrowDown" ? (this.chosen + 1) % count : (Math.max(this.chosen, 0) + count - 1) % count);
+    } else if (event.key === "Escape" && this.status.textContent) {
+      event.preventDefault(); // a second Escape clears the box
+      this.close();
+    }
+  }
+}

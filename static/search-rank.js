@@ -1,0 +1,144 @@
+// Ranks the pages for a query. Each word must be in a title, a description, a heading, or the title of a section above.
+import { meanings, SURE } from "./search-terms.js";
+import { fold, wordsOf } from "./search-words.js";
+
+const POINTS = { titles: 10, headings: 6, descriptions: 3 };
+const ABOVE = 4; // for a word in the title of a section above, or of a heading's own page
+const FILLED = { page: 2.5, heading: 0.9 }; // for a title or heading that the query fills
+const RESPACED = 0.9; // what is left of the points where words had to be joined or parted
+const MOST_WORDS = 12;
+
+// For each entry: its own points for a word, how many letters of its title that is, and the points from above.
+function tally({ parents, pageCount }, { matches }) {
+  const [own, letters, named, above] = [0, 0, 0, 0].map(() => new Float32Array(parents.length));
+  for (const { field, word, sure, entries } of matches) {
+    const points = POINTS[field.name] * sure;
+    for (const at of entries) {
+      if (points <= own[at]) continue;
+      own[at] = points;
+      letters[at] = field.name === "descriptions" ? 0 : word.length + 1;
+      if (field.name === "titles") named[at] = ABOVE * sure;
+    }
+  }
+  parents.forEach((parent, at) => {
+    if (parent >= 0) above[at] = Math.max(named[parent], above[parent]);
+    if (at >= pageCount && named[parent] >= own[at] * (ABOVE / POINTS.headings)) own[at] = 0; // its page says it
+  });
+  return { own, letters, above };
+}
+
+class Ranking {
+  best = new Map(); // each page, with its best entry and that one's score
+  marks = new Map(); // each word that matched, with the part of it to show as the match
+  isCut = false;
+  hasTitle = false;
+
+  constructor(index) {
+    this.index = index;
+    this.terms = new Map();
+  }
+
+  term(word, doubting = false) {
+    const key = `${doubting} ${word}`;
+    if (!this.terms.has(key)) this.terms.set(key, meanings(this.index, word, doubting));
+    return this.terms.get(key);
+  }
+
+  // `mayLack` words may be missing from a page, if the others make up most of its title.
+  async add(words, { weight = 1, doubting = false, mayLack = 0 } = {}) {
+    const { index } = this, { fillers } = index.grammar;
+    const telling = words.filter((word) => !fillers.has(word));
+    const terms = await Promise.all((telling.length ? telling : words).map((word) => this.term(word, doubting)));
+    if (terms.filter(({ matches }) => !matches.length).length > mayLack) return;
+    const tallies = terms.map((term) => tally(index, term));
+    const extra = await this.lettersOf(telling.length ? words.filter((word) => fillers.has(word)) : []);
+    next: for (let at = 0; at < index.parents.length; at++) {
+      let own = 0, above = 0, letters = extra.get(at) ?? 0, lacking = 0;
+      for (const found of tallies) {
+        if (!found.own[at] && !found.above[at] && ++lacking > mayLack) continue next;
+        own += found.own[at];
+        above += Math.max(found.above[at] - found.own[at], found.above[at] / 20);
+        letters += found.letters[at];
+      }
+      const isPage = at < index.pageCount, filled = Math.min(letters / (index.lengths[at] + 1), 1);
+      if (index.unlinked.has(at) || (!own && !isPage) || (lacking && (filled < 0.6 || !isPage))) continue;
+      const points = (own + (own ? above : above / 4)) / terms.length + filled * (isPage ? FILLED.page : FILLED.heading);
+      const page = index.pageOf(at), score = points * weight;
+      if (score > (this.best.get(page)?.score ?? 0)) this.best.set(page, { at, score });
+      this.hasTitle ||= isPage && filled > 0;
+    }
+    for (const { typed, matches, isCut } of terms) {
+      this.isCut ||= isCut;
+      for (const { word, sure } of matches) this.marks.set(word, [SURE.start, SURE.inside].includes(sure) ? typed : word);
+    }
+  }
+
+  // Fillers still tell "For loops" from "While loops". On a large site they would be the largest files to fetch.
+  async lettersOf(fillers) {
+    const letters = new Map();
+    for (const word of this.index.isWhole ? fillers : []) {
+      const entries = new Set(await this.index.fields[0].entriesWith(word));
+      for (const at of entries) letters.set(at, (letters.get(at) ?? 0) + word.length + 1);
+    }
+    return letters;
+  }
+
+  // The query with "front matter" as one word, or "frontmatter" as two.
+  async respaced(words) {
+    const { index } = this, found = [];
+    for (const [at, word] of words.entries()) {
+      const together = word + words[at + 1];
+      if (at + 1 < words.length && (index.isWhole || !this.best.size) && (await this.term(together)).isKnown) {
+        found.push(words.toSpliced(at, 2, together));
+      }
+      const { matches, isKnown } = await this.term(word);
+      const isInTitle = matches.some(({ field, sure }) => field.name === "titles" && sure >= SURE.start);
+      if (isInTitle || word.length < 6 || (!index.isWhole && matches.length)) continue;
+      const fields = isKnown || !index.isWhole ? index.fields.slice(0, 1) : index.fields;
+      const known = new Set((await Promise.all(fields.map((field) => field.words()))).flat());
+      const cut = [...word].findIndex((_, cut) => {
+        const parts = [word.slice(0, cut), word.slice(cut)];
+        return parts.every((part) => part.length > 2 && known.has(part));
+      });
+      if (cut > 0) found.push(words.toSpliced(at, 1, word.slice(0, cut), word.slice(cut)));
+    }
+    return found;
+  }
+}
+
+// Gives the number of pages found, and `entries(start, end)` to fetch some of them, the best first.
+export async function search(index, query) {
+  const words = [...new Set(wordsOf(query))].slice(0, MOST_WORDS), ranking = new Ranking(index);
+  if (words.length) {
+    await ranking.add(words);
+    const chapter = query.match(/\d+(?:\.\d+)+/)?.[0];
+    if (chapter) await ranking.add([chapter, ...wordsOf(query.replace(chapter, " "))].slice(0, MOST_WORDS));
+    if (index.isWhole || !ranking.best.size) {
+      for (const other of await ranking.respaced(words)) await ranking.add(other, { weight: RESPACED });
+    }
+    // These two come after all that was found as typed.
+    if (index.isWhole ? !ranking.hasTitle : !ranking.best.size) await ranking.add(words, { doubting: true, weight: 0.02 });
+    const telling = words.filter((word) => !index.grammar.fillers.has(word)).length;
+    if (!ranking.best.size && telling > 1) await ranking.add(words, { mayLack: Math.floor(telling / 2) });
+  }
+  const found = [...ranking.best.values()].sort((one, other) => other.score - one.score || one.at - other.at);
+  const phrase = wordsOf(query).join(" "), typed = fold(query).trim();
+
+  // The order of the words, and signs as in "C++", show only in the title itself.
+  function fit({ title, number, heading }) {
+    if (heading) return wordsOf(heading).join(" ") === phrase ? 0.1 : 0;
+    const names = [title, `${number} ${title}`].map((name) => wordsOf(name).join(" "));
+    if (names.includes(phrase)) return fold(title) === typed ? 5 : 4;
+    return ` ${names[0]} `.includes(` ${phrase} `) && words.length > 1 ? 1 : 0;
+  }
+
+  async function entries(start, end) {
+    const fetched = found.slice(start, end).map(async ({ at, score }) => {
+      const entry = await index.entry(at);
+      return { ...entry, score: score + fit(entry) };
+    });
+    return (await Promise.all(fetched)).sort((one, other) => other.score - one.score);
+  }
+
+  return { total: found.length, isCut: ranking.isCut, marks: ranking.marks, entries };
+}

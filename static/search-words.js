@@ -1,0 +1,99 @@
+// What counts as a word, as a form of a word, and as a slip in one. app/render/search/words.py folds as this does.
+
+// Accents, Hebrew and Arabic vowel marks, joiners and apostrophes. Indic vowel signs are letters, and stay.
+const IGNORED = /[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0640\u00ad\u200c-\u200f'`‘’ʻʼ]/g;
+const ALIKE = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ", ي: "ی", ك: "ک" };
+const UNLIKE = new RegExp(`[${Object.keys(ALIKE).join("")}]`, "g");
+const WORD = /[\p{L}\p{N}\p{M}]+/gu;
+export const UNSPACED = /[\p{sc=Hani}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]/u;
+
+export const fold = (text) =>
+  text.normalize("NFKD").toLowerCase().replace(IGNORED, "").replace(UNLIKE, (letter) => ALIKE[letter]);
+export const wordsOf = (text) => fold(text).match(WORD) ?? [];
+
+const joined = (...parts) =>
+  parts.reduce((starts, ends) => starts.flatMap((start) => ["", ...wordsOf(ends)].map((end) => start + end)), [""]);
+
+// Two words are forms of each other if both are one stem with an ending. A stemmer would have to run on every word
+// of the index, and this needs only the words that begin alike.
+const ENDINGS = {
+  en: wordsOf(`s es e ed d ing ings y ies ied er ers est ly al ally ion ions ation ations ate ated ates ating ic ics
+    ical ment ments ness ity ities is um a us i ices ex ix`),
+  de: wordsOf("e en er es em n s ern ens nen t st et te ten est ung ungen isch ische ischen ischer isches ieren"),
+  es: wordsOf(`s es a as o os e z ces ar er ir an en ado ada ados adas ido ida idos idas ando iendo amos emos imos
+    acion aciones mente ico ica icos icas`),
+  ru: wordsOf(`а я о е и ы у ю ь ей ой ом ем ам ям ах ях ов ев ью ами ями ия ие ии ию ием иям иях иями ья ье ьи ьев
+    ый ая ое ые ых ым ую ого ому ыми яя ее их им юю его ему ими ть ать ять ить еть ет ит ут ют ат ят ает ают аем ется
+    ются ться аться иться ение ения ении ению ением ениях`),
+  uz: joined("lar", "i si im ing imiz ingiz", "ni ning ga ka qa da dan dagi"), // the plural, the owner and the case
+};
+// The words of a question, which a page need not hold.
+const FILLERS = {
+  en: `a an the of in on at to for from by with about and or is are was be do does did can i my we you it its what whats
+    how why when where which who`,
+  de: `der die das den dem des ein eine einen einer und oder von vom zu zum zur im in mit für ist sind was wie warum wo
+    ich man`,
+  es: "el la los las un una de del en a al y o con por para es son que como cual donde se",
+  ru: "в во на о об с со к по из для от и или что такое это как почему зачем где когда какой ли",
+  uz: "va yoki bilan uchun haqida bu nima qanday nega qachon",
+};
+const SHORTEST_STEM = 3;
+
+export class Grammar {
+  // English always counts, as its terms are in every language's pages, and Russian is known by its letters.
+  constructor(language) {
+    const codes = [language.split("-")[0].toLowerCase(), "en", "ru"];
+    this.endings = new Set(codes.flatMap((code) => ENDINGS[code] ?? []));
+    this.fillers = new Set(codes.flatMap((code) => wordsOf(FILLERS[code] ?? "")));
+  }
+
+  // Each length at which the rest of the word is an ending, or nothing. The shortest comes first.
+  stemLengths(word) {
+    const lengths = [];
+    for (let length = SHORTEST_STEM; length < word.length; length++) {
+      if (this.endings.has(word.slice(length))) lengths.push(length);
+    }
+    return [...lengths, word.length];
+  }
+
+  stems(word) {
+    const stems = this.stemLengths(word).map((length) => word.slice(0, length));
+    // "running" doubles its letter, and "чисел" and "ошибок" gain a vowel.
+    const doubled = word.match(/^(.{2,}([bdgmnprt]))\2(?:ing|ed|er)s?$/);
+    const vowel = word.match(/^(.{2,}[^аеиоуыэюя])[ое]([клнмцр])ь?$/);
+    if (doubled) stems.push(doubled[1]);
+    if (vowel) stems.push(vowel[1] + vowel[2]);
+    return stems;
+  }
+
+  // What all forms of a word begin with.
+  start(word) {
+    const stem = this.stems(word).reduce((one, other) => (other.length < one.length ? other : one));
+    return stem.length > SHORTEST_STEM && /[клнмцр]$/.test(stem) ? stem.slice(0, -1) : stem;
+  }
+}
+
+// Gives a function that compares `typed` with a word. That gives a table whose [i][j] is the fewest slips (a letter
+// added, lost, changed, or swapped with the next) between the first i letters typed and the first j of the word.
+// It gives null once the first `needed` letters typed are more than `most` slips away. The table is reused.
+export function slipCounter(typed, most, needed = typed.length) {
+  const width = typed.length + most;
+  const table = Array.from({ length: typed.length + 1 }, (_, i) => Int16Array.from({ length: width + 1 }, (_, j) => i + j));
+  return (word) => {
+    const last = Math.min(word.length, width);
+    for (let i = 1; i <= typed.length; i++) {
+      const row = table[i], above = table[i - 1];
+      let fewest = i;
+      for (let j = 1; j <= last; j++) {
+        let slips = Math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + (typed[i - 1] === word[j - 1] ? 0 : 1));
+        if (i > 1 && j > 1 && typed[i - 1] === word[j - 2] && typed[i - 2] === word[j - 1]) {
+          slips = Math.min(slips, table[i - 2][j - 2] + 1);
+        }
+        row[j] = slips;
+        if (slips < fewest) fewest = slips;
+      }
+      if (fewest > most && i <= needed) return null;
+    }
+    return table;
+  };
+}
