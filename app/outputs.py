@@ -150,11 +150,20 @@ class Outputs:
         layout, alternates = self.layout(language), () if page.parent else self.sitemaps.map_alternates(language)
 
         def render() -> bytes:
-            parts = self.site, self.frame(language), layout, page, alternates
+            parts = self.site, self.frame(language), layout, page, alternates, self.other_maps(language, page)
             host = self.host_frame(url, language)
             return map_pages.hosted_map_page(*parts, host) if host else map_pages.map_page(*parts)
 
-        return made(HTML, render, lambda: (map_pages.map_inputs(layout, page), alternates, self.frame(language).inputs))
+        def inputs() -> object:
+            frame = self.frame(language)
+            return map_pages.map_inputs(layout, page), alternates, self.other_maps(language, page), frame.inputs
+
+        return made(HTML, render, inputs)
+
+    def other_maps(self, language: str, page: MapPage) -> dict[str, str]:
+        """Where each other language's map shows the section of a map page."""
+        base_path, others = self.site.settings.base_path, (code for code in self.site.homes if code != language)
+        return {code: base_path + self.layout(code).link_to_nearest(page.trail) for code in others}
 
     def host_frame(self, url: str, language: str) -> "HostFrame | None":
         """From the owner's page at this address, else the one in this language, else any."""

@@ -5,7 +5,8 @@
 
   const drafts = new Set(document.getElementById("twinmap-drafts")?.content.textContent.split(" "));
   for (const link of document.querySelectorAll("main a[href]")) {
-    if (drafts.has(link.getAttribute("href"))) link.classList.add("twinmap-unpublished");
+    const hasBadge = link.nextElementSibling?.matches(".draft"); // as on the map
+    if (!hasBadge && drafts.has(link.getAttribute("href"))) link.classList.add("twinmap-unpublished");
   }
 
   // Short polls, since a held connection would take one of the server's few threads for each open tab.

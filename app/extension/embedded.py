@@ -30,7 +30,7 @@ def embedded(snapshot: Snapshot, url: str) -> EmbeddedMap | None:
         return None
     layout, frame = outputs.layout(language), outputs.frame(language)
     page = layout.pages[url]
-    fragment = made(HTML, lambda: map_fragment(site, frame, layout, page).encode())
+    fragment = made(HTML, lambda: map_fragment(site, frame, layout, page, outputs.other_maps(language, page)).encode())
     html = Markup(snapshot.render(f"{url}#embedded", fragment).answer.data.decode())
     head = CANONICAL.format(site.settings.base_url + encode(url))
     for code, address in () if page.parent else outputs.sitemaps.map_alternates(language):

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from unicodedata import normalize
 
+from .alphabets import alphabetical
 from .settings import Settings
 
 PAGE_ENDINGS = (".md", ".markdown")
@@ -82,9 +83,9 @@ def readable(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def natural(name: str) -> str:
-    """A key by which 2 sorts before 10, and 1.9 before 1.10."""
-    parts = DIGITS.split(name.casefold())
+def natural(name: str, language: str = "") -> str:
+    """A key by which 2 sorts before 10, 1.9 before 1.10, and letters as in the language's alphabet."""
+    parts = DIGITS.split(name.casefold() if name.isascii() else alphabetical(name, language))
     for at in range(1, len(parts), 2):
         digits = parts[at].lstrip("0")
         parts[at] = f"0{chr(48 + len(digits))}{digits}"

@@ -1,6 +1,6 @@
 """What every HTML page has around its content."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -83,7 +83,7 @@ class Frame:
         context = self.context | {"search_href": self.search_href}
         return Markup(self.theme.render("search.html", context).decode() if self.search_href else "")
 
-    def versions(self, hrefs: dict[str, str]) -> list[Version]:
+    def versions(self, hrefs: Mapping[str, str]) -> list[Version]:
         """The other languages, given where each one leads."""
         return [Version(*self.choices[code], href) for code, href in hrefs.items() if code != self.code]
 

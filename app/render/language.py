@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 CATALOGUES = {"de": "Latn", "es": "Latn", "ru": "Cyrl", "uz": "Latn"}  # each with the script that it is written in
 RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}
 RIGHT_TO_LEFT_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+DAY_PLACES = {"d": "\1", "dd": "\2"}  # characters that Babel passes through
 
 
 class Language:
@@ -25,6 +26,7 @@ class Language:
         self.script = next((part.title() for part in rest if len(part) == 4 and part.isalpha()), "")
         self._counts: dict[tuple[str, int], str] = {}
         self._dates: dict[str, str] = {}
+        self._days: dict[str, str] = {}
 
     @cached_property
     def locale(self) -> "Locale | None":
@@ -92,14 +94,26 @@ class Language:
     def date(self, iso: str) -> str:
         """A year, a year and month, or a whole date, as in ISO 8601."""
         if len(iso) > 4 and iso not in self._dates:
-            from babel.dates import format_date, format_skeleton
-
-            day, locale = date.fromisoformat(f"{iso}-01"[:10]), self.locale or "en"
-            is_month = len(iso) == 7
-            self._dates[iso] = (
-                format_skeleton("yMMMM", day, locale=locale) if is_month else format_date(day, "long", locale)
-            )
+            self._dates[iso] = self.month(iso) if len(iso) == 7 else self.day_in(iso[:7]) % int(iso[8:])
         return self._dates.get(iso, iso)
+
+    def month(self, iso: str) -> str:
+        from babel.dates import format_skeleton
+
+        return format_skeleton("yMMMM", date.fromisoformat(f"{iso}-01"), locale=self.locale or "en")
+
+    def day_in(self, month: str) -> str:
+        """A whole date with a place for its day. Babel is asked once a month, since it takes 20 µs for each date."""
+        if month not in self._days:
+            from babel.dates import format_date, get_date_format
+
+            locale = self.locale or "en"
+            pattern = get_date_format("long", locale).pattern
+            # Outside quotes, "d" or "dd" is the day.
+            pattern = re.sub(r"'[^']*'|dd?", lambda found: DAY_PLACES.get(found[0], found[0]), pattern)
+            words = format_date(date.fromisoformat(f"{month}-01"), pattern, locale)
+            self._days[month] = words.replace("\1", "%d").replace("\2", "%02d")
+        return self._days[month]
 
     def period(self, first: str, last: str) -> str:
         if first == last or len(first) == 4:

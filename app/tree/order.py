@@ -40,4 +40,4 @@ def ranked(siblings: list[Sibling]) -> list[Page]:
 def by_name(siblings: list[Sibling]) -> list[Page]:
     if len(siblings) == 1:
         return [siblings[0][2]]
-    return [page for _, _, page in sorted(siblings, key=lambda sibling: natural(sibling[1]))]
+    return [page for _, _, page in sorted(siblings, key=lambda sibling: natural(sibling[1], sibling[2].language))]

@@ -185,7 +185,7 @@ def test_a_rebuilt_map_equals_a_fresh_one(site, tmp_path):
 def test_the_map_can_be_a_fragment_of_another_page(site):
     outputs = outputs_of(site(BOOK))
     layout = outputs.layout("en")
-    markup = map_fragment(outputs.site, outputs.frame("en"), layout, layout.pages["/map/"])
+    markup = map_fragment(outputs.site, outputs.frame("en"), layout, layout.pages["/map/"], {})
     style, content = html.fragments_fromstring(str(markup))
     assert (style.get("rel"), content.get("class"), words(content.find(".//h1"))) == (
         "stylesheet",

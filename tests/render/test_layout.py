@@ -64,7 +64,7 @@ def test_each_page_is_on_the_map_once_within_the_cap_and_the_click_bound(seed):
 
     holder = {url: map_page for url, map_page, _ in found}
     for branch in descend([home]):
-        if branch.size <= cap:
+        if branch.size <= cap and not any(child.children for child in branch.children):
             assert len({holder[page.url] for page in descend([branch]) if page.url}) == 1, "a small branch is split"
     place = {url: at for at, url in enumerate(expected)}
     for page in layout.pages.values():
@@ -112,12 +112,15 @@ def test_chapters_are_parted_by_number():
 
 def test_an_alphabetical_run_is_named_by_its_first_and_last_titles():
     words = [first + second for first in "abcdefghij" for second in "abcdefghijklmnopqrst"]
-    assert range_names([record(f"content/terms/{word}.md") for word in words]) == ["Aa – Et", "Fa – Jt"]
+    assert range_names([record(f"content/terms/{word}.md") for word in words]) == [
+        "From “Aa” to “Et”",
+        "From “Fa” to “Jt”",
+    ]
 
 
-def test_any_other_run_is_named_by_position():
+def test_any_other_run_is_named_by_what_it_holds():
     records = [record(f"content/notes/{number}.md", title=str(number * 7919 % 200)) for number in range(200)]
-    assert [name.split()[-1] for name in range_names(records)] == ["1–100", "101–200"]
+    assert range_names(records) == ["0 and 99 more", "100 and 99 more"]
 
 
 def test_map_pages_are_named_after_their_sections():

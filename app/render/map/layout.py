@@ -10,7 +10,8 @@ from msgspec import Struct
 from ...model.site import Page, descend
 from ...model.urls import encode
 from .ranges import Measure, Placed, Range, alone, even, measure_of, under_ancestors
-from .rows import Row, SpareLinks, arrange, clicks_for, range_rows, row_of
+from .rows import Row, arrange, clicks_for, links_in, range_rows, row_of
+from .spare_links import SpareLinks
 
 Name = Page | Range
 
@@ -44,9 +45,11 @@ class Layout:
         self, page: MapPage, forest: Sequence[Page], clicks: int, measure: Measure | None = None, offset: int = 0
     ) -> None:
         page.rows = arrange(forest, self.cap, clicks, measure, offset)
+        SpareLinks(self.cap, self.cap - links_in(page.rows), clicks).spend(page.rows)
         folded = list(folded_rows(page.rows, page.trail))
         small = [entry for entry in folded if entry[1].size <= self.cap]
-        shares = {small[start][1]: small[start:end] for start, end in even([row.size for _, row in small], self.cap)}
+        room = self.cap - self.cap // 25  # the rest is for the links of repeated headings
+        shares = {small[start][1]: small[start:end] for start, end in even([row.size for _, row in small], room)}
         for trail, row in folded:
             if row in shares:
                 self.share(page, shares[row])
@@ -76,8 +79,6 @@ class Layout:
         page.rows = [Row((branch,), branch.size, "whole") for branch in forest]
         for at, (_, row) in enumerate(entries):
             row.link = encode(page.url) + (f"#{first_anchor(row)}" if at else "")
-            for inner in row.rows:
-                inner.link = f"{encode(page.url)}#{first_anchor(inner)}"
 
     def add(
         self,
@@ -118,6 +119,11 @@ class Layout:
             for branch in page.trail:
                 found.setdefault(branch.key, page)
         return found
+
+    def link_to_nearest(self, trail: Sequence[Page]) -> str:
+        """Where this map shows the last section of another language's trail, or else the nearest one above."""
+        found = next((section for section in reversed(trail[1:]) if section.key in self.places), None)
+        return link_to(self.places[found.key], found) if found else encode(self.root)
 
     def contents(self, section: Page) -> list[Row]:
         """The listing on a section's own page. A folded branch leads to its page, and a range to the map."""

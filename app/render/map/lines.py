@@ -1,16 +1,17 @@
 """Puts the rows of a layout into words, as lines for the templates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ...model.plaintext import shorten
+from ...model.records import PLAIN
 from ...model.site import Page
 from ...model.visibility import Visibility
 from ..language import Language
 from .layout import Name, anchor_of
-from .ranges import Range
+from .ranges import SAMPLES, Part, Range
 from .rows import Row
 
 PREVIEW = Visibility.PREVIEW
@@ -30,14 +31,18 @@ class Line(Struct, frozen=True, gc=False):
     lines: tuple["Line", ...] = ()
     folded: bool = False  # the link leads to a list of the branch's pages
     height: int = 1  # how many lines it shows, its own among them
+    date: str = ""  # of publication, in words
+    video: str = ""  # such as "Video 4:05"
+    whole_href: str = ""  # of the section that the line shows a part of
 
 
 class Wording:
     def __init__(self, language: Language, base_path: str) -> None:
         self.language, self.base_path = language, base_path
 
-    def lines(self, rows: Sequence[Row]) -> tuple[Line, ...]:
-        lines = self.each(rows)
+    def lines(self, rows: Sequence[Row], spare: int = 0) -> tuple[Line, ...]:
+        """`spare` links may go to the headings that are repeated from other map pages."""
+        lines = with_parts_linked(self.each(rows), iter(range(spare)))
         return tuple(map(self.with_rtl_mark, lines)) if self.language.direction == "rtl" else lines
 
     def each(self, rows: Sequence[Row]) -> tuple[Line, ...]:
@@ -48,7 +53,14 @@ class Wording:
         if not page.children:
             description = page.description or self.facts(page)
             anchor = (page.key == page.url and page.href[1:]) or anchor_of(page)  # the same, without encoding it again
-            return Line(page.title, href, description, page.kind, anchor, page.number, draft)
+            placement = page.record.placement
+            # The pages that go by date.
+            is_dated = placement.date and page.order is None and page.kind == "article"
+            date = self.language.date(placement.date[:10]) if is_dated else ""
+            video = "" if placement.traits is PLAIN else self.video(page)
+            return Line(
+                page.title, href, description, page.kind, anchor, page.number, draft, "", (), False, 1, date, video
+            )
         return self.branch(page, href, tuple(map(self.whole, page.children)), False)
 
     def partial(self, row: Row) -> Line:
@@ -58,18 +70,18 @@ class Wording:
             return Line(
                 self.name(row.range), href, sampled(row.range, all_titles(row)), "range", "", count=count, folded=True
             )
-        ranges = [at for at, inner in enumerate(row.rows) if inner.range]
-        if row.state == "preview" and len(ranges) == 1 and page.kind == "section":
-            # The loose pages beside a section's subsections. Their titles follow, so the name need not hold them.
-            at = ranges[0]
-            lines = (*lines[:at], replace(lines[at], title=self.language.gettext("Other pages")), *lines[at + 1 :])
         href = row.link or page.href
         return self.branch(page, href and self.base_path + href, lines, row.state != "open")
 
     def branch(self, page: Page, href: str, lines: tuple[Line, ...], folded: bool) -> Line:
         height = 1 + sum([line.height for line in lines])
         marks = anchor_of(page), page.number, page.visibility is PREVIEW
-        return Line(page.title, href, page.description, page.kind, *marks, self.count(page), lines, folded, height)
+        description = page.description or (holdings(page) if folded else "")
+        whole_href = self.base_path + page.whole_href if isinstance(page, Part) and page.whole_href else ""
+        count = self.count(page)
+        return Line(
+            page.title, href, description, page.kind, *marks, count, lines, folded, height, whole_href=whole_href
+        )
 
     def with_rtl_mark(self, line: Line) -> Line:
         title, description = map(self.language.with_rtl_mark, (line.title, line.description))
@@ -77,12 +89,25 @@ class Wording:
 
     def count(self, page: Page) -> str:
         below = page.size - bool(page.url) if page.children else 1
+        if isinstance(page, Part) and below < page.total:
+            return self.share(below, page.total)
         if page.kind == "textbook" and not any(child.children for child in page.children):
             return self.language.count("%(num)s chapter", "%(num)s chapters", below)
         return self.pages(below)
 
     def pages(self, number: int) -> str:
         return self.language.count("%(num)s page", "%(num)s pages", number)
+
+    def share(self, shown: int, total: int) -> str:
+        numbers = {"shown": self.language.number(shown), "num": self.language.number(total)}
+        return self.language.gettext("%(shown)s of %(num)s") % numbers
+
+    def video(self, page: Page) -> str:
+        if not (video := page.record.placement.traits.video):
+            return ""
+        minutes, seconds = divmod(video.seconds, 60)
+        length = f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+        return self.language.gettext("Video") + (f" {length}" if video.seconds else "")
 
     def facts(self, page: Page) -> str:
         """What stands in for a missing description."""
@@ -102,8 +127,9 @@ class Wording:
         if name.measure == "number":
             return self.language.gettext("Chapters %(first)s–%(last)s") % {"first": name.first, "last": name.last}
         if name.measure == "position":
-            return f"{name.first}–{name.last}"
-        return name.first if name.entries == 1 else from_to(name.first, name.last)
+            more = self.language.count("and %(num)s more", "and %(num)s more", name.entries - 1)
+            return f"{shorten(name.samples[0], LONGEST_END)} {more}" if name.entries > 1 else name.samples[0]
+        return name.first if name.entries == 1 else self.from_to(name.first, name.last)
 
     def span(self, names: Sequence[Name]) -> str:
         """One name for everything from the first of these to the last."""
@@ -115,14 +141,31 @@ class Wording:
                 return self.name(replace(first, last=last.last, entries=first.entries + last.entries))
             grain = min(len(first.last), len(last.first))  # the newest come first
             return self.language.period(last.first[:grain], first.last[:grain])
-        return from_to(
+        return self.from_to(
             first.title if isinstance(first, Page) else first.samples[0],
             last.title if isinstance(last, Page) else last.last_title,
         )
 
+    def from_to(self, first: str, last: str) -> str:
+        """In words, since a dash between two titles reads as a topic and its subtopic."""
+        ends = {"first": shorten(first, LONGEST_END), "last": shorten(last, LONGEST_END)}
+        return self.language.gettext("From “%(first)s” to “%(last)s”") % ends
 
-def from_to(first: str, last: str) -> str:
-    return f"{shorten(first, LONGEST_END)} – {shorten(last, LONGEST_END)}"
+
+def with_parts_linked(lines: tuple[Line, ...], spare: Iterator[int]) -> tuple[Line, ...]:
+    def linked(line: Line) -> Line:
+        is_linked = line.whole_href and not line.href and next(spare, None) is not None
+        return replace(
+            line, href=line.whole_href if is_linked else line.href, lines=with_parts_linked(line.lines, spare)
+        )
+
+    return tuple([linked(line) if line.lines else line for line in lines])
+
+
+def holdings(section: Page) -> str:
+    """What stands in for a section's description: the first titles in it."""
+    titles = "\u00a0· ".join(child.title for child in section.children[:SAMPLES])
+    return titles + ("\u00a0…" if len(section.children) > SAMPLES else "")
 
 
 def all_titles(row: Row) -> list[str]:
@@ -135,6 +178,8 @@ def sampled(name: Range, titles: Sequence[str]) -> str:
     """A range's titles or the first few, leaving out those that its name has already."""
     titles = titles or name.samples
     is_whole = len(titles) == name.entries
-    if name.measure in ("title", "branch") and name.entries > len(name.samples):
+    if name.measure == "position" and titles[1:]:
+        titles = titles[1:]
+    elif name.measure in ("title", "branch") and name.entries > len(name.samples):
         titles = titles[1:-1] if is_whole else titles[1:]
     return "\u00a0· ".join(titles) + ("" if is_whole else "\u00a0…")

@@ -6,7 +6,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ...model.names import natural
 from ...model.site import Page
@@ -31,6 +31,24 @@ class Range(Struct, frozen=True):
     last_title: str
 
 
+class Part(Page, frozen=True, gc=False, eq=False, array_like=True):
+    """A section with only those of its pages that are on one map page."""
+
+    total: int = 0  # how many pages lie below the whole section
+    whole_href: str = ""
+
+
+def part_of(section: Page) -> Part:
+    if isinstance(section, Part):
+        return section
+    return Part(**asdict(section), total=pages_below(section), whole_href=section.href)
+
+
+def pages_below(section: Page) -> int:
+    """In the whole section, if this is a part of one."""
+    return section.total if isinstance(section, Part) else section.size - bool(section.url)
+
+
 def measure_of(pages: Sequence[Page]) -> Measure:
     """What these siblings are ordered by."""
     if pages[0].kind == "chapter":
@@ -39,8 +57,8 @@ def measure_of(pages: Sequence[Page]) -> Measure:
     # Times in different zones may put a day out of turn now and then.
     if all(days) and days[0] > days[-1] and sum(a < b for a, b in pairwise(days)) <= len(days) // 50:
         return "date"
-    pairs = pairwise(page.title.casefold() for page in pages)
-    return "title" if all(a <= b or natural(a) <= natural(b) for a, b in pairs) else "position"
+    pairs, language = pairwise(page.title.casefold() for page in pages), pages[0].language
+    return "title" if all(a <= b or natural(a, language) <= natural(b, language) for a, b in pairs) else "position"
 
 
 def named(pages: Sequence[Page], start: int, end: int, measure: Measure, offset: int = 0) -> Range:
@@ -133,7 +151,7 @@ def whole_branches(pages: Sequence[Page], limit: int, above: tuple[Page, ...] = 
 
 
 def under_ancestors(placed: Sequence[Placed], depth: int = 0) -> tuple[Page, ...]:
-    """Branches as one forest again, under their ancestors, which are repeated as plain headings."""
+    """Branches as one forest again, under their ancestors, which are repeated as parts."""
     forest: list[Page] = []
     for ancestor, group in groupby(placed, lambda entry: entry[0][depth] if len(entry[0]) > depth else None):
         if ancestor is None:
@@ -141,6 +159,10 @@ def under_ancestors(placed: Sequence[Placed], depth: int = 0) -> tuple[Page, ...
             continue
         below = under_ancestors(list(group), depth + 1)
         has_own = bool(forest and ancestor.url and forest[-1].url == ancestor.url and not forest[-1].children)
-        head = forest.pop() if has_own else replace(ancestor, url="", href="")
+        head = part_of(ancestor)
+        if has_own:
+            forest.pop()
+        else:
+            head = replace(head, url="", href="")
         forest.append(replace(head, children=below, size=has_own + sum(page.size for page in below)))
     return tuple(forest)

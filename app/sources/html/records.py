@@ -67,7 +67,7 @@ def make_records(
                 known[file].outline,
                 known[file].section,
             )
-        for file, place in Structure(facts, files, home).places().items():
+        for file, place in Structure(facts, files, home, language).places().items():
             page, its = own[file], known[file]
             traits = Traits(textbook=place.is_textbook, home=file == home, translation_key=translation_key(page, files))
             traits = with_front_matter(traits, its)

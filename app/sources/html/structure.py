@@ -66,8 +66,8 @@ class Node(Struct, eq=False):
 class Structure:
     """Of the listed pages of one language."""
 
-    def __init__(self, facts: Mapping[str, Facts], files: Files, home: str) -> None:
-        self.facts, self.files = facts, files
+    def __init__(self, facts: Mapping[str, Facts], files: Files, home: str, language: str) -> None:
+        self.facts, self.files, self.language = facts, files, language
         self.nodes = {file: Node(own.title, file, stem_of(file), date=own.date) for file, own in facts.items()}
         self.top = self.nodes.get(home) or Node("")
         self.by_stem = {node.name: node for node in self.nodes.values()}
@@ -177,7 +177,7 @@ class Structure:
     def in_order(self, siblings: list[Node]) -> list[Node]:
         """By the outline, "next" links, the menu, weight, newest first, and last by title or by numbered name."""
         is_numbered = 2 * sum(any(map(str.isdigit, node.name.rpartition("/")[2])) for node in siblings) > len(siblings)
-        siblings.sort(key=lambda node: natural(node.name if is_numbered else node.title))
+        siblings.sort(key=lambda node: natural(node.name if is_numbered else node.title, self.language))
         if len(siblings) > MOST_LOOSE and not is_numbered:  # a few sections would be lost in a long alphabet of pages
             siblings.sort(key=lambda node: not node.children)
         siblings.sort(key=lambda node: node.date or "~", reverse=True)
