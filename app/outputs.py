@@ -74,6 +74,12 @@ class Outputs:
     def __reduce__(self) -> tuple[type["Outputs"], tuple[Site, Theme]]:
         return Outputs, (self.site, self.theme)
 
+    def relabelled(self, site: Site) -> "Outputs":
+        """For the same Site with new labels, in which links lead where they did."""
+        outputs = Outputs(site, self.theme, self.read_source)
+        outputs.links = self.links.relabelled(site)
+        return outputs
+
     def fingerprint_of(self, output: Output | File | None) -> int:
         """Equal for equal bytes, so that a build or a server may keep what it has. 0 where only rendering can tell."""
         return fingerprint(self.shared_inputs, output.inputs()) if isinstance(output, Output) and output.inputs else 0

@@ -6,7 +6,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from . import garbage_collector
 from .model.problems import Failure, error
@@ -48,6 +49,40 @@ def spread(function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequ
         yield from pool.map(_run, jobs)
 
 
+@contextmanager
+def in_background(function: Callable[[Shared], Result], shared: Shared) -> Iterator[Callable[[], Result]]:
+    """Gives a way to get `function(shared)`, which a forked worker starts on at once where there is a core for it."""
+    if count_cores() < 2 or not may_fork():
+        yield partial(function, shared)
+        return
+    from multiprocessing import get_context
+
+    context = get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+
+    def work() -> None:
+        _start(function, shared)
+        sender.send(function(shared))
+
+    # With no pool, since that has a thread, and this process could then not fork again meanwhile.
+    worker = context.Process(target=work, daemon=True)
+    worker.start()
+    sender.close()
+
+    def result() -> Result:
+        try:
+            return cast(Result, receiver.recv())
+        except EOFError:  # the worker failed, and will do so again here, where it can be reported
+            return function(shared)
+
+    try:
+        yield result
+    finally:
+        receiver.close()
+        worker.kill()
+        worker.join()
+
+
 def share_with_one_worker(
     function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequence[Job]
 ) -> Iterator[Result]:
@@ -78,7 +113,7 @@ def _pool(workers: int, function: Callable[[Any, Any], Any], shared: Any) -> "It
         pool.shutdown(cancel_futures=True)
 
 
-def _start(function: Callable[[Any, Any], Any], shared: Any) -> None:
+def _start(function: Callable[..., Any], shared: Any) -> None:
     global _work
     _work = function, shared
     garbage_collector.start_in_worker()

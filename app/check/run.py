@@ -9,7 +9,8 @@ from ..model.problems import Failure, Problem
 from ..model.settings import Settings
 from ..render.sitemap.robots import robots_notes
 from ..render.theme import Theme
-from ..sources.markdown.scan import cached_records, scan
+from ..sources.markdown.cache import ScanCache
+from ..sources.markdown.scan import scan
 from ..workers import Advance
 from .gaps import Coverage, coverage, find_gaps
 from .trial import Trial, try_outputs
@@ -33,7 +34,7 @@ def check_site(folder: str, base_url: str | None = None, advance: Advance | None
     try:
         site = load_site(settings, advance=advance)
     except Failure as failure:  # the outline or the robots rules, without which only the files can be judged
-        found = scan(settings, cached_records(settings))
+        found = scan(settings, ScanCache(settings).records())
         problems += (problem for record in found.records.values() for problem in record.problems)
         return Checked([*failure.problems, *found.listing.problems, *problems], len(found.records))
     problems += (*site.problems, *find_gaps(site))

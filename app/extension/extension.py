@@ -115,7 +115,7 @@ class Twinmap:
 
 
 def no_files(settings: Settings) -> Inputs:
-    return Inputs(settings, Scan({}, Listing(), False), Changes(), outlines={}, robots_rules="")
+    return Inputs(settings, Scan({}, Listing()), Changes(), outlines={}, robots_rules="")
 
 
 def hosted_settings(folder: str | None, root: str, base_url: str | None, given: Mapping[str, Any]) -> Settings:

@@ -20,12 +20,14 @@ class Changes(Struct, frozen=True):
     problems: tuple[Problem, ...] = ()
 
 
-def find_changes(settings: Settings, records: Iterable[Record], links: dict[str, str], today: str) -> Changes:
+def needs_date(record: Record, today: str) -> bool:
     """A page whose own lastmod is `today` or later may be dated in the future, so it is looked up as well."""
+    return not record.label.lastmod or record.label.lastmod >= today
+
+
+def find_changes(settings: Settings, records: Iterable[Record], links: dict[str, str], today: str) -> Changes:
     site = settings.origin.root
-    wanted = {
-        record.path: record.digest for record in records if not record.label.lastmod or record.label.lastmod >= today
-    }
+    wanted = {record.path: record.digest for record in records if needs_date(record, today)}
     problems: list[Problem] = []
     committed: dict[str, int] = {}
     uncommitted: set[str] = set()

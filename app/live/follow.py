@@ -88,7 +88,8 @@ class Follower:
             self.swept = live.clock()
             self.sweep_cost = self.swept - started
         elif changed or seen != self.seen or started >= live.due:
-            live.refresh(ChangedPaths(changed))
+            if seen != self.seen or started >= live.due or not live.take_edits(changed):
+                live.refresh(ChangedPaths(changed))
         elif live.chores:
             live.do_chores(0.02)
         self.seen = seen

@@ -107,6 +107,19 @@ class LastGood:
         self.unproven.setdefault(path, self.good.pop(path, earlier))
         return record
 
+    def is_plain_edit(self, root: str, record: Record) -> bool:
+        """Whether `admit` would take this version at once, and it changes only the page's label and text."""
+        earlier = self.live[record.path]
+        is_alike = (earlier.placement, earlier.depends) == (record.placement, record.depends)
+        if not is_alike or restricts(earlier, self.clock()) or record.path in self.rejected:
+            return False
+        return bool((self.store.capture(root, record) or b"").strip(BLANK))
+
+    def take_edits(self, edited: Mapping[str, Record]) -> None:
+        for path in edited:
+            self.unproven.setdefault(path, self.live[path])
+        self.live = {**self.live, **edited}
+
     def stand_in(self, faulty: Record, earlier: Record) -> Record:
         """The last good version, under whatever the faulty one plainly says that hides it."""
         good = self.good.setdefault(faulty.path, earlier)

@@ -2,16 +2,18 @@
 
 import os
 import time
-from collections.abc import Callable, Container
+from collections.abc import Callable, Collection, Container, Sequence
 from math import inf
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from ..lastmod.changes import needs_date
 from ..load.site import Inputs, load_inputs, read_changes, read_inputs
 from ..model.content import Listing
-from ..model.dates import Clock
+from ..model.dates import Clock, day_before
 from ..model.problems import Failure, Problem, error
+from ..model.records import Record
 from ..model.settings import Settings
 from ..sources.depends import included_files
 from ..sources.markdown.scan import Scan, scan
@@ -67,6 +69,36 @@ class Reader:
         if differ(before, after):
             self.inputs = after
 
+    def read_edits(self, paths: Collection[str]) -> list[Record] | None:
+        """The new records, if these are only sound edits that move no page. Else None, and nothing is taken in."""
+        settings, live = self.inputs.settings, self.last_good.live
+        edits = ChangedPaths([path for path in paths if not self.is_passing_file(path)])
+        if self.is_behind or self.pending or settings.literal_urls or not self.are_only_edits(edits):
+            return None
+        known = {path: self.scanned[path] for path in edits.paths}
+        if any(live.get(path) is not record or path in self.included for path, record in known.items()):
+            return None
+        records = scan(settings, known, listing=Listing(), clock=self.clock).records.values()
+        is_plain = (self.last_good.is_plain_edit(settings.origin.root, record) for record in records)
+        return list(records) if all(is_plain) else None
+
+    def is_passing_file(self, path: str) -> bool:
+        """One that an editor made in order to save another, and that has gone again."""
+        listing, below = self.inputs.scan.listing, f"{path}/"
+        if path in self.scanned or os.path.lexists(os.path.join(self.inputs.settings.origin.root, path)):
+            return False
+        others = (*listing.files, *listing.static)
+        is_read_too = path.lower().endswith("robots.txt") or path.startswith(f"{self.inputs.settings.templates}/")
+        return not (is_read_too or path in others or any(name.startswith(below) for name in (*self.scanned, *others)))
+
+    def take_edits(self, records: Sequence[Record]) -> None:
+        edited = {record.path: record for record in records}
+        self.last_good.take_edits(edited)
+        self.scanned = self.scanned | edited
+        self.inputs = replace(self.inputs, scan=replace(self.inputs.scan, records=self.last_good.live))
+        if any(needs_date(record, day_before(self.clock())) for record in records):
+            self.due = min(self.due, self.clock() + MOMENT)  # asking git takes as long as the site is large
+
     def settings_now(self) -> Settings | None:
         """None while they cannot be read."""
         old = self.inputs.settings
@@ -107,7 +139,7 @@ class Reader:
         self.last_good.admit(settings, found.records, started, is_same)
         self.problems += self.last_good.problems
         self.due = min(self.due, self.last_good.due)
-        return Scan(self.last_good.live, found.listing, False)
+        return Scan(self.last_good.live, found.listing)
 
     def are_only_edits(self, suspects: Container[str] | None) -> bool:
         """Whether known pages were written to, and nothing else happened, so that no folder needs listing again."""

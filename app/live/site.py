@@ -3,7 +3,7 @@
 import dataclasses
 import logging
 import time
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from math import inf
@@ -19,6 +19,7 @@ from ..model.records import Record
 from ..model.site import Options, Page, Site
 from ..model.wording import printable
 from ..outputs import NOT_FOUND, Output, Outputs
+from ..tree.relabel import relabel
 from .fallback_theme import FallbackTheme
 from .last_good import MOMENT
 from .reader import Reader
@@ -82,6 +83,24 @@ class LiveSite:
             finally:
                 self.stale_since = inf
 
+    def take_edits(self, paths: Collection[str]) -> bool:
+        """Serve edits that move no page, in a time that hardly depends on the site's size. False if they do more."""
+        with self.lock:
+            earlier, self.stale_since = self.snapshot, min(self.stale_since, self.clock())
+            try:
+                is_simple = self.reader and self.reader.inputs is self.inputs and not self.displaced
+                records = self.reader.read_edits(paths) if self.reader and is_simple else None
+                site = records and relabel(earlier.site, records, self.inputs.changes.dates, self.clock())
+                if not (self.reader and records and site):
+                    return False
+                self.reader.take_edits(records)
+                snapshot = Snapshot(earlier.outputs.relabelled(site), earlier)
+                snapshot.modified = int(self.clock()) + 1
+                self.snapshot, self.inputs, self.chores = snapshot, self.reader.inputs, self.chores_for(snapshot)
+                return True
+            finally:
+                self.stale_since = inf
+
     def catch_up(self) -> None:
         """Refresh a process that has lain idle, and sit out the moment for which new settings are held back."""
         self.refresh()
@@ -122,7 +141,9 @@ class LiveSite:
         if earlier:
             site = self.with_old_addresses(site, inputs, earlier.site)
         read = partial(self.reader.store.read, inputs.settings.origin.root) if self.reader else None
-        return Snapshot(Outputs(site, theme, read), earlier)
+        snapshot = Snapshot(Outputs(site, theme, read), earlier)
+        snapshot.plan_maps()
+        return snapshot
 
     def with_old_addresses(self, site: Site, inputs: Inputs, earlier: Site) -> Site:
         """A page whose new address is refused keeps its last good version, until either party to the clash changes."""
@@ -200,7 +221,10 @@ class LiveSite:
                     with suppress(Exception):  # a request will meet it again, and deal with it
                         snapshot.render(url, output)
         yield
-        for page in [page for page in site.pages.values() if page.record.path in last_good.unproven]:
+        site.lineage.page_of("")  # makes the tables that an edit will need
+        for page in filter(None, map(site.lineage.page_of, list(last_good.unproven))):
+            if not page.visibility.served:
+                continue
             try:
                 snapshot.outputs.text(page)
             except Exception as fault:

@@ -61,10 +61,12 @@ class Snapshot:
         self.pages: AnswerCache = earlier.pages if earlier else AnswerCache(PAGE_BYTES)
         self.map_starts = (self.settings.map.path, "/sitemap", "/robots.txt")
         self.base_path = self.settings.base_path
-        # Filled here, so that no request waits for these tables, and a fault in them never goes live.
-        self.sitemaps = outputs.sitemaps.files  # first, so that the layouts reuse the memory that sorting took
+
+    def plan_maps(self) -> None:
+        """Ahead of time, so that no request waits for these tables, and a fault in them never goes live."""
+        self.outputs.sitemaps.files  # noqa: B018  # first, so that the layouts reuse the memory that sorting took
         for language in self.site.homes:
-            outputs.layout(language)
+            self.outputs.layout(language)
 
     def cache_for(self, url: str) -> AnswerCache:
         return self.maps if url.startswith(self.map_starts) else self.pages

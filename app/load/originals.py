@@ -49,7 +49,7 @@ def find_originals(settings: Settings, titles: Mapping[str, str], files: Files, 
     records = read_sources(settings, list(dict.fromkeys([*own, *filter(has_front_matter, paths)])))
     if own:
         with suppress(Failure):
-            inputs = Inputs(settings, Scan({p: records[p] for p in own}, listing, False), Changes(), {}, "")
+            inputs = Inputs(settings, Scan({p: records[p] for p in own}, listing), Changes(), {}, "")
             with suppress(Failure):
                 inputs = replace(inputs, outlines=read_outlines(settings))
             follow_site(make_site(inputs, Options(maps_only=True), now), files, found)
@@ -88,7 +88,7 @@ def read_sources(settings: Settings, paths: list[str]) -> dict[str, Record]:
     state, zone = settings.origin.state, settings.timezone
     known = {record.path: record for part in load_cache(state, "sources", zone, list[Record]) for record in part}
     known = {path: known.get(path) or Record(path) for path in paths}  # one with no stamp is read afresh
-    found = scan(settings, known, listing=Listing(paths)) if paths else Scan({}, Listing(), False)
+    found = scan(settings, known, listing=Listing(paths)) if paths else Scan({}, Listing())
     if found.changed:
         save_cache(state, "sources", zone, batches(list(found.records.values()), 2000))
     return found.records

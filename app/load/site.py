@@ -7,18 +7,23 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..importers import apply_rules
-from ..lastmod.changes import Changes, find_changes
-from ..model.content import Content
+from ..lastmod.changes import Changes, find_changes, needs_date
+from ..model.content import Content, Listing
 from ..model.dates import Clock, day_before
 from ..model.outline import Outline
 from ..model.records import Record
 from ..model.settings import Settings
 from ..model.site import Options, Page, Site
-from ..sources.markdown.scan import Scan, cache_records, cached_records, scan
+from ..sources.markdown.cache import ScanCache
+from ..sources.markdown.scan import Scan, has_changed, scan
 from ..sources.outline import read_outlines
 from ..sources.robots import read_rules
+from ..sources.walk import walk
 from ..tree.assemble import assemble
-from ..workers import Advance
+from ..tree.relabel import relabel
+from ..workers import Advance, in_background
+
+WORTH_ASSEMBLING_AHEAD = 5000  # pages
 
 
 class Inputs(Struct, frozen=True):
@@ -41,9 +46,9 @@ def read_changes(settings: Settings, found: Scan, now: float) -> Changes:
 
 
 def load_inputs(settings: Settings, now: float, advance: Advance | None = None, clock: Clock = time.time) -> Inputs:
-    found = scan(settings, cached_records(settings), advance=advance, clock=clock)
-    if found.changed and found.records:
-        cache_records(settings, found.records)
+    cache = ScanCache(settings)
+    found = scan(settings, cache.records(), advance=advance, clock=clock)
+    cache.save(found)
     return read_inputs(settings, found, now)
 
 
@@ -80,6 +85,46 @@ def load_site(
 ) -> Site:
     """The site as it is at `now`, by default the present."""
     clock = time.time if now is None else lambda: now
-    inputs = load_inputs(settings, clock(), advance)
+    options, cache = options or Options(), ScanCache(settings)
+    known = cache.records()
+    earlier = None
+    if len(known) >= WORTH_ASSEMBLING_AHEAD and cache.newer.listing and not settings.literal_urls:
+        # Most builds follow an edit that moves no page. So while a worker looks at every file, the last run's records
+        # are assembled here: 0.5 s less at 100,000 pages.
+        with in_background(survey, (settings, known)) as surveyed:
+            before = read_inputs(settings, Scan(known, cache.newer.listing), clock())
+            earlier = before, make_site(before, options, clock())
+            listing, suspects = surveyed()
+        found = scan(settings, known, suspects, advance, listing)
+    else:
+        found = scan(settings, known, advance=advance)
+    cache.save(found)
     # The clock is read after the files, so that a file saved meanwhile does not seem to lie in the future.
-    return make_site(inputs, options or Options(), clock())
+    if earlier and (site := relabelled(*earlier, found, clock())):
+        return site
+    del earlier, known
+    return make_site(read_inputs(settings, found, clock()), options, clock())
+
+
+def survey(shared: tuple[Settings, Mapping[str, Record]]) -> tuple[Listing | None, set[str] | None]:
+    """The listing, with no pages if they are the known ones, and the known files that have changed."""
+    settings, known = shared
+    listing, root = walk(settings), f"{settings.origin.root}/"
+    if not listing.pages:
+        return None, None
+    suspects = {path for path in listing.pages if path in known and has_changed(root + path, known[path])}
+    return replace(listing, pages=[]) if listing.pages == list(known) else listing, suspects
+
+
+def relabelled(before: Inputs, site: Site, found: Scan, now: float) -> Site | None:
+    """The Site for a new scan, if no page has come, gone or moved since `site` was assembled."""
+    if not found.is_same_files or found.listing != before.scan.listing or now >= site.next_change:
+        return None
+    changes, edited = before.changes, set(found.read)
+    today = day_before(now)
+    if any(needs_date(each.records[path], today) for path in edited for each in (before.scan, found)):
+        changes = read_changes(before.settings, found, now)
+        edited.update(path for path, _ in changes.dates.items() ^ before.changes.dates.items())
+    if changes.problems != before.changes.problems:
+        return None
+    return relabel(site, map(found.records.__getitem__, edited), changes.dates, now)

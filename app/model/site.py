@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Literal
 
 from msgspec import Struct
@@ -84,6 +85,7 @@ class Site:
     git_ignored: tuple[str, ...]
     problems: tuple[Problem, ...]
     next_change: float  # when a date in some front matter next comes true
+    lineage: "Lineage"
 
     def title(self, language: str) -> str:
         home = self.homes.get(language)
@@ -93,31 +95,63 @@ class Site:
     def trail(self, page: Page) -> list[Page]:
         """The branches above a page, from its language's home down."""
         trail = []
-        above = self._parents.get(page)
+        above = self.lineage.parent(page)
         if above is None and not page.visibility.on_map:
             home = self.homes.get(page.language)
             return [home] if home and home.url != page.url else []
         while above:
             trail.append(above)
-            above = self._parents.get(above)
+            above = self.lineage.parent(above)
         return trail[::-1]
 
     def neighbours(self, page: Page) -> tuple[Page | None, Page | None]:
         """The pages before and after a chapter, across its whole textbook."""
-        return self._neighbours.get(page, (None, None))
+        return self.lineage.neighbours(page)
+
+
+class Shape:
+    """Tables of a tree as it was assembled, each made on first need."""
+
+    def __init__(self, homes: Iterable[Page], off_map: Iterable[Page]) -> None:
+        self.homes, self.off_map = tuple(homes), tuple(off_map)
 
     @cached_property
-    def _parents(self) -> dict[Page, Page]:
-        return {child: page for page in descend(self.homes.values()) for child in page.children}
+    def parents(self) -> dict[Page, Page]:
+        return {child: page for page in descend(self.homes) for child in page.children}
 
     @cached_property
-    def _neighbours(self) -> dict[Page, tuple[Page | None, Page | None]]:
+    def by_path(self) -> dict[str, Page]:
+        return {page.record.path: page for page in chain(self.parents, self.homes, self.off_map)}
+
+    @cached_property
+    def neighbours(self) -> dict[Page, tuple[Page | None, Page | None]]:
         found: dict[Page, tuple[Page | None, Page | None]] = {}
-        for book in descend(self.homes.values()):
+        for book in descend(self.homes):
             if book.kind == "textbook":
                 pages = [page for page in descend([book]) if page.url]
                 found.update(zip(pages, zip([None, *pages], [*pages[1:], None], strict=False), strict=False))
         return found
+
+
+class Lineage(Struct, frozen=True):
+    """Finds pages by their place. A Site with new labels keeps the earlier one's tables, and names its new pages."""
+
+    shape: Shape
+    newest: Mapping[Page, Page] = {}  # a page as it was assembled -> its newest version
+    assembled: Mapping[Page, Page] = {}  # the reverse
+
+    def current(self, page: Page | None) -> Page | None:
+        return page and self.newest.get(page, page)
+
+    def parent(self, page: Page) -> Page | None:
+        return self.current(self.shape.parents.get(self.assembled.get(page, page)))
+
+    def neighbours(self, page: Page) -> tuple[Page | None, Page | None]:
+        before, after = self.shape.neighbours.get(self.assembled.get(page, page), (None, None))
+        return self.current(before), self.current(after)
+
+    def page_of(self, path: str) -> Page | None:
+        return self.current(self.shape.by_path.get(path))
 
 
 def heading(title: str, key: str, language: str, inherited: Inherited) -> Page:

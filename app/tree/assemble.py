@@ -12,7 +12,7 @@ from ..model.names import Names
 from ..model.problems import has_errors
 from ..model.robots import joined, make_disallow_check
 from ..model.settings import Settings
-from ..model.site import Options, Page, Site, descend, heading
+from ..model.site import Lineage, Options, Page, Shape, Site, descend, heading
 from ..model.urls import encode, map_root
 from ..model.visibility import Inherited
 from .attachments import Attachments
@@ -87,6 +87,7 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
         git_ignored=tuple(content.listing.git_ignored),
         problems=(),
         next_change=rules.next_change,
+        lineage=Lineage(Shape(homes.values(), off_map)),
     )
     redirects = {} if options.maps_only else find_redirects(site, addresses, problems)
     problems += (*addresses.problems, *attachments.problems)

@@ -1,5 +1,6 @@
 """Resolves the links in a page's text to addresses."""
 
+from copy import copy
 from functools import cached_property
 from itertools import chain
 from posixpath import basename, dirname, join, normpath
@@ -30,6 +31,13 @@ class Links:
         self.generated = {"/sitemap.xml", "/robots.txt", *(map_root(site.settings, code) for code in site.homes)}
         if site.settings.llms_txt:
             self.generated.add("/llms.txt")
+
+    def relabelled(self, site: Site) -> "Links":
+        """Keeps the tables that no title bears on. Their pages' labels may be old."""
+        links = copy(self)
+        links.site = site
+        vars(links).pop("by_title", None)
+        return links
 
     @cached_property
     def by_source(self) -> dict[str, Page]:

@@ -17,8 +17,6 @@ from .folders import Folder
 from .order import Sibling, in_order
 from .visibility import VisibilityRules, cascaded
 
-FIRST_DAY = "1970-01-02"  # Google rejects an earlier lastmod
-
 
 class TreeBuilder:
     """Holds what is the same for every page of a language, and gathers the pages that stay off its map."""
@@ -145,12 +143,6 @@ class TreeBuilder:
             visibility = denied
         elif place == "404" and visibility.served:
             visibility = Visibility.NOT_FOUND_PAGE
-        lastmod = record.label.lastmod
-        if not FIRST_DAY <= lastmod < rules.surely_past:
-            # The day of publishing is the last change only if nothing shows that there was a later one.
-            changed, source = self.dates.get(record.path, ("", None))
-            candidates = lastmod, changed, "" if source else record.placement.date
-            lastmod = next((date for date in candidates if date >= FIRST_DAY and not rules.is_future(date)), "")
         return Page(
             url,
             href,
@@ -159,7 +151,7 @@ class TreeBuilder:
             record.label.description,
             "article",
             self.language,
-            lastmod,
+            rules.lastmod(record, self.dates),
             visibility,
             record,
             above,

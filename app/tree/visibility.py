@@ -1,10 +1,11 @@
 """The one rule for whether a page is served, on the map and in the sitemap."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from math import inf
 
 from msgspec.structs import asdict, replace
 
+from ..model.content import DateSource
 from ..model.dates import Instants, day_before
 from ..model.globs import matches
 from ..model.problems import Problem
@@ -14,6 +15,7 @@ from ..model.site import Page
 from ..model.urls import BadAddress, full_address, site_path, tidy_url
 from ..model.visibility import Inherited, Visibility
 
+FIRST_DAY = "1970-01-02"  # Google rejects an earlier lastmod
 LISTED = Visibility.LISTED
 UNPUBLISHED = (Visibility.DRAFT, Visibility.SCHEDULED, Visibility.EXPIRED)
 
@@ -35,6 +37,14 @@ class VisibilityRules:
             return False
         self.next_change = min(self.next_change, instant)
         return True
+
+    def lastmod(self, record: Record, dates: Mapping[str, tuple[str, DateSource]]) -> str:
+        if FIRST_DAY <= record.label.lastmod < self.surely_past:
+            return record.label.lastmod
+        # The day of publishing is the last change only if nothing shows that there was a later one.
+        changed, source = dates.get(record.path, ("", None))
+        candidates = record.label.lastmod, changed, "" if source else record.placement.date
+        return next((date for date in candidates if date >= FIRST_DAY and not self.is_future(date)), "")
 
     def visibility(self, record: Record, url: str, href: str, above: Inherited, switches: Switches) -> Visibility:
         traits = record.placement.traits

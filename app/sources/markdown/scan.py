@@ -2,14 +2,13 @@
 
 import os
 import time
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from ...disk.read import read_file
 from ...disk.stamps import settled_stamp, stamp_of
-from ...disk.state import load_cache, save_cache
 from ...model.content import Listing
 from ...model.dates import Clock
 from ...model.problems import Failure
@@ -20,22 +19,19 @@ from ..depends import is_outdated
 from ..walk import walk
 
 BATCH = 200
+UNREAD = Record("")
 RECORDS = msgpack.Decoder(list[Record])
 
 
 class Scan(Struct, frozen=True):
     records: dict[str, Record]
     listing: Listing
-    changed: bool  # since the records that the scan started from
+    read: list[str] = []  # the files that were read afresh: those added, and those that may have changed
+    is_same_files: bool = True  # as in the records that the scan started from
 
-
-def cached_records(settings: Settings) -> dict[str, Record]:
-    parts = load_cache(settings.origin.root, "scan", settings.timezone, list[Record])
-    return {record.path: record for part in parts for record in part}
-
-
-def cache_records(settings: Settings, records: Mapping[str, Record]) -> None:
-    save_cache(settings.origin.root, "scan", settings.timezone, batches(list(records.values()), 2000))
+    @property
+    def changed(self) -> bool:
+        return bool(self.read) or not self.is_same_files
 
 
 def scan(
@@ -48,19 +44,20 @@ def scan(
 ) -> Scan:
     """Bring `known` records up to date. If `suspects` is given, only those paths are checked for changes.
 
-    Passing the earlier `listing` skips the walk, for a caller that knows that no file has come or gone.
+    Passing a `listing` skips the walk. One with no pages stands for the known ones.
     """
     is_listed, listing = bool(listing), listing or walk(settings)
-    root = os.path.join(settings.origin.root, "")
-    records = {path: known.get(path) for path in (known if is_listed else listing.pages)}
+    paths: Collection[str] = known if is_listed and not listing.pages else listing.pages
+    root, links = os.path.join(settings.origin.root, ""), listing.links
+    records = dict(known) if paths is known else {path: known.get(path, UNREAD) for path in paths}
     stale = [
         path
         for path, record in records.items()
-        if record is None
-        or not record.stamp
+        if not record.stamp
         or (record.depends and is_outdated(settings, record))
-        or ((suspects is None or path in suspects or path in listing.links) and has_changed(root + path, record))
+        or ((suspects is None or path in suspects or path in links) and has_changed(root + path, record))
     ]
+    is_same_files = paths is known or (len(records) == len(known) and all(path in known for path in stale))
     if stale:
         # Before the workers fork, so that each need not import them.
         from .. import surroundings  # noqa: F401
@@ -68,14 +65,14 @@ def scan(
 
     jobs = batches(stale, BATCH)
     for done, batch in enumerate(spread(read_batch, (settings, clock), jobs), 1):
-        for path, record in zip(jobs[done - 1], RECORDS.decode(batch), strict=True):
-            records[path] = record
+        records.update(zip(jobs[done - 1], RECORDS.decode(batch), strict=True))
         if advance:
             advance("Reading", done, len(jobs))
-    # Keyed by the records' own strings, so that the listing's copies can go.
-    found = {record.path: record for record in records.values() if record}
+    if paths is not known:  # keyed by the records' own strings, so that the listing's copies can go
+        records = {record.path: record for record in records.values()}
+        stale = [records[path].path for path in stale]
     listing.pages = []
-    return Scan(found, listing, bool(stale) or len(found) != len(known))
+    return Scan(records, listing, stale, is_same_files)
 
 
 def has_changed(file: str, record: Record) -> bool:
