@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from .disk.read import read_bytes
 from .disk.state import fingerprint
+from .model.lookups import Lookups
 from .model.problems import Failure, Problem
 from .model.settings import Origin, Settings
 from .model.site import Page, Site
@@ -19,6 +20,7 @@ from .model.visibility import Visibility
 from .render.frame import Frame
 from .render.map import pages as map_pages
 from .render.map.layout import Layout, MapPage
+from .render.page.inputs import PageInputs
 from .render.search.box import for_box
 from .render.search.index import Headings, SearchIndex
 from .render.sitemap.files import INDEX, Sitemaps
@@ -40,12 +42,15 @@ ASSET_TYPES = {"css": "text/css; charset=utf-8", "js": "text/javascript; charset
 class Rendered(Struct, frozen=True):
     data: bytes
     problems: Sequence[Problem] = ()
+    lookups: Lookups | None = None
 
 
 class Output(Struct, frozen=True):
     media_type: str
     render: Callable[[], Rendered]  # raises Failure
-    inputs: Callable[[], object] | None = None  # all that the bytes depend on, where that is far cheaper than they are
+    inputs: Callable[[], object] | None = (
+        None  # with the lookups, all that the bytes depend on. Far cheaper than they are
+    )
     redirect: str = ""  # a server answers with a redirect to this address instead
 
 
@@ -68,6 +73,7 @@ class Outputs:
         self._frames: dict[str, Frame] = {}
         self._texts: dict[str, Text | None] = {}
         self._host_frames: dict[tuple[str, bool], HostFrame] = {}
+        self._page_inputs: dict[str, PageInputs] = {}
         self._layouts: dict[str, Layout] = {}
         self._search_indexes: dict[str, SearchIndex] = {}
 
@@ -194,7 +200,7 @@ class Outputs:
             return made("application/gzip", lambda: compressed(urlset_xml(base, entries)), lambda: entries)
         return made("application/xml", lambda: urlset_xml(base, entries), lambda: entries)
 
-    @property
+    @cached_property
     def text_files(self) -> dict[str, Callable[[], bytes]]:
         site, key = self.site, self.site.settings.indexnow.key
         makers: dict[str, Callable[[], bytes]] = {"/robots.txt": lambda: robots_txt(site, bool(self.sitemaps.files))}
@@ -212,13 +218,15 @@ class Outputs:
         site = self.site
         if address := site.redirects.get(url):
             frame = self.frame(site.settings.languages[0])
-            return Output(HTML, lambda: Rendered(pages.redirect_page(frame, address)), redirect=address)
+            return Output(
+                HTML, lambda: Rendered(pages.redirect_page(frame, address)), lambda: (address, frame.inputs), address
+            )
         if path := site.static.get(url):
             return File(path)
         if url == NOT_FOUND:
             return Output(HTML, self.render_not_found)
         if (page := site.pages.get(url)) and self.is_rendered(page):
-            return Output(HTML, partial(self.render_page, page))
+            return Output(HTML, partial(self.render_page, page), partial(self.page_inputs, page))
         if path := site.files.get(url):
             from .render.page.inert import ENDINGS, inert
 
@@ -249,6 +257,15 @@ class Outputs:
                 with suppress(Failure):
                     self._texts[url] = self.text(page)
 
+    def page_inputs(self, page: Page) -> object:
+        return self.inputs_by_language(page.language).of(page)
+
+    def inputs_by_language(self, language: str) -> PageInputs:
+        if language not in self._page_inputs:
+            layout = partial(self.layout, language)
+            self._page_inputs[language] = PageInputs(self.site, self.frame(language), self.sitemaps, layout)
+        return self._page_inputs[language]
+
     def render_page(self, page: Page) -> Rendered:
         from .render.page.html import content_page
 
@@ -262,7 +279,7 @@ class Outputs:
             text.body if text else None,
             self.sitemaps.alternates(page),
         )
-        return Rendered(data, text.problems if text else ())
+        return Rendered(data, text.problems, text.lookups) if text else Rendered(data)
 
     @property
     def not_found_source(self) -> Page | None:

@@ -50,9 +50,11 @@ def spread(function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequ
 
 
 @contextmanager
-def in_background(function: Callable[[Shared], Result], shared: Shared) -> Iterator[Callable[[], Result]]:
+def in_background(
+    function: Callable[[Shared], Result], shared: Shared, *, is_worthwhile: bool = True
+) -> Iterator[Callable[[], Result]]:
     """Gives a way to get `function(shared)`, which a forked worker starts on at once where there is a core for it."""
-    if count_cores() < 2 or not may_fork():
+    if not is_worthwhile or count_cores() < 2 or not may_fork():
         yield partial(function, shared)
         return
     from multiprocessing import get_context

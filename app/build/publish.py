@@ -1,7 +1,7 @@
 """Moves staged files into the output folder, and removes the stale ones that are ours."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -11,7 +11,6 @@ from msgspec import Struct
 from ..disk.record import digest_of_file, load_record, mark, name_hash, save_record
 from ..disk.state import BUILD_FOLDER
 from ..model.problems import Failure, Problem, error
-from .stage import Staged
 
 LAST = ("robots.txt", "sitemap.xml")  # moved last, so that neither ever names a file that is not there yet
 
@@ -26,18 +25,17 @@ class Permissions(Struct, frozen=True):
     keeps: Callable[[str], bool] | None = None  # the files that are no part of this job, even if Twinmap wrote them
 
 
-def publish(out: Path, staged: Path, files: Sequence[Staged], may: Permissions) -> int:
-    """Returns how many files were removed."""
+def publish(out: Path, staged: Path, digests: Mapping[str, str], changed: Mapping[str, str], may: Permissions) -> int:
+    """`digests` has every file of the site, and `changed` what each staged one replaces. Gives the number removed."""
     before = load_record(out)
-    after = {mark(file.name, file.digest) for file in files if file.name not in may.borrowed}
-    names = {file.name for file in files}
+    after = {mark(name, digest) for name, digest in digests.items() if name not in may.borrowed}
+    names = digests.keys()
     stale, altered = stale_files(out, before, after, names)
     if may.keeps:
         after |= {mark(name, stale.pop(name)) for name in list(stale) if may.keeps(name)}
     # Whatever has touched a withdrawn page since, such as a minifier, its text must not stay public.
     withdrawn = {} if may.keeps else altered
-    others = withdrawn | {name: digest_of_file(f"{out}/{name}") for name in may.replaced - names}
-    changed = {file.name: file.published for file in files if file.digest != file.published}
+    others = withdrawn | {name: digest_of_file(f"{out}/{name}") for name in may.replaced.difference(names)}
     # By its bytes alone: on a disk that ignores letter case, our own file may answer to another name.
     ours = {entry[17:] for entry in before} if any(changed.values()) else set()
     foreign = [
@@ -51,7 +49,7 @@ def publish(out: Path, staged: Path, files: Sequence[Staged], may: Permissions) 
         raise Failure(*problems)
     if after != before:
         save_record(out, before | after)  # if this build is killed, the next still knows every file as ours
-    respelt = respell(out, stale, [file.name for file in files]) if stale else ()
+    respelt = respell(out, stale, names) if stale else ()
     move(str(staged), str(out), is_top=True)
     for name in stale.keys() - respelt:
         remove(out, name, stale[name])
@@ -83,7 +81,9 @@ def needs_force(
         yield from (error("foreign-file", str(out / name), message, hint) for name in islice(names, 20))
 
 
-def stale_files(out: Path, before: set[str], after: set[str], names: set[str]) -> tuple[dict[str, str], dict[str, str]]:
+def stale_files(
+    out: Path, before: set[str], after: set[str], names: Iterable[str]
+) -> tuple[dict[str, str], dict[str, str]]:
     """Our files that the site no longer has, with their digests: those as we left them, and those changed since."""
     gone = {entry[:16] for entry in before - after}
     if gone:

@@ -15,21 +15,23 @@ from ..disk.state import BUILD_FOLDER, code_version, locked
 from ..load.built_settings import forget_mapped
 from ..load.settings import missing_base_url
 from ..load.site import load_site
+from ..memory import Memory
 from ..model.names import is_page
 from ..model.problems import Failure, Problem, error, has_errors
 from ..model.settings import Settings
 from ..model.site import Options, Site
+from ..model.urls import file_of
 from ..outputs import Outputs
 from ..render.sitemap.robots import robots_notes
 from ..render.theme import Theme
 from ..sources.robots import read_foreign_rules
-from ..workers import Advance, batches, share_with_one_worker, spread
-from .cache import BuildCache
+from ..workers import Advance, batches, in_background, share_with_one_worker, spread
 from .publish import Permissions, publish
-from .stage import Staged, Staging, stage
+from .stage import BATCH, Batch, Staging, Written, stage, stale_urls
 
 PAGES_A_JOB = 200
 MAP_PAGES_A_JOB = 20
+PAGES_WORTH_A_WORKER = 3000
 
 
 class Built(Struct, frozen=True):
@@ -90,14 +92,18 @@ def write_site(site: Site, theme: Theme, may: Permissions, advance: Advance | No
         raise Failure(*problems)
     outputs = Outputs(site, theme)
     with staging_folder(out) as folder:
-        cache, staging = BuildCache(outputs, out), Staging(outputs, str(out), str(folder), is_empty(out))
-        files = render_all(staging, cache, problems, advance)
+        memory = Memory(outputs, "build", os.fsencode(out), Written)  # a path may not be text
+        urls, staged = stage_all(Staging(outputs, str(out), str(folder), is_empty(out)), memory, advance)
+        if staged.problems:
+            raise Failure(*problems, *staged.problems)
+        notes = memory.updated(urls, staged.written)
+        problems += (problem for note in notes.values() for problem in note.problems)
         if has_errors(problems):
             raise Failure(*problems)
-        removed = publish(out, folder, files, may)
-        cache.save(files)
-    written = sum(file.digest != file.published for file in files)
-    return Built(outputs, written, len(files) - written, removed, problems)
+        digests = {file_of(url): note.digest for url, note in notes.items()}
+        removed = publish(out, folder, digests, staged.replaces, may)
+        memory.save(notes)
+    return Built(outputs, len(staged.replaces), len(notes) - len(staged.replaces), removed, problems)
 
 
 def is_empty(out: Path) -> bool:
@@ -160,21 +166,28 @@ def staging_folder(out: Path) -> Iterator[Path]:
                         out.rmdir()
 
 
-def render_all(staging: Staging, cache: BuildCache, problems: list[Problem], advance: Advance | None) -> list[Staged]:
+def stage_all(staging: Staging, memory: Memory[Written], advance: Advance | None) -> tuple[list[str], Batch]:
+    """Gives every address, and what was staged for those that are stale."""
     outputs = staging.outputs
-    known = {url: cache.unchanged(url) for url in outputs.map_urls()}
-    files = [file for file in known.values() if file]
-    stale = [url for url, file in known.items() if not file]
     pages = [] if outputs.site.options.maps_only else list(outputs.page_urls())
-    map_jobs: list[Sequence[str]] = [stale]
-    if len(stale) > MAP_PAGES_A_JOB:
-        map_pages = [url for url in stale if url.endswith("/")]
-        map_jobs = [*batches(map_pages, MAP_PAGES_A_JOB), [url for url in stale if not url.endswith("/")]]
-    page_jobs = batches(pages, min(len(pages) // 16 + 10, PAGES_A_JOB))
+    # A worker checks most of the pages, while this process plans the maps and checks the rest.
+    shared = len(pages) * 2 // 3 if len(memory.notes) > PAGES_WORTH_A_WORKER else 0
+    memory.addresses  # noqa: B018  # once, for both
+    with in_background(stale_urls, (memory, staging.out, pages[:shared]), is_worthwhile=bool(shared)) as their_share:
+        maps = list(outputs.map_urls())
+        stale_maps, stale = (stale_urls((memory, staging.out, urls)) for urls in (maps, pages[shared:]))
+        stale = their_share() + stale
+    map_jobs: list[Sequence[str]] = [stale_maps]
+    if len(stale_maps) > MAP_PAGES_A_JOB:
+        map_pages = [url for url in stale_maps if url.endswith("/")]
+        map_jobs = [*batches(map_pages, MAP_PAGES_A_JOB), [url for url in stale_maps if not url.endswith("/")]]
+    page_jobs = batches(stale, min(len(stale) // 16 + 40, PAGES_A_JOB))
     results = chain(share_with_one_worker(stage, staging, map_jobs), spread(stage, staging, page_jobs))
-    for done, (staged, found) in enumerate(results, 1):
-        files += staged
-        problems += found
+    staged = Batch()
+    for done, batch in enumerate(map(BATCH.decode, results), 1):
+        staged.written.update(batch.written)
+        staged.replaces.update(batch.replaces)
+        staged.problems.extend(batch.problems)
         if advance:
             advance("Writing", done, len(map_jobs) + len(page_jobs))
-    return files
+    return [*maps, *pages], staged

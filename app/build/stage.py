@@ -2,25 +2,38 @@
 
 import os
 import shutil
+import time
 from collections.abc import Iterator, Sequence
-from typing import BinaryIO
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from xxhash import xxh3_64_hexdigest
 
 from ..disk.read import unreadable
 from ..disk.record import digest_of_file
+from ..disk.stamps import settled_stamp, stamp_of
+from ..memory import Memory, Receipt, receipt_fields
 from ..model.problems import Failure, Problem, error
 from ..model.urls import file_of
-from ..outputs import File, Outputs
+from ..outputs import File, Output, Outputs, Rendered
 from ..workers import batches
 
+CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 
-class Staged(Struct, frozen=True, array_like=True, gc=False):
-    name: str
+
+class Written(Receipt, frozen=True, array_like=True, gc=False):
+    """For a file that is copied, `inputs` is the stamp of its source."""
+
     digest: str
-    published: str  # the digest of the file that is there now, or ""
-    inputs: int  # a fingerprint of what it was made from, or 0
+    stamp: int  # of the file in the output folder
+
+
+class Batch(Struct, frozen=True, array_like=True):
+    written: dict[str, Written] = {}  # by url
+    replaces: dict[str, str] = {}  # the name of each staged file -> the digest of the one that is there now, or ""
+    problems: list[Problem] = []  # of the outputs that failed
+
+
+BATCH = msgpack.Decoder(Batch)
 
 
 class Staging(Struct, frozen=True):
@@ -30,56 +43,97 @@ class Staging(Struct, frozen=True):
     is_empty: bool  # nothing is published yet, so there is nothing to compare with
 
 
-def stage(staging: Staging, urls: Sequence[str]) -> tuple[list[Staged], list[Problem]]:
-    """Render these addresses and write those that changed. Raises OSError."""
-    files, problems = list[Staged](), list[Problem]()
+def published_stamp(stat: os.stat_result) -> int:
+    """Without the ctime, which the move out of the staging folder changes."""
+    return hash((stat.st_size, stat.st_mtime_ns, stat.st_ino))
+
+
+def stale_urls(shared: tuple[Memory[Written], str, Sequence[str]]) -> list[str]:
+    """Those whose published file is not known to be up to date."""
+    memory, out, urls = shared
+    site, stale = memory.outputs.site, []
+    for url in urls:
+        try:
+            note = memory.current(url)
+            if not note and (path := site.static.get(url) or site.files.get(url)) and url in memory.notes:
+                is_same = memory.notes[url].inputs == stamp_of(os.stat(f"{site.settings.origin.root}/{path}"))
+                note = memory.notes[url] if is_same else None
+            if note and note.stamp == published_stamp(os.stat(f"{out}/{file_of(url)}")):
+                continue
+        except OSError:
+            pass
+        stale.append(url)
+    return stale
+
+
+def stage(staging: Staging, urls: Sequence[str]) -> bytes:
+    """Render these addresses and write those that changed. Gives a Batch, encoded. Raises OSError."""
+    batch = Batch()
     # Each step runs for several pages in a row, so that its code stays in the processor's cache: a quarter faster.
     for few in batches(urls, 25):
         staging.outputs.read_ahead(few)
-        for name, content, inputs in list(rendered(staging.outputs, few, problems)):
+        for url, output, result in list(rendered(staging.outputs, few, batch.problems)):
+            name = file_of(url)
+            published = "" if staging.is_empty else digest_of_file(f"{staging.out}/{name}")
             try:
-                files.append(Staged(*write(staging, name, content), inputs))
+                if isinstance(output, File):
+                    note = copy(staging, name, output, published)
+                else:
+                    fields = receipt_fields(staging.outputs, output, result)
+                    note = Written(*fields, *write(staging, name, result.data, published))
             except Failure as failure:
-                problems += failure.problems
-    return files, problems
+                batch.problems.extend(failure.problems)
+                continue
+            batch.written[url] = note
+            if note.digest != published:
+                batch.replaces[name] = published
+    return msgpack.encode(batch)
 
 
-def rendered(outputs: Outputs, urls: Sequence[str], problems: list[Problem]) -> Iterator[tuple[str, bytes | File, int]]:
+def rendered(
+    outputs: Outputs, urls: Sequence[str], problems: list[Problem]
+) -> Iterator[tuple[str, Output | File, Rendered]]:
     for url in urls:
         output = outputs.get(url)
         assert output, url
         try:
-            if isinstance(output, File):
-                yield file_of(url), output, 0
-            else:
-                result = output.render()
-                problems += result.problems
-                yield file_of(url), result.data, outputs.fingerprint_of(output)
+            yield url, output, Rendered(b"") if isinstance(output, File) else output.render()
         except Failure as failure:
             problems += failure.problems
 
 
-def write(staging: Staging, name: str, content: bytes | File) -> tuple[str, str, str]:
-    """Gives the name, the digest, and the digest of the published file."""
-    published = "" if staging.is_empty else digest_of_file(f"{staging.out}/{name}")
-    if isinstance(content, bytes):
-        if (digest := xxh3_64_hexdigest(content)) != published:
-            with create(staging.folder, name) as file:
-                file.write(content)
-        return name, digest, published
-    source = os.path.join(staging.outputs.site.settings.origin.root, content.path)
+def write(staging: Staging, name: str, data: bytes, published: str) -> tuple[str, int]:
+    """Gives the digest, and the stamp that the published file will have."""
+    digest = xxh3_64_hexdigest(data)
+    if digest == published:
+        return digest, published_stamp(os.stat(f"{staging.out}/{name}"))
+    file = create(staging.folder, name)
     try:
-        os.close(os.open(source, os.O_RDONLY))
+        done = os.write(file, data)
+        while done < len(data):
+            done += os.write(file, data[done:])
+        return digest, published_stamp(os.fstat(file))
+    finally:
+        os.close(file)
+
+
+def copy(staging: Staging, name: str, source: File, published: str) -> Written:
+    path = os.path.join(staging.outputs.site.settings.origin.root, source.path)
+    try:
+        original = open(path, "rb")  # noqa: SIM115  # only a fault in opening it is the source's
     except OSError as fault:
-        raise unreadable(content.path, fault) from None
-    if published and digest_of_file(source) == published:
-        return name, published, published
-    with create(staging.folder, name) as file, open(source, "rb") as original:
-        shutil.copyfileobj(original, file)
-    return name, digest_of_file(f"{staging.folder}/{name}"), published
+        raise unreadable(source.path, fault) from None
+    with original:
+        stamp, target = settled_stamp(os.fstat(original.fileno()), time.time()), f"{staging.out}/{name}"
+        if not published or digest_of_file(path) != published:
+            with open(create(staging.folder, name), "wb") as file:
+                shutil.copyfileobj(original, file)
+            target = f"{staging.folder}/{name}"
+            published = digest_of_file(target)
+    return Written(stamp, None, (), published, published_stamp(os.stat(target)))
 
 
-def create(folder: str, name: str) -> BinaryIO:
+def create(folder: str, name: str) -> int:
     path = f"{folder}/{name}"
     try:
         parent = path[: path.rfind("/")]
@@ -89,7 +143,7 @@ def create(folder: str, name: str) -> BinaryIO:
             os.makedirs(parent, exist_ok=True)
         except FileExistsError:
             pass
-        return open(path, "xb")
+        return os.open(path, CREATE, 0o666)
     except (FileExistsError, NotADirectoryError, IsADirectoryError):
         # The tree has settled every clash that all disks share.
         message = "two addresses need this one name on disk, perhaps because they differ only in letter case"

@@ -2,19 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from html import unescape
 from typing import Any
 from unicodedata import normalize
 
-from msgspec import Struct
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from ..disk.read import unreadable
+from ..memory import Memory, Receipt, receipt_fields
 from ..model.problems import Failure, Problem, warning
 from ..model.site import Page, Site
-from ..outputs import File, Outputs
+from ..outputs import NOT_FOUND, File, Outputs, Rendered
 from ..render.page.text import Fragment, Text
 from ..workers import Advance, batches, spread
 from .hints import Hints
@@ -25,24 +26,30 @@ ID_IN_TAG = re.compile(rb' id="([^"]*)"[^<>]*>')
 MOST_ANCHORS_COMPARED = 2000
 
 
-class Findings(Struct):
-    problems: list[Problem] = []
-    anchors: dict[str, str] = {}  # a page's url -> its ids, a line each, which is far smaller than a set
-    fragments: list[tuple[str, list[Fragment]]] = []  # with the file that holds them
+class Tried(Receipt, frozen=True, array_like=True, gc=False):
+    dead: tuple[tuple[Problem, str], ...] = ()  # the problems that are about a link, each with the link as written
+    anchors: str | None = None  # a page's ids, a line each, which is far smaller than a set
+    fragments: tuple[Fragment, ...] = ()
+
+
+TRIED = msgpack.Decoder(dict[str, Tried])
 
 
 class Trial(Outputs):
     """Outputs that keep each page's text as it passes, so that one rendering serves every check."""
 
-    passed: tuple[Page, Text] | None = None
+    passed: Text | None = None
 
     def __reduce__(self) -> tuple[type["Trial"], Any]:
         return Trial, super().__reduce__()[1]
 
     def text(self, page: Page, *, thorough: bool = True) -> Text | None:
         text = super().text(page, thorough=thorough)
-        self.passed = (page, text) if text else None
+        self.passed = text
         return text
+
+    def page_shown_at(self, url: str) -> Page | None:
+        return self.not_found_source if url == NOT_FOUND else self.site.pages.get(url)
 
     @cached_property
     def hints(self) -> Hints:
@@ -50,68 +57,79 @@ class Trial(Outputs):
 
 
 def try_outputs(trial: Trial, advance: Advance | None = None) -> list[Problem]:
-    urls = [] if trial.site.options.maps_only else list(trial.page_urls())
-    found = Findings()
+    """Only the outputs whose inputs have changed since the last trial are rendered."""
+    urls, problems = [] if trial.site.options.maps_only else list(trial.page_urls()), list[Problem]()
     try:
         urls += trial.map_urls()
     except Failure as failure:
-        found.problems += failure.problems
-    jobs = batches(urls, URLS_A_JOB)
+        problems += failure.problems
+    memory, tried = Memory(trial, "check", None, Tried), dict[str, Tried]()
+    jobs = batches([url for url in urls if not memory.current(url)], URLS_A_JOB)
     for done, part in enumerate(spread(try_batch, trial, jobs), 1):
-        found.problems += part.problems
-        found.anchors |= part.anchors
-        found.fragments += part.fragments
+        tried |= TRIED.decode(part)
         if advance:
             advance("Checking", done, len(jobs))
-    return [*found.problems, *dead_anchors(trial.site, found)]
+    tried = memory.updated(urls, tried)
+    memory.save(tried)
+    for url, note in tried.items():
+        if note.problems:
+            problems += with_hints(trial, url, note)
+    return [*problems, *dead_anchors(trial, tried)]
 
 
-def try_batch(trial: Trial, urls: Sequence[str]) -> Findings:
-    found = Findings()
-    for url in urls:
-        trial.passed, data = None, b""
-        try:
-            data = try_one(trial, url)
-        except Failure as failure:
-            found.problems += failure.problems
-        if trial.passed:
-            note_text(trial, *trial.passed, data, found)
-    return found
+def try_batch(trial: Trial, urls: Sequence[str]) -> bytes:
+    return msgpack.encode({url: try_one(trial, url) for url in urls})
 
 
-def try_one(trial: Trial, url: str) -> bytes:
-    output = trial.get(url)
+def try_one(trial: Trial, url: str) -> Tried:
+    output, trial.passed = trial.get(url), None
     assert output, url
-    if not isinstance(output, File):
-        return output.render().data
     try:
-        os.close(os.open(os.path.join(trial.site.settings.origin.root, output.path), os.O_RDONLY))
-    except OSError as fault:
-        raise unreadable(output.path, fault) from None
-    return b""
-
-
-def note_text(trial: Trial, page: Page, text: Text, html: bytes, found: Findings) -> None:
-    for problem in text.problems:
-        if problem.kind != "link-to-draft" and problem in text.dead:
-            problem = replace(problem, hint=trial.hints.for_link(page, text.dead[problem]) or problem.hint)
-        found.problems.append(problem)
-    if text.fragments:
-        found.fragments.append((page.record.path, text.fragments))
+        if isinstance(output, File):
+            try_opening(trial.site, output.path)
+            return Tried(0, None, ())
+        rendered = output.render()
+        inputs, lookups, problems = receipt_fields(trial, output, rendered)
+    except Failure as failure:
+        rendered, inputs, lookups, problems = Rendered(b""), 0, None, failure.problems
+    if not (text := trial.passed):
+        return Tried(inputs, lookups, problems)
+    anchors = None
     # What another tool's shortcode stands for may hold any heading, and the shortcode has a warning of its own.
     if not any(problem.kind == "unknown-shortcode" for problem in text.problems):
-        in_template = unescape(b"\n".join(ID_IN_TAG.findall(html)).decode())
-        found.anchors[page.url] = "\n".join({*text.body.anchors, *in_template.split("\n")})
+        in_template = unescape(b"\n".join(ID_IN_TAG.findall(rendered.data)).decode())
+        anchors = "\n".join({*text.body.anchors, *in_template.split("\n")})
+    problems = tuple(dict.fromkeys((*problems, *text.problems)))
+    return Tried(inputs, lookups, problems, tuple(text.dead.items()), anchors, tuple(text.fragments))
 
 
-def dead_anchors(site: Site, found: Findings) -> Iterator[Problem]:
+def try_opening(site: Site, path: str) -> None:
+    try:
+        os.close(os.open(os.path.join(site.settings.origin.root, path), os.O_RDONLY))
+    except OSError as fault:
+        raise unreadable(path, fault) from None
+
+
+def with_hints(trial: Trial, url: str, note: Tried) -> Iterator[Problem]:
+    """A hint names other pages and files, so it is found afresh each time."""
+    dead = dict(note.dead)
+    for problem in note.problems:
+        if problem.kind != "link-to-draft" and problem in dead and (page := trial.page_shown_at(url)):
+            yield replace(problem, hint=trial.hints.for_link(page, dead[problem]) or problem.hint)
+        else:
+            yield problem
+
+
+def dead_anchors(trial: Trial, tried: Mapping[str, Tried]) -> Iterator[Problem]:
     by_target: dict[str, list[tuple[str, Fragment]]] = {}
-    for file, fragments in found.fragments:
-        for fragment in fragments:
-            if fragment.url in found.anchors:
-                by_target.setdefault(fragment.url, []).append((file, fragment))
+    for url, note in tried.items():
+        if note.fragments and (page := trial.page_shown_at(url)):
+            for fragment in note.fragments:
+                by_target.setdefault(fragment.url, []).append((page.record.path, fragment))
     for url, links in by_target.items():
-        anchors, target = set(found.anchors[url].split("\n")), site.pages[url].record.path
+        if url not in tried or (ids := tried[url].anchors) is None:
+            continue
+        anchors, target = set(ids.split("\n")), trial.site.pages[url].record.path
         for file, fragment in links:
             name = fragment.name.partition(":~:")[0]  # what follows is text for the browser to look for
             if name and name not in anchors and name.lower() != "top":

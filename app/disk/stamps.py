@@ -16,7 +16,12 @@ def ctime_of(stat: os.stat_result) -> int:
 
 
 def settled_stamp(stat: os.stat_result, now: float) -> int:
-    """0 for a file so fresh that a second save, within one tick of the file system's clock, would not show."""
+    """0 for a file that must be read again next time."""
+    return 0 if is_fresh(stat, now) else stamp_of(stat)
+
+
+def is_fresh(stat: os.stat_result, now: float) -> bool:
+    """Whether a second save, within one tick of the file system's clock, would not show."""
     modified, changed = stat.st_mtime_ns, ctime_of(stat)
     tick = 50_000_000 if modified % 10**9 or changed % 10**7 else 2 * 10**9
-    return 0 if abs(now * 1e9 - max(changed, modified)) < tick else stamp_of(stat)
+    return abs(now * 1e9 - max(changed, modified)) < tick

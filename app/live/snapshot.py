@@ -1,6 +1,5 @@
 """One whole Site as it is being served, and the bounded cache of rendered bytes that outlives it."""
 
-from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from threading import Lock, RLock
 from weakref import WeakValueDictionary
@@ -8,7 +7,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 from msgspec import Struct
 
-from ..model.problems import Problem
+from ..memory import Receipt, is_current, receipt_fields
 from ..outputs import Output, Outputs
 from .answer import Answer
 
@@ -19,8 +18,7 @@ PAGE_BYTES = 32 * 1024 * 1024
 class Cached(Struct, frozen=True):
     answer: Answer
     snapshot: int
-    inputs: int  # their fingerprint, or 0 for bytes that another snapshot must render again
-    problems: Sequence[Problem] = ()
+    receipt: Receipt
 
 
 class AnswerCache:
@@ -82,14 +80,13 @@ class Snapshot:
             before = cache.get(url)
             if before and before.snapshot == self.number:
                 return before
-            inputs = self.outputs.fingerprint_of(output)
-            if before and inputs and before.inputs == inputs:
-                item = Cached(before.answer, self.number, inputs)
+            if before and before.snapshot and is_current(self.outputs, url, output, before.receipt, False):
+                item = Cached(before.answer, self.number, before.receipt)
             else:
                 rendered = output.render()
                 answer = Answer(rendered.data, output.media_type, self.modified)
                 if before and before.answer.tag == answer.tag:
                     answer = before.answer  # with its date
-                item = Cached(answer, self.number, inputs, rendered.problems)
+                item = Cached(answer, self.number, Receipt(*receipt_fields(self.outputs, output, rendered)))
             cache.put(url, item)
             return item

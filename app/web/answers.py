@@ -42,6 +42,6 @@ def answer(live: LiveSite, environ: WSGIEnvironment, not_found: bool = False) ->
         if live.options.preview:
             from .preview import with_overlay
 
-            found_answer = with_overlay(live, snapshot, url, found_answer, item.problems)
+            found_answer = with_overlay(live, snapshot, url, found_answer, item.receipt.problems)
         return respond(environ, found_answer, now, headers_for(snapshot, environ, url), status)
     return unavailable()

@@ -11,6 +11,7 @@ from flask import Response
 from ..disk.stamps import settled_stamp, stamp_of
 from ..live.answer import Answer
 from ..live.snapshot import Cached, Snapshot
+from ..memory import Receipt
 from ..model.urls import encode
 from ..outputs import File, Output
 from .files import media_type_of, open_published
@@ -100,9 +101,9 @@ def file_response(
         return stream(environ, file, stat.st_size, f"{stamp_of(stat) % 2**64:x}", modified, now, headers)
     with file:
         stamp, item = settled_stamp(stat, now), snapshot.pages.get(url)
-        if not item or not stamp or item.inputs != stamp:
+        if not item or not stamp or item.receipt.inputs != stamp:
             # Snapshot number 0 is never current, so each request checks the file again.
-            item = Cached(Answer(contents(file, output), media_type_of(path), modified), 0, stamp)
+            item = Cached(Answer(contents(file, output), media_type_of(path), modified), 0, Receipt(stamp, None, ()))
             snapshot.pages.put(url, item)
     return respond(environ, item.answer, now, [*headers, ("Accept-Ranges", "bytes")], status)
 
