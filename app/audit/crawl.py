@@ -1,29 +1,21 @@
-"""Walks from sitemap to sitemap to page, as a crawler would, within one source."""
+"""Walks from robots.txt to sitemap to sitemap, as a crawler would, within one source."""
 
-import random
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
 from typing import IO
 
-from ..model.problems import Problem
 from ..model.protocol import MAX_BYTES, MAX_ROBOTS_BYTES
-from ..model.wording import counted
 from ..workers import Advance
 from .document import Document, read_document
 from .entries import Listed
-from .findings import Findings, Log, Report, quoted
+from .findings import Findings, Log, quoted
 from .headers import ACCEPT_GZIP, check_caching, check_media_type
-from .listing import add_once, check_listing, check_scope, commonest_root
-from .pages import REDIRECTS, check_page
-from .robots import Robots, read_robots
-from .server import CONNECTIONS, Server
-from .sources import Reply, Source, Unreadable
+from .listing import add_once, check_scope, commonest_root
+from .robots import Robots, named, read_robots
+from .server import Server
+from .sources import REDIRECTS, Reply, Source, Unreadable
 from .urls import folder, origin, resolved
 
-SAMPLE = 100
-BATCH = 20
 MOST_REDIRECTS = 5
 
 
@@ -32,16 +24,19 @@ class Elsewhere(Unreadable):
 
 
 class Crawl:
-    def __init__(self, source: Source, advance: Advance) -> None:
-        self.source, self.advance = source, advance
-        self.findings = Findings()
+    def __init__(self, source: Source, findings: Findings, advance: Advance) -> None:
+        self.source, self.findings, self.advance = source, findings, advance
+        self.base = ""  # the site's address with its last slash, or else that of the sitemap's folder
+        self.is_site = False  # whether a whole site was named, and not one sitemap
+        self.has_pages = False  # whether the source can be asked for pages
         self.robots = Robots()
         self.knows_robots = False  # whether the host's robots.txt was read, or found not to exist
         self.pages: dict[str, Listed] = {}
         self.children: dict[str, Listed] = {}
         self.visited: set[str] = set()
         self.complete = True  # whether every sitemap that was named could be read
-        self.sitemaps = self.pages_checked = 0
+        self.is_cut = False  # whether one of them breaks off, and so may have lost entries
+        self.sitemaps = 0
 
     def log(self, url: str) -> Log:
         return Log(self.findings, self.source.name(url))
@@ -93,7 +88,9 @@ class Crawl:
         self.visited.add(url)
         log = self.log(url)
         if closed := self.robots.closed_to(url):
-            log.error("robots", 0, f"robots.txt closes this sitemap to {', '.join(closed)}", "allow it")
+            # Closing a site to all but Google and a few others is a choice.
+            report = log.warning if "*" in closed and "Googlebot" not in closed else log.error
+            report("robots", 0, f"robots.txt closes this sitemap to {named(closed)}", "allow it")
         try:
             with self.follow(url, MAX_BYTES, ACCEPT_GZIP) as (final, reply):
                 if reply.status != 200:
@@ -133,6 +130,7 @@ class Crawl:
         document = read_document(body, log)
         self.sitemaps += 1
         self.complete &= document.whole
+        self.is_cut |= document.is_cut
         self.findings.checked.add("found")
         if document.entries:
             self.findings.checked |= {"limits", "urls", "values"}
@@ -140,54 +138,6 @@ class Crawl:
             check_scope(document.entries, scope or commonest_root(document.entries), log, staging if scope else "")
             add_once(document.entries, self.children if document.is_index else self.pages, log)
         return document
-
-    def check_pages(self, sample: int | None) -> None:
-        entries = [entry for entry in self.pages.values() if self.source.holds(entry.url) and self._is_open(entry)]
-        if sample and len(entries) > sample:
-            self.findings.notes.append(f"Fetched a sample of {sample} of {len(entries):,} pages; --all fetches all.")
-            # Seeded, so that a second run checks the same pages. The first is usually the home page.
-            entries = [entries[0], *random.Random(0).sample(entries[1:], sample - 1)]
-        for problems in self._fetch(entries):
-            if problems is None:
-                continue
-            self.pages_checked += 1
-            for problem in problems:
-                self.findings.keep(problem)
-        if self.pages_checked:
-            self.findings.checked |= {"status", "noindex", "canonical"}
-        if entries and self.knows_robots:
-            self.findings.checked.add("open")
-        if isinstance(self.source, Server) and self.pages_checked < len(entries):
-            message = f"{counted(len(entries) - self.pages_checked, 'page')} went unchecked: {self.source.reason}"
-            self.findings.add("error", "unchecked", self.source.asked, 0, message, "try again later")
-
-    def report(self, *, whole_site: bool) -> Report:
-        check_listing(self.pages, self.findings, complete=whole_site and self.complete)
-        if self.pages:
-            self.findings.checked.add("hreflang")
-        return self.findings.report(self.sitemaps, len(self.pages), self.pages_checked)
-
-    def _fetch(self, entries: list[Listed]) -> Iterator[list[Problem] | None]:
-        check = partial(check_page, source=self.source)
-        pool = ThreadPoolExecutor(CONNECTIONS)
-        run = pool.map if isinstance(self.source, Server) else map
-        try:
-            for start in range(0, len(entries), BATCH):
-                if isinstance(self.source, Server) or start % (25 * BATCH) == 0:
-                    self.advance("Checking pages", start, len(entries))
-                yield from run(check, entries[start : start + BATCH])
-        finally:
-            # Ctrl-C must not wait for a Retry-After to pass.
-            pool.shutdown(wait=False, cancel_futures=True)
-
-    def _is_open(self, entry: Listed) -> bool:
-        closed = self.robots.closed_to(entry.url)
-        if closed:
-            everyone = "*" in closed
-            message = f"robots.txt closes {entry.url} to {'crawlers' if everyone else ', '.join(closed)}"
-            hint = "allow it, or take it out of the sitemap"
-            self.findings.add("error" if everyone else "warning", "blocked", entry.file, entry.line, message, hint)
-        return "*" not in closed
 
     def _nested(self, entry: Listed) -> None:
         message = f"{entry.url} is an index, and an index cannot list another"

@@ -13,7 +13,7 @@ from msgspec import Struct
 from ..model.protocol import MAX_BYTES, MAX_URLS, SITEMAP_NS
 from .entries import EntryReader, Listed, local_name, tag_prefix
 from .findings import Log, quoted
-from .slips import mended
+from .repair import repaired
 from .sources import CHUNK, Unreadable, unpacked
 from .urls import check_loc
 
@@ -28,6 +28,7 @@ class Document(Struct):
     is_index: bool = False
     is_xml: bool = False
     whole: bool = False  # whether it was read to its end
+    is_cut: bool = False  # whether that end came too soon
 
 
 class NoDoctype:
@@ -62,7 +63,7 @@ def _read(file: IO[bytes], document: Document, log: Log) -> None:
         return
     document.is_xml = bool(re.search(rb"\A(?:\xef\xbb\xbf)?\s*+(?:<|\Z)|<\?xml|<urlset|<sitemapindex", head))
     if document.is_xml:
-        entries = _xml_entries(_well_formed(file, log), document, log)
+        entries = _xml_entries(_well_formed(file, document, log), document, log)
     elif re.search(rb"(?im)\A[^\s\w]*+\s*+https?:|^(?:https?:|www\.|/)", head) and b"\0" not in head:
         entries = _text_entries(file, document, log)
     else:
@@ -121,11 +122,12 @@ def _text_entries(file: IO[bytes], document: Document, log: Log) -> Iterator[tup
     document.whole = True
 
 
-def _well_formed(file: IO[bytes], log: Log) -> IO[bytes]:
-    """The file if it is sound; otherwise a mended copy, once its slips are reported."""
+def _well_formed(file: IO[bytes], document: Document, log: Log) -> IO[bytes]:
+    """The file if it is sound; otherwise a repaired copy, once its syntax errors are reported."""
     if first := _syntax_errors(file, recover=False):
         before = log.findings.total
-        file = BytesIO(mended(file.read(), log))
+        data, document.is_cut = repaired(file.read(), log)
+        file = BytesIO(data)
         left = _syntax_errors(file, recover=True)
         for message, line in (left if left or log.findings.total > before else first).items():
             hint = "declare the prefix on the root element, with xmlns:" if "Namespace prefix" in message else ""

@@ -126,7 +126,10 @@ class EntryReader:
             hint = "write a real date as 2026-01-02, or 2026-01-02T03:04:05 with Z or +05:00"
             self.log.error("lastmod", element.sourceline, f"lastmod is {quoted(text)}", hint)
             return ""
-        if moment > self.tomorrow:
+        if moment.year < 1970:
+            hint = "Google rejects it; leave lastmod out where the date is not known"
+            self.log.error("lastmod", element.sourceline, f"lastmod {quoted(text)} is before 1970", hint)
+        elif moment > self.tomorrow:
             hint = "Google heeds lastmod only while it proves true"
             self.log.warning("lastmod", element.sourceline, f"lastmod {quoted(text)} is in the future", hint)
         return text

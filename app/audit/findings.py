@@ -1,6 +1,7 @@
 """Gathers an audit's problems and turns them into a checklist with a verdict."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec import Struct
@@ -25,9 +26,19 @@ CHECKS = {
     "canonical": ("Pages are their own canonical", "canonical"),
     "open": ("Pages are open to robots", "blocked"),
 }
-CHECK_OF_KIND = {kind: name for name, (_, kinds) in CHECKS.items() for kind in kinds.split()}
+# These are on the checklist only where they were made.
+FURTHER_CHECKS = {
+    "links": ("Links lead straight to a page", "dead-link redirect-chain"),
+    "linked": ("Listed pages are linked, and linked pages are listed", "orphan unlisted"),
+    "titles": ("Each page has its own title", "duplicate-title"),
+    "kept": ("Earlier addresses still lead to a page", "gone delisted not-compared"),
+    "dates": ("lastmod moves only when the text does", "false-lastmod"),
+}
+CHECK_OF_KIND = {kind: name for name, (_, kinds) in (CHECKS | FURTHER_CHECKS).items() for kind in kinds.split()}
 KEPT_OF_A_KIND = MAX_URLS
 QUOTED_LENGTH = 160
+
+ChangeKind = Literal["removed", "moved", "delisted", "added", "changed"]
 
 
 class Check(Struct, frozen=True):
@@ -46,16 +57,34 @@ class Counts(Struct, frozen=True):
     warnings: int
 
 
+class Depth(Struct, frozen=True):
+    clicks: int | None  # from the home page; None where no links lead there
+    pages: int
+
+
+class Change(Struct, frozen=True):
+    kind: ChangeKind
+    url: str
+    to: str = ""  # where it moved
+    broken: bool = False  # the address now leads to no page, and that was not accepted
+
+
 class Report(Struct, frozen=True):
     passed: bool
     problems: list[Problem]
     checklist: list[Check]
     counts: Counts
     notes: list[str]  # what was left unchecked, and why
+    click_depth: list[Depth]  # empty where links were not followed
+    changes: list[Change] | None  # None where nothing was compared
 
 
 class Findings:
-    def __init__(self) -> None:
+    def __init__(self, ignored: Collection[str] = ()) -> None:
+        """`ignored` are the kinds of warning to drop."""
+        self.ignored = ignored
+        self.click_depth: list[Depth] = []
+        self.changes: list[Change] | None = None
         self.problems: list[Problem] = []
         self.notes: list[str] = []
         self.checked: set[str] = set()
@@ -66,24 +95,29 @@ class Findings:
         self.keep(Problem(severity, kind, file, line, message, hint))
 
     def keep(self, problem: Problem) -> None:
+        if problem.severity == "warning" and problem.kind in self.ignored:
+            return
         self.total += 1
         self.tally[problem.severity, problem.kind] += 1
         if self.tally[problem.severity, problem.kind] <= KEPT_OF_A_KIND:
             self.problems.append(problem)
 
-    def report(self, sitemaps: int, urls: int, pages_checked: int) -> Report:
+    def report(self, sitemaps: int, urls: int, pages_checked: int, *, strict: bool) -> Report:
         counts = Counter[tuple[Severity, str]]()
         for (severity, kind), number in self.tally.items():
             counts[severity, CHECK_OF_KIND[kind]] += number
         checklist = []
-        for name, (title, _) in CHECKS.items():
+        for name, (title, _) in (CHECKS | FURTHER_CHECKS).items():
             errors, warnings = counts["error", name], counts["warning", name]
             status: Literal["pass", "skipped"] = "pass" if name in self.checked else "skipped"
-            checklist.append(Check(name, title, "fail" if errors else status, errors, warnings))
+            if name in CHECKS or name in self.checked or errors or warnings:
+                has_failed = errors or (strict and warnings)
+                checklist.append(Check(name, title, "fail" if has_failed else status, errors, warnings))
         errors = sum(check.errors for check in checklist)
         problems = sorted(self.problems, key=lambda problem: (problem.file, problem.line))
         totals = Counts(sitemaps, urls, pages_checked, errors, self.total - errors)
-        return Report(not errors, problems, checklist, totals, self.notes)
+        passed = all(check.status != "fail" for check in checklist)
+        return Report(passed, problems, checklist, totals, self.notes, self.click_depth, self.changes)
 
 
 class Log(Struct, frozen=True):

@@ -27,18 +27,18 @@ def check_scope(entries: list[Listed], scope: str, log: Log, hint: str = "") -> 
             continue
         host, home_host = start.partition("//")[2], home.partition("//")[2]
         if host == home_host:
-            slip, remedy = "http is mixed with https", "use one scheme throughout"
+            fault, remedy = "http is mixed with https", "use one scheme throughout"
         elif host.removeprefix("www.") == home_host.removeprefix("www."):
-            slip, remedy = "www is mixed with no www", "to crawlers these are two hosts: use one throughout"
+            fault, remedy = "www is mixed with no www", "to crawlers these are two hosts: use one throughout"
         else:
-            slip, remedy = "another host is listed", hint or "a sitemap lists only its own host"
+            fault, remedy = "another host is listed", hint or "a sitemap lists only its own host"
         # A whole file on the wrong host is one mistake; a few strays are one each.
         if len(strays) == len(entries) > 1:
-            message = f"{slip}: all {len(strays):,} URLs are on {start}, not {home}, and were not fetched"
+            message = f"{fault}: all {len(strays):,} URLs are on {start}, not {home}, and were not fetched"
             log.error("other-host", strays[0].line, message, remedy)
         else:
             for entry in strays:
-                log.error("other-host", entry.line, f"{slip}: {entry.url} is not on {home}", remedy)
+                log.error("other-host", entry.line, f"{fault}: {entry.url} is not on {home}", remedy)
 
 
 def add_once(entries: list[Listed], listed: dict[str, Listed], log: Log) -> None:

@@ -1,98 +1,83 @@
-"""Checks that a listed page answers 200 and asks to be indexed under its own address."""
+"""Checks that each listed page answers 200 and asks to be indexed, under its own address and its own title."""
 
-import re
-from collections.abc import Iterator
-
-from lxml import etree
-
-from ..model.problems import Problem, error, warning
-from .document import is_html
+from ..model.wording import counted
+from .answers import Answer
 from .entries import Listed
-from .findings import quoted
-from .server import Halted
-from .sources import Folder, Reply, Source, Unreadable
-from .urls import resolved
-
-PAGE_BYTES = 1 << 20
-AGENTS = ("robots", "googlebot", "bingbot", "yandex")
-RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
-REFRESH = re.compile(r"""[\d.\s]*+[;,]\s*+(?:url\s*+=\s*+)?["']?([^"']+)""", re.IGNORECASE)
-CANONICAL_HEADER = re.compile(r"""<([^<>]*)>[^<]*?\brel\s*=\s*["']?canonical""", re.IGNORECASE)
-REDIRECTS = (301, 302, 303, 307, 308)
+from .findings import Log, quoted
+from .reader import SAMPLE, Reader
+from .robots import named
+from .server import Server
 
 
-def check_page(entry: Listed, source: Source) -> list[Problem] | None:
-    """The page's problems, or None if the server could not be asked."""
-    try:
-        with source.open(entry.url, PAGE_BYTES) as reply:
-            return list(_problems(entry, reply, source))
-    except Halted:
-        return None
-    except Unreadable as failure:
-        return [error("status", entry.file, f"{entry.url}: {failure}", line=entry.line)]
+def check_pages(reader: Reader) -> int:
+    """Gives the number of pages that were checked."""
+    crawl, findings = reader.crawl, reader.crawl.findings
+    urls = [url for url, entry in crawl.pages.items() if crawl.source.holds(url) and _is_open(entry, reader)]
+    chosen = reader.sample(urls)
+    if len(chosen) < len(urls):
+        findings.notes.append(f"Fetched a sample of {SAMPLE} of {len(urls):,} pages; --all fetches all.")
+    reader.read(chosen, "Checking pages")
+    answers = [reader.answers[url] for url in chosen if url in reader.answers]
+    for answer in answers:
+        _check_page(crawl.pages[answer.url], answer, reader)
+    if answers:
+        findings.checked |= {"status", "noindex", "canonical"}
+    if urls and crawl.knows_robots:
+        findings.checked.add("open")
+    if isinstance(crawl.source, Server) and len(answers) < len(chosen):
+        message = f"{counted(len(chosen) - len(answers), 'page')} went unchecked: {crawl.source.reason}"
+        findings.add("error", "unchecked", crawl.source.asked, 0, message, "try again later")
+    return len(answers)
 
 
-def _problems(entry: Listed, reply: Reply, source: Source) -> Iterator[Problem]:
-    url = entry.url
+def _is_open(entry: Listed, reader: Reader) -> bool:
+    closed = reader.crawl.robots.closed_to(entry.url)
+    if closed:
+        log = Log(reader.crawl.findings, entry.file)
+        report = log.error if "*" in closed and "Googlebot" in closed else log.warning
+        message = f"robots.txt closes {entry.url} to {named(closed)}"
+        report("blocked", entry.line, message, "allow it, or take it out of the sitemap")
+    return "*" not in closed
 
-    def fault(kind: str, message: str, hint: str) -> Problem:
-        return error(kind, entry.file, f"{url} {message}", hint, entry.line)
 
-    if reply.status in REDIRECTS:
-        target = resolved(url, reply.headers.get("location", ""))
-        yield fault("redirect", f"redirects ({reply.status}) to {quoted(target)}", "list the final address")
+def _check_page(entry: Listed, answer: Answer, reader: Reader) -> None:
+    findings = reader.crawl.findings
+
+    def fault(kind: str, message: str, hint: str) -> None:
+        findings.add("error", kind, entry.file, entry.line, f"{entry.url} {message}", hint)
+
+    if answer.redirect:
+        how = "meta refresh" if answer.status == 200 else answer.status
+        fault("redirect", f"redirects ({how}) to {quoted(answer.redirect)}", "list the final address")
         return
-    if reply.status != 200:
-        message = "has no file in the folder" if isinstance(source, Folder) else f"answers {reply.status}"
-        yield fault("status", message, "restore the page, or take it out of the sitemap")
+    if answer.status != 200:
+        fault("status", reader.fault_of(answer), "restore the page, or take it out of the sitemap")
         return
-    page = _parse(reply, url)
-    rules = reply.headers.get("x-robots-tag", "").split("\n")
-    canonicals = [resolved(url, link) for link in CANONICAL_HEADER.findall(reply.headers.get("link", ""))]
-    if page is not None:
-        base = next((resolved(url, tag.get("href", "")) for tag in page.iter("base")), url)
-        for meta in page.iter("meta"):
-            if meta.get("name", "").lower() in AGENTS:
-                rules.append(meta.get("content", ""))
-            elif meta.get("http-equiv", "").lower() == "refresh" and next(meta.iterancestors("noscript"), None) is None:
-                refresh = REFRESH.match(meta.get("content", ""))
-                if refresh and (target := resolved(base, refresh[1])) != url:
-                    yield fault("redirect", f"redirects (meta refresh) to {quoted(target)}", "list the final address")
-                    return
-        links = [(link.get("rel", "").lower().split(), link) for link in page.iter("link")]
-        canonicals += [resolved(base, link.get("href", "")) for rel, link in links if "canonical" in rel]
-        in_head = {
-            (code.lower(), resolved(base, link.get("href", "")))
-            for rel, link in links
-            if entry.alternates and "alternate" in rel and (code := link.get("hreflang"))
-        }
-        if not in_head >= entry.alternates:
-            message = f"{url} does not repeat the sitemap's language links in its <head>"
-            yield warning("hreflang-head", entry.file, message, "Yandex reads them only there", entry.line)
-    if any(_forbids_indexing(rule) for rule in rules):
-        yield fault("noindex", "is marked noindex", "remove the mark, or take the page out of the sitemap")
-    if other := next((canonical for canonical in canonicals if canonical != url), None):
-        yield fault("canonical", f"names {quoted(other)} as its canonical", "list that address, or correct the page")
+    if answer.is_html and not answer.alternates >= entry.alternates:
+        message = f"{entry.url} does not repeat the sitemap's language links in its <head>"
+        findings.add("warning", "hreflang-head", entry.file, entry.line, message, "Yandex reads them only there")
+    if answer.noindex:
+        fault("noindex", "is marked noindex", "remove the mark, or take the page out of the sitemap")
+    if answer.canonical:
+        hint = "list that address, or correct the page"
+        fault("canonical", f"names {quoted(answer.canonical)} as its canonical", hint)
 
 
-def _parse(reply: Reply, url: str) -> etree._Element | None:
-    data = reply.body.read(PAGE_BYTES)
-    media_type = reply.headers.get("content-type")
-    if not ("html" in media_type.lower() if media_type else url.endswith(("/", ".html")) or is_html(data[:1024])):
-        return None
-    page: etree._Element | None = etree.fromstring(data, etree.HTMLParser(encoding="utf-8")) if data.strip() else None
-    return page
-
-
-def _forbids_indexing(rules: str) -> bool:
-    """Reads a list such as "nofollow, otherbot: noindex", in which a name addresses the rules after it."""
-    agent = "robots"
-    for rule in rules.lower().split(","):
-        name, colon, rest = (part.strip() for part in rule.partition(":"))
-        if name in RULES_WITH_VALUES:
-            continue
-        if colon and re.fullmatch(r"[a-z][\w-]*", name):
-            agent, rule = name, rest
-        if agent in AGENTS and {"noindex", "none"} & set(rule.replace(";", " ").split()):
-            return True
-    return False
+def check_titles(reader: Reader) -> None:
+    """Translations may share a title, so only pages in one language are compared."""
+    crawl = reader.crawl
+    groups: dict[tuple[str, str], dict[str, Answer]] = {}
+    for answer in map(reader.answers.get, crawl.pages):
+        if answer and answer.title and answer.is_page and not (answer.noindex or answer.canonical):
+            groups.setdefault((answer.title, answer.language.lower()), {})[answer.name] = answer
+    if groups:
+        crawl.findings.checked.add("titles")
+    for group in groups.values():
+        if len(group) > 1:
+            first, *others = group.values()
+            translations = {url for _, url in first.alternates | crawl.pages[first.url].alternates}
+            if others := [other for other in others if other.url not in translations]:
+                more = f" and {len(others) - 1:,} more" if others[1:] else ""
+                message = f"the title {quoted(first.title)} is also that of {others[0].url}{more}"
+                hint = "give each page its own, so that search results tell them apart"
+                crawl.findings.add("warning", "duplicate-title", first.name, 0, message, hint)

@@ -3,17 +3,18 @@
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from threading import Event
 
 import urllib3
 from urllib3.exceptions import HTTPError, InvalidHeader
 
+from .deadlines import TimedHTTP, TimedHTTPS
 from .sources import Reply, Unreadable, spooled, unpacked
 from .urls import origin
 
 CONNECTIONS = 4
 SILENCE_SECONDS = 15.0
-BODY_SECONDS = 120.0
 LONGEST_WAIT_SECONDS = 60.0
 TRIES = 3
 FAILURES_IN_A_ROW = 8
@@ -33,6 +34,7 @@ class Server:
         self.pool = urllib3.connection_from_url(
             asked, maxsize=CONNECTIONS, block=True, timeout=SILENCE_SECONDS, retries=False
         )
+        self.pool.ConnectionCls = TimedHTTPS if asked.startswith("https:") else TimedHTTP
         self.resume_at = 0.0
         self.failures = 0
         self.halted = Event()
@@ -90,15 +92,8 @@ class Server:
         response = self.pool.urlopen(
             "GET", path, headers=headers, redirect=False, assert_same_host=False, preload_content=False
         )
-        deadline = time.monotonic() + BODY_SECONDS
-
-        def read(size: int) -> bytes:
-            if time.monotonic() > deadline:
-                raise urllib3.exceptions.TimeoutError(f"it was still arriving after {BODY_SECONDS:.0f} s")
-            return response.read1(size, decode_content=False)
-
         try:
-            body = stack.enter_context(spooled(read, limit))
+            body = stack.enter_context(spooled(partial(response.read1, decode_content=False), limit))
         finally:
             # A body read to its end has given its connection back already; any other is cut off.
             response.close()

@@ -2,21 +2,27 @@
 
 import gzip
 import os
+import stat
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
 from io import BytesIO
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO, Protocol
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from msgspec import Struct, field
 
 from ..model.wording import printable
-from .urls import folder, origin
+from ..sources.html.links import INDEXES
+from .redirect_rules import RedirectRules
+from .urls import folder, origin, resolved
 
+REDIRECTS = (301, 302, 303, 307, 308)
 CHUNK = 1 << 16
 IN_MEMORY = 1 << 22
 
@@ -25,6 +31,7 @@ class Reply(Struct, frozen=True):
     status: int
     body: IO[bytes] = field(default_factory=BytesIO)
     headers: Mapping[str, str] = {}  # names in lower case
+    file: str = ""  # the one that answered, in a folder
 
 
 class Unreadable(Exception):
@@ -68,9 +75,9 @@ def unpacked(body: IO[bytes], limit: int) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[IO[bytes]]:
+def opened(path: Path | str) -> Iterator[IO[bytes]]:
     try:
-        with path.open("rb") as file:
+        with open(path, "rb") as file:
             yield file
     except OSError as failure:
         raise Unreadable(f"it cannot be read: {failure.strerror or failure}") from None
@@ -82,6 +89,8 @@ class Folder:
     def __init__(self, root: Path, base: str) -> None:
         self.root, self.base = root, base
         self.inside = os.path.join(os.path.realpath(root), "")
+        self.shown = "" if root == Path() else os.path.join(root, "")
+        self.plain_folders = {"": True}
 
     def holds(self, url: str) -> bool:
         return url.startswith(self.base)
@@ -89,25 +98,58 @@ class Folder:
     def name(self, url: str) -> str:
         return printable(str(self.root / self._relative(url)))
 
-    def find(self, url: str) -> Path | None:
+    def find(self, url: str) -> str | None:
+        """The file that answers for a URL, from the folder."""
         relative = self._relative(url)
         if not self.holds(url) or "\0" in relative:
             return None
-        for name in [relative + "index.html"] if relative[-1:] in ("", "/") else [relative, relative + ".html"]:
-            path = os.path.realpath(self.inside + name)
-            if path.startswith(self.inside) and os.path.isfile(path):
-                return Path(path)
+        for stem in (relative,) if relative.isascii() else (relative, normalize("NFD", relative)):
+            for ending in INDEXES if stem[-1:] in ("", "/") else ("", ".html"):
+                if self._has(stem + ending):
+                    return stem + ending
         return None
 
     @contextmanager
     def open(self, url: str, limit: int, headers: Mapping[str, str] = {}) -> Iterator[Reply]:
-        if path := self.find(url):
-            with opened(path) as file:
-                yield Reply(200, file)
-        elif self.find(url + "/"):
+        if name := self.find(url):
+            with opened(self.inside + name) as file:
+                yield Reply(200, file, file=self.shown + name)
+        elif not url.endswith("/") and "?" not in url and self.find(url + "/"):
             yield Reply(301, headers={"location": url + "/"})
+        elif target := self.redirects.target(url.removeprefix(origin(url))):
+            yield Reply(301, headers={"location": resolved(url, target)})
         else:
             yield Reply(404)
+
+    @cached_property
+    def redirects(self) -> RedirectRules:
+        if not self._has("_redirects"):
+            return RedirectRules("")
+        with opened(self.inside + "_redirects") as file:
+            return RedirectRules(file.read(IN_MEMORY).decode("utf-8-sig", "replace"))
+
+    def _has(self, name: str) -> bool:
+        """Whether it is a file that lies within the folder, wherever symbolic links lead."""
+        mode = self._mode(name)
+        if stat.S_ISREG(mode) and "\\" not in name and self._is_plain(name.rpartition("/")[0]):
+            return True
+        # realpath looks at every folder from the disk's root down, so it is kept for the rare case.
+        return (
+            bool(mode) and os.path.isfile(path := os.path.realpath(self.inside + name)) and path.startswith(self.inside)
+        )
+
+    def _is_plain(self, path: str) -> bool:
+        """Whether the way down to a folder has no symbolic link and no step up."""
+        if path not in self.plain_folders:
+            above, _, name = path.rpartition("/")
+            self.plain_folders[path] = name != ".." and stat.S_ISDIR(self._mode(path)) and self._is_plain(above)
+        return self.plain_folders[path]
+
+    def _mode(self, name: str) -> int:
+        try:
+            return os.lstat(self.inside + name).st_mode
+        except (OSError, ValueError):
+            return 0
 
     def _relative(self, url: str) -> str:
         return unquote(url.removeprefix(self.base).partition("?")[0]).lstrip("/")

@@ -1,19 +1,23 @@
-"""Audits each kind of target: a site, a sitemap's URL, a built folder or a local file."""
+"""Finds and reads the sitemaps of each kind of target: a site, a sitemap's URL, a built folder or a local file."""
 
-from contextlib import closing, suppress
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from itertools import accumulate
 from pathlib import Path
 
 from ..model.protocol import MAX_ROBOTS_BYTES
+from ..model.urls import encode
 from ..model.wording import counted, printable
+from ..sources.html.files import html_files
 from ..workers import Advance
-from .crawl import SAMPLE, Crawl
+from .crawl import Crawl
 from .document import is_html, read_document
-from .findings import Findings, Log, Report
+from .findings import Findings, Log
 from .robots import read_robots
 from .server import Server
 from .sources import CHUNK, Folder, Unreadable, likeliest_base, opened
-from .urls import folder, origin
+from .urls import folder, normal, origin
 
 USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml", "sitemap.xml.gz", "sitemap.txt")
 VOTERS = 200
@@ -21,29 +25,35 @@ VOTERS = 200
 NOWHERE = "https://example.invalid/"
 
 
-def audit_url(url: str, base: str | None, every_page: bool, advance: Advance) -> Report:
-    """`base` is the site's public address, if the server is a staging copy."""
-    with closing(Server(origin(url), origin(base or url))) as server:
-        url = server.public + url.removeprefix(server.asked)
-        crawl = Crawl(server, advance)
-        if not crawl.read_robots(url):
-            return crawl.report(whole_site=False)
-        site = _site_at(url, crawl)
-        if site:
-            _visit_site(base if base and site == server.public + "/" else site, crawl)
-        else:
-            _visit_sitemap(url, crawl)
-        if site or every_page:
-            crawl.check_pages(None if every_page else SAMPLE)
-        else:
-            crawl.findings.notes.append("Pages were not fetched: give the site's address, or --all.")
-        return crawl.report(whole_site=bool(site))
+@contextmanager
+def crawled(target: str, base: str | None, findings: Findings, advance: Advance) -> Iterator[Crawl]:
+    """The target with its sitemaps read. `base` is the public address of a folder or of a staging copy."""
+    if url := normal(target):
+        with closing(Server(origin(url), origin(base or url))) as server:
+            crawl = Crawl(server, findings, advance)
+            _read_url(server.public + url.removeprefix(server.asked), base, crawl)
+            yield crawl
+    elif os.path.isdir(target):
+        yield _read_folder(Path(target), base, findings, advance)
+    else:
+        yield _read_file(Path(target), base, findings, advance)
 
 
-def audit_folder(root: Path, base: str | None, advance: Advance) -> Report:
+def _read_url(url: str, base: str | None, crawl: Crawl) -> None:
+    if not crawl.read_robots(url):
+        return
+    crawl.has_pages = True
+    if site := _site_at(url, crawl):
+        _visit_site(base if base and site == origin(url) + "/" else site, crawl)
+    else:
+        crawl.base = folder(url)
+        _visit_sitemap(url, crawl)
+
+
+def _read_folder(root: Path, base: str | None, findings: Findings, advance: Advance) -> Crawl:
     base = base or likeliest_base(root, _urls_named_in(root)) or NOWHERE
     source = Folder(root, base)
-    crawl = Crawl(source, advance)
+    crawl = Crawl(source, findings, advance)
     if base != NOWHERE:
         crawl.findings.notes.append(f"The folder was read as {base}.")
     if base == origin(base) + "/":
@@ -51,20 +61,19 @@ def audit_folder(root: Path, base: str | None, advance: Advance) -> Report:
     else:
         crawl.findings.notes.append(f"Only {origin(base)}/robots.txt counts, and it lies outside this folder.")
     _visit_site(base, crawl)
-    if _has_pages(source, crawl):
-        crawl.check_pages(None)
-    return crawl.report(whole_site=True)
+    crawl.has_pages = _has_pages(source, crawl)
+    return crawl
 
 
-def audit_file(path: Path, base: str | None, advance: Advance) -> Report:
-    crawl = Crawl(Folder(path.parent, base or NOWHERE), advance)
+def _read_file(path: Path, base: str | None, findings: Findings, advance: Advance) -> Crawl:
+    crawl = Crawl(Folder(path.parent, base or NOWHERE), findings, advance)
     log = Log(crawl.findings, printable(str(path)))
     try:
         with opened(path) as file:
             document = crawl.read(file, base, log)
     except Unreadable as failure:
         log.error("unreachable", 0, str(failure))
-        return crawl.report(whole_site=False)
+        return crawl
     if document.is_index and document.entries:
         base = base or likeliest_base(path.parent, (entry.url for entry in document.entries[:VOTERS])) or NOWHERE
         crawl.source = source = Folder(path.parent, base)
@@ -74,7 +83,7 @@ def audit_file(path: Path, base: str | None, advance: Advance) -> Report:
             log.warning("not-fetched", 0, message, "audit the index's URL to have them fetched")
         crawl.visit_children(base + path.name, beside)
     crawl.findings.notes.append("robots.txt and pages are checked for a site's address or a built folder.")
-    return crawl.report(whole_site=False)
+    return crawl
 
 
 def _is_named_like_sitemap(url: str) -> bool:
@@ -105,6 +114,7 @@ def _visit_sitemap(url: str, crawl: Crawl) -> None:
 
 def _visit_site(base: str, crawl: Crawl) -> None:
     """Reads the sitemaps that robots.txt names for the site at `base`, or else one at a usual address."""
+    crawl.base, crawl.is_site = base, True
     root = origin(base) + "/"
     log = crawl.log(root + "robots.txt")
     named = []
@@ -158,8 +168,8 @@ def _urls_named_in(root: Path) -> list[str]:
     urls: list[str] = []
     with suppress(Unreadable), source.open(NOWHERE + "robots.txt", MAX_ROBOTS_BYTES) as reply:
         urls += list(read_robots(reply.body, unheard).sitemaps)[:VOTERS]
-    if path := next(filter(None, (source.find(NOWHERE + name) for name in USUAL_NAMES)), None):
-        with suppress(Unreadable), opened(path) as file:
+    if name := next(filter(None, (source.find(NOWHERE + usual) for usual in USUAL_NAMES)), None):
+        with suppress(Unreadable), opened(root / name) as file:
             urls += [entry.url for entry in read_document(file, unheard).entries[:VOTERS]]
     return urls
 
@@ -177,7 +187,7 @@ def _has_pages(source: Folder, crawl: Crawl) -> bool:
         return True
     log = crawl.log(source.base)
     missing = counted(len(urls) - maps, "listed page")
-    if maps:
+    if maps and all(_is_map_page(source.base + encode(file), source) for file in html_files(str(source.root))):
         message = f"the folder holds the maps but none of the {missing}, so pages were not checked"
         log.warning("no-pages", 0, message, "after --maps-only, audit the folder into which the pages are built too")
     else:

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from urllib.parse import urljoin
+from urllib.parse import unquote, urljoin
 
 from urllib3.util import parse_url
 
@@ -54,8 +54,15 @@ def folder(url: str) -> str:
     return url.partition("?")[0].rpartition("/")[0] + "/"
 
 
+def path_of(url: str) -> str:
+    """A normal URL from its host's root, as a person would type it."""
+    return unquote(url.removeprefix(origin(url)))
+
+
 def resolved(base: str, link: str) -> str:
     """Where a link leads, or the link as written if that is nowhere on the web."""
+    if PLAIN.fullmatch(link):
+        return normal(link) or link
     try:
         return normal(urljoin(base, link.strip())) or link
     except ValueError:

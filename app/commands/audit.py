@@ -1,8 +1,7 @@
 """The `twinmap audit` command: reads its arguments and prints its report."""
 
 from collections import Counter
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
@@ -15,51 +14,120 @@ MARKS = {"pass": ("pass", "green"), "fail": ("FAIL", "red"), "skipped": ("skip",
 
 @click.command()
 @click.argument("target", metavar="URL_OR_PATH")
-@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="How to print the report.")
-@click.option("--all", "every_page", is_flag=True, help="Fetch every listed page, not a sample.")
+@click.option("--since", metavar="OLD", help="Compare with an earlier folder or sitemap, or with the live site.")
+@click.option(
+    "--allow-removed", "allowed", multiple=True, metavar="PATH", help="Accept that this address is gone. It may hold *."
+)
+@click.option(
+    "--allow-removed-from",
+    "allowed_file",
+    type=click.File(encoding="utf-8-sig", errors="replace"),
+    metavar="FILE",
+    help="The same for each line of a file.",
+)
+@click.option("--all", "every_page", is_flag=True, help="Fetch every listed page, not a sample, and follow the links.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--ignore", "ignored", multiple=True, metavar="KIND", help="Drop the warnings of a kind, such as orphan.")
+@click.option(
+    "--format", "style", type=click.Choice(["text", "json", "html"]), default="text", help="How to print the report."
+)
 @click.option("--base-url", metavar="URL", help="The public address of a folder, or of a staging server's site.")
-def audit(target: str, style: str, every_page: bool, base_url: str | None) -> None:
-    """Judge anyone's sitemap.
+def audit(
+    target: str,
+    since: str | None,
+    allowed: tuple[str, ...],
+    allowed_file: TextIO | None,
+    every_page: bool,
+    strict: bool,
+    ignored: tuple[str, ...],
+    style: str,
+    base_url: str | None,
+) -> None:
+    """Judge anyone's sitemap and links.
 
     Give a site's address, the URL of a sitemap or an index, a local file, or a built folder.
-    Only the host that you give is asked.
+    Only the hosts that you give are asked.
     """
-    import msgspec
+    from ..audit.run import Options, run_audit
+    from .terminal import progress
 
-    report = _run(target, base_url, every_page)
+    if since is None and (allowed or allowed_file):
+        raise click.UsageError("removed addresses are found only with --since")
+    _check_place(target)
+    if since is not None:
+        _check_place(since)
+    lines = [line.strip() for line in allowed_file or () if line.strip() and not line.lstrip().startswith("#")]
+    options = Options(_base(base_url), every_page, since, [*allowed, *lines], _kinds(ignored), strict)
+    with progress() as advance:
+        report = run_audit(target, options, advance)
     if style == "json":
-        click.echo(msgspec.json.format(msgspec.json.encode(report)))
+        from msgspec import json
+
+        click.echo(json.format(json.encode(report)))
+    elif style == "html":
+        from ..audit.html_report import html_report
+
+        click.echo(html_report(report, target, since))
     else:
         _show(report)
     if not report.passed:
         raise SystemExit(1)
 
 
-def _run(target: str, base_url: str | None, every_page: bool) -> "Report":
+def _check_place(place: str) -> None:
     import os
 
-    from ..audit.targets import audit_file, audit_folder, audit_url
     from ..audit.urls import normal
     from ..model.wording import printable
-    from .terminal import progress
 
-    base = None
-    if base_url is not None:
-        base = normal(base_url.rstrip("/") + "/")
-        if base is None or "?" in base:
-            raise click.BadParameter("write it as https://example.org/learn", param_hint="--base-url")
-    with progress() as advance:
-        if url := normal(target):
-            return audit_url(url, base, every_page, advance)
-        if os.path.isdir(target):
-            return audit_folder(Path(target), base, advance)
-        if os.path.isfile(target):
-            return audit_file(Path(target), base, advance)
-    raise click.UsageError(f"{printable(target)} is no file or folder, nor a URL that starts with http:// or https://")
+    if not (normal(place) or os.path.isdir(place) or os.path.isfile(place)):
+        message = f"{printable(place)} is no file or folder, nor a URL that starts with http:// or https://"
+        raise click.UsageError(message)
+
+
+def _base(base_url: str | None) -> str | None:
+    from ..audit.urls import normal
+
+    if base_url is None:
+        return None
+    base = normal(base_url.rstrip("/") + "/")
+    if base is None or "?" in base:
+        raise click.BadParameter("write it as https://example.org/learn", param_hint="--base-url")
+    return base
+
+
+def _kinds(typed: tuple[str, ...]) -> list[str]:
+    from ..audit.findings import CHECK_OF_KIND
+    from ..model.problems import closest
+    from ..model.wording import printable
+
+    kinds = [kind.strip() for each in typed for kind in each.split(",")]
+    for kind in kinds:
+        if kind not in CHECK_OF_KIND:
+            meant = closest(kind, CHECK_OF_KIND)
+            hint = f"did you mean {meant}?" if meant else "--format json gives each problem's kind"
+            raise click.BadParameter(f'there is no kind "{printable(kind)}"; {hint}', param_hint="--ignore")
+    return kinds
 
 
 def _show(report: "Report") -> None:
-    from ..model.wording import counted, printable
+    from ..audit.overview import found_by, totals
+    from ..model.wording import printable
+
+    _show_problems(report)
+    _show_changes(report)
+    _show_click_depth(report)
+    for note in report.notes:
+        click.secho(printable(note), dim=True)
+    for check in report.checklist:
+        mark, colour = MARKS[check.status]
+        found = found_by(check)
+        click.echo(f"  {click.style(mark, fg=colour)}  {check.title}" + (f" ({found})" if found else ""))
+    verdict = click.style("Passed:" if report.passed else "Failed:", fg="green" if report.passed else "red", bold=True)
+    click.echo(f"{verdict} {totals(report)}")
+
+
+def _show_problems(report: "Report") -> None:
     from .terminal import show_problems
 
     seen = Counter[tuple[str, str]]()
@@ -69,20 +137,36 @@ def _show(report: "Report") -> None:
         if seen[problem.kind, problem.severity] <= SHOWN_OF_A_KIND:
             shown.append(problem)
     show_problems(shown, every=True, err=False)
-    counts = report.counts
-    if hidden := counts.errors + counts.warnings - len(shown):
+    if hidden := report.counts.errors + report.counts.warnings - len(shown):
         click.secho(f"and {hidden:,} more of the same kinds, which --format json lists", dim=True)
     if shown:
         click.echo()
-    for note in report.notes:
-        click.secho(printable(note), dim=True)
-    for check in report.checklist:
-        mark, colour = MARKS[check.status]
-        found = [counted(n, noun) for n, noun in ((check.errors, "error"), (check.warnings, "warning")) if n]
-        click.echo(f"  {click.style(mark, fg=colour)}  {check.title}" + (f" ({', '.join(found)})" if found else ""))
-    verdict = click.style("Passed:" if report.passed else "Failed:", fg="green" if report.passed else "red", bold=True)
-    click.echo(
-        f"{verdict} {counted(counts.errors, 'error')} and {counted(counts.warnings, 'warning')} in "
-        f"{counted(counts.sitemaps, 'sitemap')}, with {counted(counts.urls, 'URL')} listed and "
-        f"{counted(counts.pages_checked, 'page')} checked."
-    )
+
+
+def _show_changes(report: "Report") -> None:
+    from ..audit.overview import changes_by_kind, describe
+    from ..model.wording import printable
+
+    if report.changes is None:
+        return
+    groups = changes_by_kind(report)
+    counts = ", ".join(f"{len(changes):,} {kind}" for kind, changes in groups.items())
+    click.echo(f"{click.style('Changes:', bold=True)} {counts or 'none'}")
+    for kind, changes in groups.items():
+        for change in changes[:SHOWN_OF_A_KIND]:
+            mark = click.style(" (broken)", fg="red") if change.broken else ""
+            click.echo(f"  {kind:9}{printable(describe(change))}{mark}")
+        if len(changes) > SHOWN_OF_A_KIND:
+            click.secho(f"  {kind:9}and {len(changes) - SHOWN_OF_A_KIND:,} more", dim=True)
+    click.echo()
+
+
+def _show_click_depth(report: "Report") -> None:
+    from ..audit.overview import depth_rows
+
+    if rows := depth_rows(report):
+        columns = [(label, f"{pages:,}") for label, pages in rows.items()]
+        for row, heading in enumerate(("Clicks from home", "Listed pages")):
+            cells = (column[row].rjust(max(map(len, column)) + 2) for column in columns)
+            click.echo(click.style(heading.ljust(16), bold=True) + "".join(cells))
+        click.echo()

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 if TYPE_CHECKING:
     from protego import Protego
 
@@ -32,17 +34,32 @@ def make_disallow_check(rules: str, base_url: str) -> Callable[[str], bool] | No
     return lambda href: not any(parsed.can_fetch(base_url + href, agent) for agent in agents)
 
 
-def parse_rules(rules: str) -> "Protego":
+class Group(Struct):
+    agents: dict[str, int] = {}  # names in lower case, each with its line
+    rules: list[str] = []  # its Allow and Disallow lines
+
+
+def groups_of(rules: str) -> list[Group]:
     """As RFC 9309 reads them: only a rule ends a run of User-agent lines, and a version is no part of a name."""
+    groups: list[Group] = []
+    for number, line in enumerate(rules.splitlines(), 1):
+        key, _, value = (part.strip().lower() for part in line.partition("#")[0].partition(":"))
+        if USER_AGENT(key):
+            if not groups or groups[-1].rules:
+                groups.append(Group())
+            groups[-1].agents[value.partition("/")[0].strip()] = number
+        elif groups and ("llow" in key or key.startswith("dis")):  # crawlers forgive misspellings
+            groups[-1].rules.append(line)
+    return groups
+
+
+def parse_rules(rules: str) -> "Protego":
+    """Protego would end a group at any line, so it is given only the agents and the rules."""
     from protego import Protego
 
     lines = []
-    for line in rules.splitlines():
-        key, _, value = (part.strip() for part in line.partition("#")[0].partition(":"))
-        if USER_AGENT(key):
-            lines.append(f"User-agent: {value.partition('/')[0]}")
-        elif "llow" in line.partition(":")[0].lower() or key.lower().startswith("dis"):  # crawlers forgive misspellings
-            lines.append(line)
+    for group in groups_of(rules):
+        lines += [*(f"User-agent: {agent}" for agent in group.agents), *group.rules]
     return Protego.parse("\n".join(lines))
 
 

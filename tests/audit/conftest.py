@@ -117,12 +117,23 @@ def audit():
 
 @pytest.fixture
 def folder(tmp_path):
-    def make(files):
+    def make(files, root="out"):
         for name, content in files.items():
-            path = tmp_path / "out" / name
+            path = tmp_path / root / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / "out"
+        return tmp_path / root
+
+    return make
+
+
+@pytest.fixture
+def site(folder, xml):
+    """A folder of these files, with a sitemap of these paths and a robots.txt that names it."""
+
+    def make(paths, files, base="https://example.org", name="out"):
+        sitemap = xml.urlset(*(base + path for path in paths))
+        return folder({"robots.txt": f"Sitemap: {base}/sitemap.xml\n", "sitemap.xml": sitemap} | files, name)
 
     return make
 

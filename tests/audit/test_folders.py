@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from twinmap.commands.cli import main
 
-PAGE = "<!doctype html><title>A page</title>"
+PAGE = "<!doctype html><p>A page"
 SITE = "https://example.org"
 
 
@@ -58,15 +58,35 @@ def test_each_planted_fault_in_a_folder_is_found(audit, built):
 def test_a_url_never_reaches_a_file_outside_the_folder(audit, built, tmp_path):
     (tmp_path / "outside.html").write_text(PAGE)
     paths = ["/..%2Foutside.html", "/%2E%2E/outside.html", f"/{tmp_path}/outside.html", "/link.html", "/%00"]
+    paths.append("/up/outside.html")
     out = built([*paths, "/" + "x" * 300, "/"], {"index.html": PAGE})
     (out / "link.html").symlink_to(tmp_path / "outside.html")
-    assert audit(out).kinds == ["status"] * 6
+    (out / "up").symlink_to(tmp_path)
+    assert audit(out).kinds == ["status"] * 7
 
 
 def test_a_folder_of_maps_alone_gets_one_warning(audit, built):
     paths = ["/", "/guide/", "/guide/ru/", *(f"/{number}/" for number in range(50))]
     outcome = audit(built(paths, {"guide/index.html": PAGE, "guide/ru/index.html": PAGE, "guide/twinmap.css": ""}))
     assert (outcome.status, outcome.kinds, outcome.checks["status"]) == (0, ["no-pages"], "skipped")
+
+
+def test_a_folder_that_holds_the_maps_and_only_other_pages_fails(audit, built):
+    files = {"map/index.html": PAGE, "map/twinmap.css": "", "docs/a/index.html": PAGE}
+    outcome = audit(built(["/map/", "/a/"], files))
+    assert (outcome.status, outcome.kinds) == (1, ["no-pages"])
+
+
+def test_a_lastmod_before_1970_is_an_error(audit_file, xml):
+    dates = "0001-01-01T00:00:00+01:00", "1969-12-31", "1970-01-02"
+    outcome = audit_file(
+        xml.urlset(*(f"<url><loc>{SITE}/{day[:4]}</loc><lastmod>{day}</lastmod></url>" for day in dates))
+    )
+    assert (outcome.status, outcome.found) == (1, [("lastmod", 3), ("lastmod", 4)])
+
+
+def test_a_canonical_that_is_no_web_address_is_ignored(audit, built):
+    assert audit(built(["/"], {"index.html": '<link rel="canonical" href="file:///doc/index.html">'})).problems == []
 
 
 def test_a_folder_with_no_listed_page_at_all_gets_one_error(audit, built):
@@ -97,7 +117,7 @@ def test_a_folder_without_a_sitemap_fails(audit, folder):
 @pytest.mark.parametrize("base", [SITE, SITE + "/learn"])
 @pytest.mark.parametrize(("options", "kinds"), [([], []), (["--maps-only"], ["no-pages"])])
 def test_twinmaps_own_output_passes(audit, folder, tmp_path, base, options, kinds):
-    pages = {f"content/{name}.md": "# Title\n\nSome words." for name in ("index", "a", "a.ru", "it's a/оптика")}
+    pages = {f"content/{name}.md": f"# On {name}\n\nSome words." for name in ("index", "a", "a.ru", "it's a/оптика")}
     site = folder({"twinmap.toml": f'base_url = "{base}"\nlanguages = ["en", "ru"]', **pages})
     assert CliRunner().invoke(main, ["build", str(site), "-o", str(tmp_path / "built"), *options]).exit_code == 0
     outcome = audit(tmp_path / "built")

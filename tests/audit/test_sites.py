@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from twinmap.audit import deadlines
 from twinmap.audit import server as client
 
 PAGE = "<!doctype html><title>A page</title>"
@@ -74,6 +75,11 @@ def test_a_page_closed_by_robots_is_reported_and_not_fetched(audit, server):
         ("{line}User-agent: *\nDisallow: /*.xml", 1, "closes this sitemap"),
         ("{line}Host: example.org", 0, "retired"),
         ("{line}User-agent: *\nDisallow: /x\nUser-agent: Yandex\nClean-param: a", 0, "lifts every rule"),
+        ("{line}User-agent: *\nCrawl-delay: 9\n\nUser-agent: GPTBot\nDisallow: /", 1, "takes those of the next group"),
+        ("{line}User-agent: YandexBot\nDisallow: /", 1, "to YandexBot"),
+        ("{line}User-agent: Yandex\nDisallow: /", 1, "to YandexBot"),
+        ("{line}User-agent: Googlebot/2.1\nDisallow: /", 1, "to Googlebot"),
+        ("{line}User-agent: *\nDisallow: /\nUser-agent: Googlebot\nAllow: /", 0, "all crawlers but Googlebot"),
     ],
 )
 def test_faults_in_robots_txt_are_found(audit, server, robots, status, words):
@@ -83,6 +89,13 @@ def test_faults_in_robots_txt_are_found(audit, server, robots, status, words):
     outcome = audit(server.url)
     assert (outcome.status, outcome.counts["urls"]) == (status, 1)
     assert words in outcome.text
+
+
+def test_a_group_that_runs_on_into_the_next_lifts_no_rule(audit, server):
+    server.publish({"/": PAGE})
+    rules = "User-agent: *\nDisallow: /x\n\nUser-agent: Bingbot\nCrawl-delay: 9\n\nUser-agent: Other\nDisallow: /x"
+    server.routes["/robots.txt"] += rules
+    assert audit(server.url).problems == []
 
 
 def test_a_site_without_a_sitemap_fails(audit, server):
@@ -204,6 +217,27 @@ def test_a_silent_server_times_out(audit, server, monkeypatch):
     over.set()
     assert (outcome.status, outcome.kinds) == (1, ["unreachable"])
     assert "timed out" in outcome.text
+
+
+@pytest.mark.parametrize(
+    ("start", "limit"),
+    [(b"X: ", "HEADER_SECONDS"), (b"Transfer-Encoding: chunked\r\n\r\n1;", "BODY_SECONDS")],
+    ids=["headers", "size of a chunk"],
+)
+def test_a_server_that_trickles_is_given_up(audit, server, monkeypatch, start, limit):
+    monkeypatch.setattr(deadlines, limit, 0.1)
+    over = threading.Event()
+
+    def trickle(request):
+        request.wfile.write(b"HTTP/1.1 200 OK\r\n" + start)
+        for _ in range(500):
+            if not over.wait(0.01):
+                request.wfile.write(b"a")
+
+    server.routes["/robots.txt"] = trickle
+    outcome = audit(server.url)
+    over.set()
+    assert (outcome.kinds, "still arriving" in outcome.text) == (["unreachable"], True)
 
 
 def test_a_download_that_is_cut_short_fails(audit, server):

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ...disk.read import read_bytes
 from ...model.problems import Failure
 from .links import stem_of
-from .metadata import Metadata
+from .metadata import Head
 from .page import parse
 
 MARKER = "[twinmap]"
@@ -34,7 +34,7 @@ def find_host_pages(
                 place = place_for_map(tree)
                 # A further map page is a copy of the owner's, and must not become the model for the others.
                 if place and "data-copy" not in place.attrs and place.tag not in ("h1", "h2", "h3"):
-                    found[file] = data, Metadata(tree).is_noindex
+                    found[file] = data, Head(tree).is_noindex
     return found
 
 

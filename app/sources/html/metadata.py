@@ -5,59 +5,39 @@ from contextlib import suppress
 from typing import Any
 
 from msgspec import DecodeError, json
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...model.dates import parse_date
+from ...model.plaintext import clean_line
 
 ROBOTS = ("robots", "googlebot")
 MODIFIED = ("article:modified_time", "og:updated_time", "datemodified", "last-modified", "dcterms.modified")
 PUBLISHED = ("article:published_time", "datepublished", "dcterms.created", "date")
-# Each selector is tried on every element, and a plain tag's is three times as cheap as an attribute's.
-ELEMENTS = "meta:not([name=keywords]), link, base, title, script, time, abbr, frame, iframe, area, ol[itemtype]"
 
 
-class Metadata:
-    """All of it from one pass over the page. Names are in lower case, and each may have several values."""
+class Head:
+    """What <title>, <base>, <meta> and <link> say. Names are in lower case, and each may have several values."""
 
     def __init__(self, tree: LexborHTMLParser) -> None:
         self.values: dict[str, list[str]] = {}
         self.alternates: list[tuple[str, str]] = []  # hreflang and href
-        self.breadcrumbs: list[str] = []  # hrefs
-        self.embedded: list[str] = []  # the addresses of frames and of an image's areas
-        for node in tree.css(ELEMENTS):
-            tag, given = node.tag, node.attributes
-            if tag == "meta":
-                name = given.get("name") or given.get("property") or given.get("http-equiv") or given.get("itemprop")
-                self.add((name or "").lower(), given.get("content"))
-            elif tag == "link":
-                self.read_link(given)
-            elif tag == "script":
-                if given.get("type") == "application/ld+json":
-                    self.read_json(node.text())
-            elif tag == "title":
-                if node.parent and node.parent.tag in ("head", "body"):  # an SVG has titles too
-                    self.add("<title>", node.text())
-            elif tag == "base":
-                self.add("<base>", given.get("href"))
-            elif tag == "ol":
-                if (given["itemtype"] or "").endswith("BreadcrumbList"):
-                    self.breadcrumbs = [link.attrs.get("href") or "" for link in node.css("a[href]")]
-            elif tag in ("time", "abbr"):
-                self.read_time(given)
-            else:
-                self.embedded.append(given.get("src") or given.get("href") or "")
-
-    def read_link(self, given: dict[str, str | None]) -> None:
-        for rel in (given.get("rel") or "").lower().split():
-            self.add(f"rel:{rel}", given.get("href"))
-        if code := given.get("hreflang"):
-            self.alternates.append((code, given.get("href") or ""))
-
-    def read_time(self, given: dict[str, str | None]) -> None:
-        marks = f"{given.get('itemprop')} {given.get('class')}".lower()
-        if "published" in marks or "modified" in marks or "updated" in marks:
-            when = given.get("datetime") or given.get("title")
-            self.add("datepublished" if "published" in marks else "datemodified", when)
+        for node in tree.tags("title"):
+            if node.parent and node.parent.tag in ("head", "body"):  # an SVG has titles too
+                self.add("<title>", node.text())
+        for node in tree.tags("base"):
+            self.add("<base>", node.attrs.get("href"))
+        for node in tree.tags("link"):
+            given = node.attributes
+            for rel in (given.get("rel") or "").lower().split():
+                self.add(f"rel:{rel}", given.get("href"))
+                if rel == "alternate" and (code := given.get("hreflang")):
+                    self.alternates.append((code, given.get("href") or ""))
+        for node in tree.tags("meta"):
+            given = node.attributes
+            if name := given.get("name") or given.get("property") or given.get("http-equiv") or given.get("itemprop"):
+                name = name.lower()
+                if name != "refresh" or is_for_all(node, tree):
+                    self.add(name, given.get("content"))
 
     def add(self, name: str, value: str | None) -> None:
         if value and (value := value.strip()):
@@ -69,14 +49,9 @@ class Metadata:
                 return self.values[name][0]
         return ""
 
-    def read_json(self, text: str) -> None:
-        with suppress(DecodeError, RecursionError):
-            for thing in things_in(json.decode(text)):
-                if thing.get("@type") == "BreadcrumbList":
-                    self.breadcrumbs = list(crumbs_in(thing.get("itemListElement")))
-                for key in ("dateModified", "datePublished"):
-                    if isinstance(thing.get(key), str):
-                        self.add(key.lower(), thing[key])
+    @property
+    def title(self) -> str:
+        return clean_line(self.first("<title>")[:1000])
 
     @property
     def is_noindex(self) -> bool:
@@ -85,11 +60,56 @@ class Metadata:
 
     @property
     def redirect(self) -> str:
-        """Where a refresh leads. One with no address only reloads the page."""
-        target = self.first("refresh").replace(",", ";", 1).partition(";")[2].strip()
-        if target[:3].lower() == "url":
-            target = target.partition("=")[2]
-        return target.strip("'\" ")
+        return refresh_target(self.first("refresh"))
+
+
+def refresh_target(content: str) -> str:
+    """Where a refresh leads. One with no address only reloads the page."""
+    target = content.lstrip("0123456789. ")[1:].strip()
+    name, equals, rest = target.partition("=")
+    return (rest if equals and name.strip().lower() == "url" else target).strip("'\" ")
+
+
+def is_for_all(refresh: LexborNode, tree: LexborHTMLParser) -> bool:
+    """A refresh within <noscript> moves few visitors, unless a script sends the others to the same place."""
+    if not refresh.parent or refresh.parent.tag != "noscript":
+        return True
+    target = refresh_target(refresh.attrs.get("content") or "")
+    return any(target in script.text() for script in tree.tags("script"))
+
+
+class Metadata(Head):
+    """Adds the breadcrumbs and dates of JSON-LD and microdata."""
+
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        super().__init__(tree)
+        self.breadcrumbs: list[str] = []  # hrefs
+        # Each selector is tried on every element, and a plain tag's is three times as cheap as an attribute's.
+        for node in tree.css("script, time, abbr, ol[itemtype]"):
+            tag, given = node.tag, node.attributes
+            if tag == "script":
+                if given.get("type") == "application/ld+json":
+                    self.read_json(node.text())
+            elif tag == "ol":
+                if (given["itemtype"] or "").endswith("BreadcrumbList"):
+                    self.breadcrumbs = [link.attrs.get("href") or "" for link in node.css("a[href]")]
+            else:
+                self.read_time(given)
+
+    def read_time(self, given: dict[str, str | None]) -> None:
+        marks = f"{given.get('itemprop')} {given.get('class')}".lower()
+        if "published" in marks or "modified" in marks or "updated" in marks:
+            when = given.get("datetime") or given.get("title")
+            self.add("datepublished" if "published" in marks else "datemodified", when)
+
+    def read_json(self, text: str) -> None:
+        with suppress(DecodeError, RecursionError):
+            for thing in things_in(json.decode(text)):
+                if thing.get("@type") == "BreadcrumbList":
+                    self.breadcrumbs = list(crumbs_in(thing.get("itemListElement")))
+                for key in ("dateModified", "datePublished"):
+                    if isinstance(thing.get(key), str):
+                        self.add(key.lower(), thing[key])
 
     def date(self, names: tuple[str, ...], zone: str) -> str:
         """A list of articles gives several dates under one name, and none of them is its own."""

@@ -1,5 +1,7 @@
 """Reads one HTML file, in one parse, into the facts that need no knowledge of the other pages."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 from xxhash import xxh3_64_intdigest
@@ -9,7 +11,7 @@ from ...model.scripts import language_of_script
 from ...model.urls import encode
 from .links import HOME, link_of, spellings
 from .menu import Step, menu_trail
-from .metadata import MODIFIED, PUBLISHED, Metadata
+from .metadata import MODIFIED, PUBLISHED, Head, Metadata
 from .text import LONGEST, first_paragraphs, heading_of, inner_headings, main_of, strip_theme
 
 OUR_STYLES = ("twinmap.css", "in-theme.css")
@@ -49,9 +51,47 @@ class HtmlPage(Struct, frozen=True, array_like=True, gc=False):
     links: str = ""  # one to a line, which takes a fraction of the memory of a tuple
 
 
+class MainText(Struct, frozen=True):
+    heading: str
+    inner_headings: tuple[tuple[str, str], ...]
+    paragraphs: tuple[str, ...]
+    digest: int
+    size: int  # in bytes, without white space
+    images: list[str]  # as written
+
+
 def parse(data: bytes) -> LexborHTMLParser:
     """As a browser would, in the declared encoding."""
     return LexborHTMLParser(data, encoding=True)
+
+
+def hrefs_of(tree: LexborHTMLParser, anchors: Iterable[str]) -> set[str]:
+    """All that takes a visitor to another page, as written but for fragments, given the href of each <a>."""
+    areas = [area.attrs.get("href") or "" for area in tree.tags("area")]
+    frames = [frame.attrs.get("src") or "" for frame in tree.tags("frame") + tree.tags("iframe")]
+    return {href.partition("#")[0] for href in (*anchors, *areas, *frames)}
+
+
+def is_our_map(tree: LexborHTMLParser, head: Head) -> bool:
+    has_our_style = any(name in href for href in head.values.get("rel:stylesheet", ()) for name in OUR_STYLES)
+    return has_our_style and bool(tree.css_first(".twinmap > .map, .twinmap main > .map"))
+
+
+def language_of(tree: LexborHTMLParser) -> str:
+    root = tree.root
+    return (root.attrs.get("lang") or root.attrs.get("xml:lang") or "").strip() if root else ""
+
+
+def take_main_text(tree: LexborHTMLParser) -> MainText:
+    """This strips the theme out of the tree, so it comes last."""
+    main = main_of(tree)
+    strip_theme(main)
+    heading, paragraphs = heading_of(main), first_paragraphs(main)
+    # A page that shows its own lastmod would otherwise seem to change whenever that does.
+    main.strip_tags(["time"])
+    letters = main.text().encode().translate(None, b" \t\r\n")
+    images = [image.attrs.get("src") or "" for image in main.css("img")[:MOST_IMAGES]]
+    return MainText(heading, inner_headings(main), paragraphs, xxh3_64_intdigest(letters), len(letters), images)
 
 
 def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> HtmlPage:
@@ -60,13 +100,13 @@ def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> Html
     if base := link_of(meta.first("<base>"), folder):
         folder = base[: base.rfind("/") + 1] if base.count("/") != 2 or "//" not in base else f"{base}/"
 
-    def target(node: LexborNode, attribute: str = "href") -> str:
-        return link_of(node.attrs.get(attribute) or "", folder)
+    def target(node: LexborNode) -> str:
+        return link_of(node.attrs.get("href") or "", folder)
 
     anchors = tree.tags("a")
     attributes = [anchor.attributes for anchor in anchors]
     hrefs = [given.get("href") or "" for given in attributes]
-    links = {href: link_of(href, folder) for href in {href.partition("#")[0] for href in (*hrefs, *meta.embedded)}}
+    links = {href: link_of(href, folder) for href in hrefs_of(tree, hrefs)}
     # The site's own folder on its host is not known here, so a link from the host's root need only end rightly.
     paths = [encode(path) or HOME for path in spellings(file)]
     endings = tuple(f"/{path}" for path in paths)
@@ -83,31 +123,24 @@ def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> Html
             elif role == "next":
                 following = following or target(anchor)
     menu = menu_trail(own_anchors, target)
-    has_our_style = any(name in href for href in meta.values.get("rel:stylesheet", ()) for name in OUR_STYLES)
-    is_map = has_our_style and bool(tree.css_first(".twinmap > .map, .twinmap main > .map"))
-
-    main = main_of(tree)
-    strip_theme(main)
-    text = main.text()
-    letters = text.encode().translate(None, b" \t\r\n")
+    is_map, title = is_our_map(tree, meta), meta.title
+    text = take_main_text(tree)
     alternates = tuple((code, link_of(href, folder)) for code, href in meta.alternates)
     redirect = link_of(meta.redirect, folder)
-    title, root = clean_line(meta.first("<title>")[:1000]), tree.root
-    paragraphs = first_paragraphs(main)
     return HtmlPage(
         file,
         stamp,
         fault="" if title or redirect or (tree.body and tree.body.first_child) else "the page is empty",
         title=title,
         social_title=clean_line(meta.first("og:title")[:1000]),
-        heading=heading_of(main),
-        inner_headings=inner_headings(main),
+        heading=text.heading,
+        inner_headings=text.inner_headings,
         description=shorten(clean_line(meta.first("description", "og:description")[:2000]), LONGEST),
-        paragraphs=paragraphs,
-        digest=xxh3_64_intdigest(letters),
-        minutes=max(1, round(len(letters) / CHARACTERS_A_MINUTE)),
-        language=((root.attrs.get("lang") or root.attrs.get("xml:lang") or "") if root else "").strip(),
-        script_language=language_of_script(" ".join(paragraphs) or title),
+        paragraphs=text.paragraphs,
+        digest=text.digest,
+        minutes=max(1, round(text.size / CHARACTERS_A_MINUTE)),
+        language=language_of(tree),
+        script_language=language_of_script(" ".join(text.paragraphs) or title),
         alternates=alternates,
         canonical=link_of(meta.first("rel:canonical"), folder),
         redirect=redirect,
@@ -119,7 +152,7 @@ def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> Html
         up=up,
         next=following,
         menu=menu,
-        images=tuple(dict.fromkeys(filter(None, (target(image, "src") for image in main.css("img")[:MOST_IMAGES])))),
+        images=tuple(dict.fromkeys(filter(None, (link_of(src, folder) for src in text.images)))),
         links="\n".join(sorted({*links.values(), up, following, redirect, *(link for _, link in alternates)} - {""})),
     )
 

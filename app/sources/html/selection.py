@@ -57,6 +57,12 @@ def is_finding_aid(page: HtmlPage, pages: Pages, files: Files) -> bool:
     return first is not None and pages[first].title.partition(" ")[0] in page.title
 
 
+def is_named_like_finding_aid(stem: str) -> bool:
+    """Whether a page may have been left out of a sitemap for being one, or for being the 404 page."""
+    name = stem.rpartition("/")[2]
+    return bool(name.startswith("genindex") or name == "search" or LATER_PAGE.search(stem) or NOT_FOUND(stem))
+
+
 def reached(pages: Pages, files: Files, starts: Iterable[str]) -> set[str]:
     """The pages that links lead to from these."""
     found = set(starts)

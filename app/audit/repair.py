@@ -1,6 +1,6 @@
-"""Explains the slips in malformed XML and mends them line for line, so that the rest can still be checked.
+"""Explains the syntax errors in malformed XML and repairs them line for line, so that the rest can still be checked.
 
-An XML parser stops at the first slip or blames a later line for it, which is no help with a hand-made file.
+An XML parser stops at the first error or blames a later line for it, which is no help with a hand-made file.
 """
 
 import re
@@ -19,16 +19,16 @@ BAD_CHARACTER = re.compile(
     r"&(?!(?:amp|lt|gt|quot|apos|#[0-9]+|#x[0-9A-Fa-f]+);)(?:\w++;)?|[\x00-\x08\x0b\x0c\x0e-\x1f]+|[\udc80-\udcff]+"
 )
 CONTAINER = re.compile(r"(?:.*:)?(?:urlset|sitemapindex|url|sitemap|image|video|news|publication)")
-MOST_SLIPS = 1000
+MOST_ERRORS = 1000
 MOST_TAGS = 1_000_000  # a few seconds of work; the parser alone judges what follows
 DEEPEST = 32
 
 
-class Mender:
+class Repairer:
     def __init__(self, text: str, log: Log) -> None:
         self.text, self.log = text, log
         self.open: list[tuple[str, int]] = []  # names and lines
-        self.slips = 0
+        self.errors = 0
         self.line = 1
 
     def pieces(self) -> Iterator[str]:
@@ -46,58 +46,58 @@ class Mender:
             else:
                 yield self._other(token)
             done = token.end()
-            if self.slips >= MOST_SLIPS or len(self.open) > DEEPEST:
+            if self.errors >= MOST_ERRORS or len(self.open) > DEEPEST:
                 self.log.error("malformed", self.line, "the XML is too broken to read past this line")
                 break
         else:
             yield self._characters(self.text[done:].rstrip())
             if self.open:
                 message = f"the file ends before </{self.open[-1][0]}>"
-                self._slip(self.line, message, "add the closing tags, or find out what cut the file short")
+                self._report(self.line, message, "add the closing tags, or find out what cut the file short")
         yield from (f"</{name}>" for name, _ in reversed(self.open))
 
-    def _slip(self, line: int, message: str, hint: str, kind: str = "malformed") -> None:
-        self.slips += 1
+    def _report(self, line: int, message: str, hint: str, kind: str = "malformed") -> None:
+        self.errors += 1
         self.log.error(kind, line, message, hint)
 
     def _characters(self, text: str) -> str:
         start, done = self.line, 0
 
-        def mend(match: re.Match[str]) -> str:
+        def repair(match: re.Match[str]) -> str:
             nonlocal done
             self.line += text.count("\n", done, match.start())
             done, found = match.start(), match[0]
             if found == "&":
-                self._slip(self.line, "a bare & starts an entity in XML", "write &amp;")
+                self._report(self.line, "a bare & starts an entity in XML", "write &amp;")
             elif found[0] == "&":
-                self._slip(self.line, f"XML has no entity {found[:40]}", "write the character itself, or &amp; for &")
+                self._report(self.line, f"XML has no entity {found[:40]}", "write the character itself, or &amp; for &")
             elif found[0] < " ":
-                self._slip(self.line, f"XML forbids the control character {found[0]!r}", "remove it")
+                self._report(self.line, f"XML forbids the control character {found[0]!r}", "remove it")
             else:
-                self._slip(self.line, "this line is not UTF-8", "save the file as UTF-8", "encoding")
+                self._report(self.line, "this line is not UTF-8", "save the file as UTF-8", "encoding")
             return "&amp;" + found[1:] if found[0] == "&" else "" if found[0] < " " else "_"
 
-        mended = BAD_CHARACTER.sub(mend, text, count=MOST_SLIPS)
+        result = BAD_CHARACTER.sub(repair, text, count=MOST_ERRORS)
         self.line = start + text.count("\n")
-        return mended
+        return result
 
     def _other(self, token: re.Match[str]) -> str:
         text, line = token[0], self.line
         self.line += text.count("\n")
         if token["bare"]:
-            self._slip(line, "a bare < starts a tag in XML", "write &lt;, or %3C in a URL")
+            self._report(line, "a bare < starts a tag in XML", "write &lt;, or %3C in a URL")
             return "%3C"
         if token["doctype"]:
             hint = "remove it; its entities were not expanded"
-            self._slip(line, "a sitemap has no DOCTYPE", hint, "doctype")
+            self._report(line, "a sitemap has no DOCTYPE", hint, "doctype")
         elif re.match(r"<\?xml\s", text) and token.start():
             before = self.text[: min(token.start(), 4096)].strip()
             what = "a comment" if before.startswith("<!--") else "text" if before else "white space"
-            self._slip(line, f"{what} comes before the XML declaration", "<?xml must be the file's first characters")
+            self._report(line, f"{what} comes before the XML declaration", "<?xml must be the file's first characters")
         elif text.startswith("<!--") and not text.endswith("-->"):
-            self._slip(line, "this comment is never closed", "end it with -->")
+            self._report(line, "this comment is never closed", "end it with -->")
         elif text.startswith("<!--") and "--" in text[4:-2]:
-            self._slip(line, "a comment cannot hold --", "remove the double hyphen")
+            self._report(line, "a comment cannot hold --", "remove the double hyphen")
         else:
             return text
         return "\n" * text.count("\n")
@@ -107,19 +107,19 @@ class Mender:
         rest = self._characters(token["rest"])
         newlines = "\n" * (self.line - line)
         if not token["end"]:
-            self._slip(line, f"the tag <{token['slash']}{name} has no >", "add it")
+            self._report(line, f"the tag <{token['slash']}{name} has no >", "add it")
             rest = newlines
         names = [name for name, _ in self.open]
         if after_value and names and name == names[-1] and not token["slash"]:
-            self._slip(line, f"<{name}> is closed by another <{name}>", f"write </{name}>")
+            self._report(line, f"<{name}> is closed by another <{name}>", f"write </{name}>")
             return f"</{self.open.pop()[0]}>{newlines}"
         if token["slash"]:
             if name in names:
                 return self._close_down_to(names.index(name) + 1) + f"</{self.open.pop()[0]}>{newlines}"
             if after_value and names:
-                self._slip(line, f"<{names[-1]}> is closed by </{name}>", "the two names must match, in case too")
+                self._report(line, f"<{names[-1]}> is closed by </{name}>", "the two names must match, in case too")
                 return f"</{self.open.pop()[0]}>{newlines}"
-            self._slip(line, f"</{name}> closes nothing", f"remove it, or add <{name}>")
+            self._report(line, f"</{name}> closes nothing", f"remove it, or add <{name}>")
             return newlines
         closed = self._close_down_to(names.index(name) if name in names else len(names) - after_value)
         if not rest.endswith("/"):
@@ -130,16 +130,17 @@ class Mender:
         tags = ""
         while len(self.open) > max(depth, 0):
             name, line = self.open.pop()
-            self._slip(line, f"<{name}> is never closed", f"add </{name}>")
+            self._report(line, f"<{name}> is never closed", f"add </{name}>")
             tags += f"</{name}>"
         return tags
 
 
-def mended(data: bytes, log: Log) -> bytes:
-    result = bytearray()
-    for piece in Mender(data.decode("utf-8-sig", "surrogateescape"), log).pieces():
+def repaired(data: bytes, log: Log) -> tuple[bytes, bool]:
+    """Also says whether it broke off before its end."""
+    result, repairer = bytearray(), Repairer(data.decode("utf-8-sig", "surrogateescape"), log)
+    for piece in repairer.pieces():
         result += piece.encode(errors="replace")
     # The parser starts at the first tag or not at all. What came before is reported apart.
     start = max(result.find(b"<"), 0)
     result[:start] = b"\n" * result.count(b"\n", 0, start)
-    return bytes(result)
+    return bytes(result), bool(repairer.open)

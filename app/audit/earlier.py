@@ -1,0 +1,80 @@
+"""Reads the earlier state of a site, with which `--since` compares it. Its own faults are not reported."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..model.problems import place
+from ..model.wording import printable
+from .answers import Answer
+from .crawl import Crawl
+from .findings import Findings
+from .links import follow_links, is_worth_listing
+from .listing import commonest_root
+from .reader import Reader
+from .targets import NOWHERE, crawled
+from .urls import origin
+
+# The faults that may hide some of its addresses.
+UNREAD = ("unreachable", "not-fetched", "not-a-sitemap", "malformed", "gzip", "too-big", "too-many", "nested-index")
+
+
+class Earlier:
+    """Its addresses are given as the new site would spell them, so that a staging copy can be compared."""
+
+    def __init__(self, name: str, reader: Reader, new: Crawl) -> None:
+        self.name, self.reader = printable(name), reader
+        old = reader.crawl
+        self.is_whole = old.complete and bool(old.sitemaps) and not old.is_cut
+        lastmods = {url: entry.lastmod for url, entry in old.pages.items()}
+        if old.is_site and old.complete and not old.sitemaps:
+            self.is_whole = follow_links(reader)
+            pages = {
+                answer.name: url for url, answer in reversed(reader.answers.items()) if is_worth_listing(answer, reader)
+            }
+            lastmods = dict.fromkeys(sorted(pages.values()), "")
+            self.is_whole &= bool(lastmods)
+            new.findings.notes.append(f"{name} has no sitemap, so its pages were found by their links.")
+        start, new_start = _root(old), _root(new)
+        if start == new_start:
+            start = new_start = ""
+        elif lastmods:
+            if old.is_site and new.is_site and old.base.startswith(start) and new.base.startswith(new_start):
+                start, new_start = old.base, new.base
+            new.findings.notes.append(f"The addresses below {start} were compared with those below {new_start}.")
+        self.own_urls = {new_start + url.removeprefix(start) if url.startswith(start) else url: url for url in lastmods}
+        self.lastmods = {url: lastmods[own] for url, own in self.own_urls.items()}
+        self.answers: dict[str, Answer] = {}
+        if not reader.is_served:
+            self.read(list(self.own_urls))
+
+    def read(self, urls: list[str]) -> None:
+        """Adds these pages to `answers`; from a server, only a sample of them unless all were asked for."""
+        self.reader.read(self.reader.sample([self.own_urls[url] for url in urls]), "Reading the earlier pages")
+        answers = self.reader.answers
+        self.answers.update((url, answers[self.own_urls[url]]) for url in urls if self.own_urls[url] in answers)
+
+    def why_unread(self) -> str:
+        problems = sorted(self.reader.crawl.findings.problems, key=lambda problem: problem.kind not in UNREAD)
+        return f"{place(problems[0])}: {problems[0].message}" if problems else "not all of it could be read"
+
+
+@contextmanager
+def read_earlier(target: str, new: Crawl, *, every_page: bool) -> Iterator[Earlier]:
+    """As the site that it says it is or, if none of its pages is then at hand, as a copy of the new one."""
+    public = new.base or _root(new)
+    with crawled(target, None, Findings(), new.advance) as old:
+        if not _may_be_copy(old, public):
+            yield Earlier(target, Reader(old, every_page=every_page, with_text=True), new)
+            return
+    with crawled(target, public, Findings(), new.advance) as old:
+        yield Earlier(target, Reader(old, every_page=every_page, with_text=True), new)
+
+
+def _may_be_copy(old: Crawl, public: str) -> bool:
+    named = [*old.robots.sitemaps, *old.children, *old.pages]
+    is_at_hand = any(map(old.source.holds, old.pages))
+    return old.base == NOWHERE or (old.has_pages and not is_at_hand and any(url.startswith(public) for url in named))
+
+
+def _root(crawl: Crawl) -> str:
+    return commonest_root(list(crawl.pages.values())) if crawl.pages else origin(crawl.base or NOWHERE) + "/"

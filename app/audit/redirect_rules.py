@@ -1,0 +1,50 @@
+"""Reads a folder's _redirects file, by which Netlify, Cloudflare Pages and GitLab Pages redirect."""
+
+from urllib.parse import unquote
+
+STATUSES = ("301", "302", "303", "307", "308")
+
+
+class RedirectRules:
+    """Rewrites, and rules that depend on a query, a host or the visitor, are passed over."""
+
+    def __init__(self, text: str) -> None:
+        self.exact: dict[tuple[str, ...], str] = {}
+        self.patterns: list[tuple[tuple[str, ...], str]] = []
+        for line in text.splitlines():
+            match line.partition(" #")[0].split():
+                case [old, new, *rest] if old[0] == "/" and " ".join(rest).rstrip("!") in ("", *STATUSES):
+                    if old.endswith("*") or "/:" in old:
+                        self.patterns.append((_steps(old), new))
+                    else:
+                        self.exact.setdefault(_steps(old), new)
+
+    def target(self, path: str) -> str | None:
+        """Where a path from the host's root is sent, as the rule writes it."""
+        steps = _steps(path.partition("?")[0])
+        if steps in self.exact:
+            return self.exact[steps]
+        for pattern, target in self.patterns:
+            if (values := _placeholders(pattern, steps, path.endswith("/"))) is not None:
+                for name in sorted(values, key=len, reverse=True):
+                    target = target.replace(name, values[name])
+                return target
+        return None
+
+
+def _steps(path: str) -> tuple[str, ...]:
+    return tuple(unquote(path).strip("/").split("/"))
+
+
+def _placeholders(pattern: tuple[str, ...], steps: tuple[str, ...], has_slash: bool) -> dict[str, str] | None:
+    """What each :name and the closing * stand for, or None if the path does not match."""
+    values: dict[str, str] = {}
+    for at, wanted in enumerate(pattern):
+        if wanted.endswith("*"):
+            rest = "/".join((*steps[at:], "") if has_slash else steps[at:])
+            return values | {":splat": rest[len(wanted) - 1 :]} if rest.startswith(wanted[:-1]) else None
+        if at < len(steps) and wanted.startswith(":"):
+            values[wanted] = steps[at]
+        elif steps[at : at + 1] != (wanted,):
+            return None
+    return values if len(steps) == len(pattern) else None

@@ -1,0 +1,60 @@
+"""Runs an audit: the sitemaps, then the pages, their links, and the changes since an earlier state."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from ..workers import Advance
+from .changes import Comparison
+from .earlier import read_earlier
+from .findings import Findings, Report
+from .links import check_links
+from .listing import check_listing
+from .pages import check_pages, check_titles
+from .reader import Reader
+from .targets import crawled
+
+
+class Options(Struct, frozen=True):
+    base: str | None = None  # the public address of a folder or of a staging copy, with its last slash
+    every_page: bool = False
+    since: str | None = None
+    allowed: Sequence[str] = ()  # patterns for the addresses that were removed on purpose
+    ignored: Sequence[str] = ()  # kinds of warning
+    strict: bool = False
+
+
+def run_audit(target: str, options: Options, advance: Advance) -> Report:
+    findings, pages_checked = Findings(options.ignored), 0
+    with crawled(target, options.base, findings, advance) as crawl:
+        reader = Reader(crawl, every_page=options.every_page, with_text=options.since is not None)
+        if crawl.has_pages and (crawl.is_site or options.every_page):
+            pages_checked = check_pages(reader)
+        elif crawl.has_pages:
+            findings.notes.append("Pages were not fetched: give the site's address, or --all.")
+        if pages_checked and reader.reads_all:
+            check_titles(reader)
+            check_links(reader)
+        elif pages_checked:
+            findings.notes.append("Links are followed only with --all.")
+        if options.since is not None:
+            _compare(options.since, reader, options)
+    check_listing(crawl.pages, findings, complete=crawl.is_site and crawl.complete)
+    if crawl.pages:
+        findings.checked.add("hreflang")
+    return findings.report(crawl.sitemaps, len(crawl.pages), pages_checked, strict=options.strict)
+
+
+def _compare(since: str, reader: Reader, options: Options) -> None:
+    """What could not be compared is an error, or a gate would pass whenever the live site was down."""
+    crawl, findings = reader.crawl, reader.crawl.findings
+    if not crawl.pages:
+        findings.add("error", "not-compared", since, 0, "nothing was compared, as the new site lists no page")
+        return
+    with read_earlier(since, crawl, every_page=options.every_page) as earlier:
+        if not earlier.is_whole:
+            message = f"the earlier site was not read in full, so lost addresses may go unseen: {earlier.why_unread()}"
+            hint = "check its address; before a site's first publish, leave out --since"
+            findings.add("error", "not-compared", earlier.name, 0, message, hint)
+        if earlier.lastmods:
+            findings.changes = Comparison(earlier, reader, options.allowed).changes()
