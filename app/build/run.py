@@ -26,6 +26,7 @@ from ..render.sitemap.robots import robots_notes
 from ..render.theme import Theme
 from ..sources.robots import read_foreign_rules
 from ..workers import Advance, batches, in_background, share_with_one_worker, spread
+from .departures import Departure, departures
 from .publish import Permissions, publish
 from .stage import BATCH, Batch, Staging, Written, stage, stale_urls
 
@@ -40,6 +41,7 @@ class Built(Struct, frozen=True):
     unchanged: int
     removed: int
     problems: list[Problem]
+    departures: list[Departure]
 
 
 def build(
@@ -103,7 +105,8 @@ def write_site(site: Site, theme: Theme, may: Permissions, advance: Advance | No
         digests = {file_of(url): note.digest for url, note in notes.items()}
         removed = publish(out, folder, digests, staged.replaces, may)
         memory.save(notes)
-    return Built(outputs, len(staged.replaces), len(notes) - len(staged.replaces), removed, problems)
+        left = departures(outputs, out)
+    return Built(outputs, len(staged.replaces), len(notes) - len(staged.replaces), removed, problems, left)
 
 
 def is_empty(out: Path) -> bool:

@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING
 import click
 
 from .. import garbage_collector
+from ..build.departures import Departure
 from ..build.run import Built, build
 from ..load.built_settings import built_settings
+from ..model.moves import alias_line
+from ..model.names import is_page
 from ..model.settings import Settings
 from ..model.wording import counted, printable
 from .terminal import progress, show_problems
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     from ..build.add_maps import Mapped
 
 SHOWN = 5
+SHOWN_DEPARTURES = 20
 
 
 def run_build(settings: Settings, output: str, maps_only: bool, now: float | None, force: bool) -> None:
@@ -60,6 +64,30 @@ def show_built(verb: str, output: str, built: Built, started: float) -> None:
         f"  sitemaps  {counted(sum(map(len, sitemaps.values())), 'URL')} in {counted(len(sitemaps), 'file')}\n"
         f"  files     {built.written:,} written, {built.unchanged:,} unchanged, {built.removed:,} removed"
     )
+    show_departures(built.departures)
+
+
+def show_departures(departures: Sequence[Departure]) -> None:
+    """Those that now lead nowhere come first."""
+    if not departures:
+        return
+    click.secho(f"{counted(len(departures), 'URL')} left the sitemap since the last build", bold=True)
+    ordered = sorted(departures, key=lambda each: (bool(each.redirect), each.is_published, not each.moved_to))
+    for each in ordered[:SHOWN_DEPARTURES]:
+        click.echo(printable(f"  {each.url} {fate_of(each)}"))
+    if len(ordered) > SHOWN_DEPARTURES:
+        click.secho(f"  and {len(ordered) - SHOWN_DEPARTURES:,} more; twinmap audit --since lists them all", dim=True)
+
+
+def fate_of(departure: Departure) -> str:
+    if departure.redirect:
+        return f"redirects to {departure.redirect}"
+    if departure.is_published:
+        return "is still published"
+    if not departure.moved_to:
+        return "is gone, with no redirect"
+    source = departure.file if is_page(departure.file) else "that page's front matter"
+    return f"moved to {departure.moved_to}; to redirect it, add to {source}: {alias_line(departure.url)}"
 
 
 def show_left_out(mapped: "Mapped") -> None:
