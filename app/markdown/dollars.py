@@ -21,6 +21,10 @@ def judge(text: str, start: int, end: int, signs: int = 1) -> Verdict:
         return "text"
     if len(tex) > 1 and tex[0] in "'\",;)":  # the end of a pattern, as in '^a$'
         return "text"
+    if (
+        before in ("/", "=", "&", "?") and "://" in text[max(0, start - 200) : start].split()[-1]
+    ):  # within a bare address
+        return "text"
     # In $HOME/bin:$PATH the second sign opens a name, while in $n$th it closes a formula.
     opens_name = after.isascii() and (after.isalpha() or after in ("{", "("))
     is_name = (tex[0] == "{" or tex[:2].isupper()) and (after == "{" or after.isupper())

@@ -31,6 +31,10 @@ def test_an_image_takes_its_size_in_pixels(render, text):
     assert (find(body, "//img/@width"), find(body, "//img/@height"), text_of(body)) == (["192"], ["96"], "")
 
 
+def test_a_trusted_image_needs_no_address(render):
+    assert find(render('<img data-src="a.png">', trust=True), "//img/@data-src") == ["a.png"]
+
+
 def test_a_frame_becomes_a_link(render):
     body = render(
         '<iframe title="A *&lt;b&gt;"\n src="https://v.example/1?a&amp;b"></iframe>\n\n<iframe src="x"></iframe>'

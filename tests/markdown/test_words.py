@@ -28,6 +28,7 @@ PROSE = "The river rises each spring and floods the low fields by the mill."
         "Use Vec<T> or List<String> for <your name here>.",
         "The set {x=1} and {a, b} and {* stars *} and {!wow!}",
         "Drop <table name> if a<b and c>d.",
+        "See https://a.example/$a$/b now.",
         "Take x ^2",
         "[Anna]: Hello",
         "??? what is this",

@@ -10,14 +10,13 @@ from ...model.urls import EXTERNAL
 from ..document import Element, new, remove, split_text
 from ..layout import layout_of
 from ..references import SRCSET_URL, TARGETS, wiki_target
-from ..source import GAP
 from .records import Reference
 
 Resolve = Callable[[str], str | None]
 
 _BARE_URL = re.compile(
     r"\b(https?://[\w\[]"
-    r"(?:[^\s<>\"()\u3000-\u303f\uff00-\uffef«»“”]|\([^\s<>()]*+\)){0,4000}(?<![.,;:!?'*\]]))"
+    r"(?:[^\s<>\"()\u3000-\u303f\uff00-\uffef\ufdd0\ufffc«»“”]|\([^\s<>()]*+\)){0,4000}(?<![.,;:!?'*\]]))"
 )
 _TEXT_WITH_URL = (
     ".//text()[contains(., '://')]"
@@ -43,10 +42,6 @@ def resolve_links(body: Element, resolve: Resolve) -> dict[str, bool]:
     for element in list(body.iter(*TARGETS)):
         tag = str(element.tag)
         if tag == "img":
-            if "src" not in element.attrib and "srcset" not in element.attrib:  # the sanitizer refused it
-                element.tag, element.text = "span", f"{element.get('alt', '')} {GAP}".lstrip()
-                element.attrib.clear()
-                continue
             element.set("alt", element.get("alt", ""))
             element.set("loading", element.get("loading", "lazy"))
         for name in TARGETS[tag]:

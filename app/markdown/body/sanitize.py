@@ -10,6 +10,7 @@ from ...model.urls import EXTERNAL
 from ..commonmark import mend_unclosed_tags
 from ..complexity import check_html
 from ..document import SAFE_TAGS, Element, parse_html
+from ..source import GAP
 
 _ATTRIBUTES = {
     "*": {"id", "class", "title", "lang", "dir", "align"},
@@ -66,7 +67,11 @@ def safe_tree(html: str, trust: bool, has_raw_html: bool) -> tuple[Element, list
         html = _PAGE_TAG.sub("", html)
     elif has_raw_html or has_schemes or "<input" in html:
         html = _sanitize(html)
-    return parse_html(html), refused
+    body = parse_html(html)
+    for image in body.xpath(".//img[not(@src or @srcset)]") if refused and not trust else ():
+        image.tag, image.text = "span", f"{image.get('alt', '')} {GAP}".lstrip()
+        image.attrib.clear()
+    return body, refused
 
 
 def _refused_addresses(body: Element, trust: bool) -> list[str]:
