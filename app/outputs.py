@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, json
@@ -13,7 +13,7 @@ from .disk.read import read_bytes
 from .disk.state import fingerprint
 from .model.lookups import Lookups
 from .model.problems import Failure, Problem
-from .model.settings import Origin, Settings
+from .model.settings import Origin
 from .model.site import Page, Site
 from .model.urls import map_root
 from .model.visibility import Visibility
@@ -21,12 +21,13 @@ from .render.frame import Frame
 from .render.map import pages as map_pages
 from .render.map.layout import Layout, MapPage
 from .render.page.inputs import PageInputs
-from .render.search.box import for_box
-from .render.search.index import Headings, SearchIndex
+from .render.search.gather import search_index
+from .render.search.index import SearchIndex
 from .render.sitemap.files import INDEX, Sitemaps
 from .render.sitemap.robots import robots_txt
 from .render.sitemap.xml import urlset_xml
 from .render.theme import Theme
+from .tree.not_found import NOT_FOUND, not_found_source, not_found_urls
 
 if TYPE_CHECKING:
     from .render.map.host_page import HostFrame
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
 
 HTML = "text/html; charset=utf-8"
 TEXT = "text/plain; charset=utf-8"
-NOT_FOUND = "/404.html"
 ASSET_TYPES = {"css": "text/css; charset=utf-8", "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml"}
 
 
@@ -114,8 +114,8 @@ class Outputs:
     def page_urls(self) -> Iterator[str]:
         site = self.site
         pages = (url for url, page in site.pages.items() if self.is_rendered(page))
-        yield from filter(NOT_FOUND.__ne__, chain(pages, site.redirects, site.files, site.static))
-        yield NOT_FOUND
+        yield from filterfalse(self.not_found_urls.__contains__, chain(pages, site.redirects, site.files, site.static))
+        yield from self.not_found_urls
 
     def get(self, url: str) -> Output | File | None:
         return self.map_output(url) or (None if self.site.options.maps_only else self.page_output(url))
@@ -148,9 +148,7 @@ class Outputs:
 
     def search_index(self, language: str) -> SearchIndex:
         if language not in self._search_indexes:
-            home, box = self.site.homes[language], for_box(self.frame(language))
-            headings_of = partial(page_headings, self.site.settings, self.read_source)
-            self._search_indexes[language] = SearchIndex(home, headings_of, box)
+            self._search_indexes[language] = search_index(self.site, self.frame(language), self.read_source)
         return self._search_indexes[language]
 
     def place_on_map(self, url: str) -> tuple[str, MapPage] | None:
@@ -190,15 +188,15 @@ class Outputs:
         return self._host_frames[key]
 
     def sitemap_output(self, url: str) -> Output | None:
-        base = self.site.settings.base_url
+        base, style = self.site.settings.base_url, self.sitemaps.style
         entries = self.sitemaps.files.get(url)
         if url == f"{INDEX}.gz" and self.site.options.gzip_twin and (plain := self.sitemap_output(INDEX)):
             return made("application/gzip", lambda: compressed(plain.render().data))
         if entries is None:
             return made("application/xml", self.sitemaps.index) if url == INDEX and self.sitemaps.files else None
         if url.endswith(".gz"):
-            return made("application/gzip", lambda: compressed(urlset_xml(base, entries)), lambda: entries)
-        return made("application/xml", lambda: urlset_xml(base, entries), lambda: entries)
+            return made("application/gzip", lambda: compressed(urlset_xml(base, entries, style)), lambda: entries)
+        return made("application/xml", lambda: urlset_xml(base, entries, style), lambda: entries)
 
     @cached_property
     def text_files(self) -> dict[str, Callable[[], bytes]]:
@@ -223,8 +221,8 @@ class Outputs:
             )
         if path := site.static.get(url):
             return File(path)
-        if url == NOT_FOUND:
-            return Output(HTML, self.render_not_found)
+        if url in self.not_found_urls:
+            return Output(HTML, partial(self.render_not_found, url))
         if (page := site.pages.get(url)) and self.is_rendered(page):
             return Output(HTML, partial(self.render_page, page), partial(self.page_inputs, page))
         if path := site.files.get(url):
@@ -276,22 +274,28 @@ class Outputs:
             self.frame(page.language),
             layout,
             page,
+            self.inputs_by_language(page.language).others.of(page),
             text.body if text else None,
             self.sitemaps.alternates(page),
         )
         return Rendered(data, text.problems, text.lookups) if text else Rendered(data)
 
-    @property
-    def not_found_source(self) -> Page | None:
-        own = (self.site.pages.get(url) for url in ("/404/", NOT_FOUND))
-        return next((page for page in own if page and page.visibility is Visibility.NOT_FOUND_PAGE), None)
+    @cached_property
+    def not_found_urls(self) -> dict[str, str]:
+        return not_found_urls(self.site)
 
-    def render_not_found(self) -> Rendered:
+    def page_shown_at(self, url: str) -> Page | None:
+        """The page whose text is shown at an address."""
+        language = self.not_found_urls.get(url)
+        return not_found_source(self.site, language) if language else self.site.pages.get(url)
+
+    def render_not_found(self, url: str) -> Rendered:
         from .render.page.html import not_found_page
 
-        page = self.not_found_source
+        page, frame = self.page_shown_at(url), self.frame(self.not_found_urls[url])
         text = self.text(page) if page else None
-        return Rendered(not_found_page(self.frame(self.site.settings.languages[0]), page, text.body if text else None))
+        others = [other for other in self.not_found_urls if other not in (url, NOT_FOUND)]
+        return Rendered(not_found_page(frame, page, text.body if text else None, others))
 
     @cached_property
     def links(self) -> "Links":
@@ -315,19 +319,6 @@ class Outputs:
             home, url = self.site.homes[language], map_root(settings, language)
             self._layouts[language] = Layout(home, url, settings.map.links_per_page, taken)
         return self._layouts[language]
-
-
-def page_headings(settings: Settings, read: "ReadSource | None", page: Page) -> Headings:
-    """A page that cannot be read has none. Its fault is reported when it is rendered."""
-    record = page.record
-    if not record.has_body:
-        return record.label.headings
-    from .render.search.headings import headings_in
-    from .sources.markdown.read import read_source
-
-    with suppress(Failure):
-        return headings_in(read(record) if read else read_source(settings.origin.root, record), page, settings)
-    return ()
 
 
 def compressed(data: bytes) -> bytes:

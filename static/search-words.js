@@ -20,7 +20,7 @@ const ENDINGS = {
   en: wordsOf(`s es e ed d ing ings y ies ied er ers est ly al ally ion ions ation ations ate ated ates ating ic ics
     ical ment ments ness ity ities is um a us i ices ex ix`),
   de: wordsOf("e en er es em n s ern ens nen t st et te ten est ung ungen isch ische ischen ischer isches ieren"),
-  es: wordsOf(`s es a as o os e z ces ar er ir an en ado ada ados adas ido ida idos idas ando iendo amos emos imos
+  es: wordsOf(`s es a as o os e ar er ir an en ado ada ados adas ido ida idos idas ando iendo amos emos imos
     acion aciones mente ico ica icos icas`),
   ru: wordsOf(`а я о е и ы у ю ь ей ой ом ем ам ям ах ях ов ев ью ами ями ия ие ии ию ием иям иях иями ья ье ьи ьев
     ый ая ое ые ых ым ую ого ому ыми яя ее их им юю его ему ими ть ать ять ить еть ет ит ут ют ат ят ает ают аем ется
@@ -58,18 +58,19 @@ export class Grammar {
 
   stems(word) {
     const stems = this.stemLengths(word).map((length) => word.slice(0, length));
-    // "running" doubles its letter, and "чисел" and "ошибок" gain a vowel.
+    // "running" doubles its letter, and "чисел" and "ошибок" gain a vowel. "luces" is from "luz".
     const doubled = word.match(/^(.{2,}([bdgmnprt]))\2(?:ing|ed|er)s?$/);
     const vowel = word.match(/^(.{2,}[^аеиоуыэюя])[ое]([клнмцр])ь?$/);
     if (doubled) stems.push(doubled[1]);
     if (vowel) stems.push(vowel[1] + vowel[2]);
+    if (word.length > 4 && word.endsWith("ces")) stems.push(`${word.slice(0, -3)}z`);
     return stems;
   }
 
   // What all forms of a word begin with.
   start(word) {
     const stem = this.stems(word).reduce((one, other) => (other.length < one.length ? other : one));
-    return stem.length > SHORTEST_STEM && /[клнмцр]$/.test(stem) ? stem.slice(0, -1) : stem;
+    return /(?:.{3}[клнмцр]|.{2}[cz])$/.test(stem) ? stem.slice(0, -1) : stem; // the last letter may change or move
   }
 }
 

@@ -15,7 +15,7 @@ from ..disk.read import unreadable
 from ..memory import Memory, Receipt, receipt_fields
 from ..model.problems import Failure, Problem, warning
 from ..model.site import Page, Site
-from ..outputs import NOT_FOUND, File, Outputs, Rendered
+from ..outputs import File, Outputs, Rendered
 from ..render.page.text import Fragment, Text
 from ..workers import Advance, batches, spread
 from .hints import Hints
@@ -47,9 +47,6 @@ class Trial(Outputs):
         text = super().text(page, thorough=thorough)
         self.passed = text
         return text
-
-    def page_shown_at(self, url: str) -> Page | None:
-        return self.not_found_source if url == NOT_FOUND else self.site.pages.get(url)
 
     @cached_property
     def hints(self) -> Hints:

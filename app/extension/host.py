@@ -12,7 +12,7 @@ from werkzeug.routing import RequestRedirect, Rule
 from ..live.follow import Follower
 from ..model.problems import Problem, warning
 from ..model.settings import Settings
-from ..outputs import NOT_FOUND, TEXT
+from ..outputs import TEXT
 from ..render.sitemap.robots import robots_txt
 from ..tree.clashes import sitemap_names
 from ..web.answers import answer
@@ -88,7 +88,7 @@ class Host:
     def address(self) -> str:
         self.feed.has_files.wait(PATIENCE)
         url, _ = locate(self.live.snapshot, request.environ) or ("", False)
-        return "" if url == NOT_FOUND or url in self.routes else url
+        return "" if url in self.live.snapshot.outputs.not_found_urls or url in self.routes else url
 
     def view(self) -> Response:
         snapshot, url = self.live.snapshot, self.address()

@@ -18,7 +18,8 @@ from ..model.problems import Failure, Problem, error, place
 from ..model.records import Record
 from ..model.site import Options, Page, Site
 from ..model.wording import printable
-from ..outputs import NOT_FOUND, Output, Outputs
+from ..outputs import Output, Outputs
+from ..tree.not_found import NOT_FOUND
 from ..tree.relabel import relabel
 from .fallback_theme import FallbackTheme
 from .last_good import MOMENT
@@ -180,7 +181,7 @@ class LiveSite:
 
     def render(self, snapshot: Snapshot, url: str, output: Output) -> Cached | None:
         """None if rendering failed. The caller then tries again with the refreshed site."""
-        page = snapshot.outputs.not_found_source if url == NOT_FOUND else snapshot.site.pages.get(url)
+        page = snapshot.outputs.page_shown_at(url)
         try:
             return snapshot.render(url, output)
         except Exception as fault:

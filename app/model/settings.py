@@ -96,6 +96,7 @@ class Settings(Struct, frozen=True):
     static: str = ""
     stylesheet: str = ""
     llms_txt: bool = False
+    list_pdfs: bool = False
 
     # Other generators' habits, in neutral words. Their importers fill these in.
     import_from: str = ""

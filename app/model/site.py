@@ -128,7 +128,7 @@ class Shape:
         found: dict[Page, tuple[Page | None, Page | None]] = {}
         for book in descend(self.homes):
             if book.kind == "textbook":
-                pages = [page for page in descend([book]) if page.url]
+                pages = [page for page in descend([book]) if page.url and page.kind != "article"]  # not a PDF
                 found.update(zip(pages, zip([None, *pages], [*pages[1:], None], strict=False), strict=False))
         return found
 

@@ -1,13 +1,13 @@
 """What every HTML page has around its content."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from markupsafe import Markup
 from msgspec import Struct, json
 
-from ..model.site import Page, Site
+from ..model.site import Site
 from ..model.urls import encode, map_root
 from .language import Language, language_for
 from .map.lines import Wording
@@ -15,6 +15,8 @@ from .search.index import SEARCH_INDEX
 from .theme import Theme
 
 MAX_CRUMBS = 8
+MOST_RECENT = 1_000
+Made = TypeVar("Made")
 ICONS = ("/favicon.svg", "/favicon.ico", "/favicon.png")
 
 
@@ -58,7 +60,7 @@ class Frame:
             other: self.base_path + home.href if home.href else self.maps[other] for other, home in site.homes.items()
         }
         self.choices = choices(languages) if len(languages) > 1 else {}
-        self.trails: dict[Page, Trail] = {}
+        self.recent: dict[Hashable, Any] = {}
         home = site.homes.get(code) or next(iter(site.homes.values()), None)
         map_href = self.maps[home.language] if home else self.base_path + encode(settings.map.path)
         # Where no page of ours is at the root, only another program can have put one there.
@@ -72,16 +74,25 @@ class Frame:
             "language_name": self.choices[code][0] if self.choices else "",
         }
         self.search_href = map_href + SEARCH_INDEX if home else ""
-        self.inputs = shared, self.maps, self.choices
+        self.inputs = shared, self.maps, self.choices, self.search_href
         self.context = shared | {"language": self.language, "_": self.language.gettext, "assets": theme.hrefs}
 
     def render(self, template: str, **context: Any) -> bytes:
-        return self.theme.render(template, {**self.context, "search_html": self.search_html, **context})
+        return self.theme.render(template, self.whole_context | context)
 
     @cached_property
-    def search_html(self) -> Markup:
-        context = self.context | {"search_href": self.search_href}
-        return Markup(self.theme.render("search.html", context).decode() if self.search_href else "")
+    def whole_context(self) -> dict[str, Any]:
+        box = self.theme.render("search.html", self.context | {"search_href": self.search_href})
+        return self.context | {"search_html": Markup(box.decode() if self.search_href else "")}
+
+    def once(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        """For a part that neighbouring pages share."""
+        made: Made | None = self.recent.get(key)
+        if made is None:
+            if len(self.recent) >= MOST_RECENT:
+                self.recent.clear()
+            made = self.recent[key] = make()
+        return made
 
     def versions(self, hrefs: Mapping[str, str]) -> list[Version]:
         """The other languages, given where each one leads."""

@@ -18,7 +18,7 @@ from ..model.urls import encode
 if TYPE_CHECKING:
     from jinja2 import Environment, Template
 
-STYLES = ("twinmap.css", "map.css", "search.css", "text.css", "code.css")  # published as one
+STYLES = ("twinmap.css", "map.css", "search.css", "chapters.css", "text.css", "code.css")  # published as one
 STYLES_IN_THEME = ("twinmap.css", "map.css", "search.css", "in-theme.css")
 
 
@@ -48,7 +48,9 @@ class Theme:
         if settings.stylesheet:
             style += read_text(root, settings.stylesheet)
         scripts, scripts_version = versioned_scripts()
-        self.assets = {"twinmap.css": style.encode(), "icon.svg": static.joinpath("icon.svg").read_bytes(), **scripts}
+        self.assets = {"twinmap.css": style.encode(), **scripts}
+        self.assets |= {name: static.joinpath(name).read_bytes() for name in ("icon.svg", "redirect.js")}
+        self.assets["sitemap.css"] = sitemap_style(settings).encode()
         if in_theme:
             self.assets["in-theme.css"] = style_within_theme(settings).encode()
         address = settings.base_path + encode(settings.map.path)
@@ -127,6 +129,11 @@ class Theme:
         elif isinstance(fault, RecursionError):
             reason, hint = "it uses itself", 'to build on the built-in one, write {% extends "twinmap/base.html" %}'
         return error("template", path, f"the template fails: {reason}", hint, line)
+
+
+def sitemap_style(settings: Settings) -> str:
+    address = re.sub(r"[^\w/:.%-]", lambda sign: f"\\{ord(sign[0]):06x}", settings.base_url + settings.map.path)
+    return files("twinmap.static").joinpath("sitemap.css").read_text("utf-8").replace("MAP_ADDRESS", address)
 
 
 def versioned_scripts() -> tuple[dict[str, bytes], str]:

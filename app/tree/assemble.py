@@ -17,6 +17,7 @@ from ..model.urls import encode, map_root
 from ..model.visibility import Inherited
 from .attachments import Attachments
 from .clashes import AddressBook
+from .documents import with_documents
 from .folders import Folder, sort_into_folders
 from .numbering import number_textbooks
 from .outline import follow_outline, outside_outlines
@@ -65,6 +66,9 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
         static = dict(addresses.admit(static.items()))
         files = dict(addresses.admit((url, path) for path, url in attachments.urls.items()))
     problems += site_warnings(settings, homes, pages.values(), robots_rules, is_closed)
+    if attachments.documents:
+        homes = with_documents(homes, attachments.documents, is_closed)
+        pages |= {page.url: page for page in descend(homes.values()) if page.url}
     # Every page links to the map, and a host application's templates do, so it must be there even if it is empty.
     if (pages or options.hosted) and names.first not in homes:
         homes = {names.first: empty_home(settings)} | homes

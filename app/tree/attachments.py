@@ -44,6 +44,7 @@ class Attachments:
         self.urls: dict[str, str] = {}  # path -> url
         self.images: dict[str, tuple[str, ...]] = {}
         self.videos: dict[str, Video] = {}
+        self.documents: dict[str, list[str]] = {}  # a page's url -> those of the PDFs that it puts on the maps
         self.problems: list[Problem] = []
 
     def gather(self, pages: Iterable[Page]) -> None:
@@ -60,6 +61,9 @@ class Attachments:
             if links and self.finder.on_disk:
                 for link in links:
                     self.publish(page, link)
+            if links and self.settings.list_pdfs and page.visibility.on_map:
+                urls = (self.publish(page, link) if page.is_ours else link_path(link) for link in links)
+                self.documents[page.url] = [url for url in urls if url.lower().endswith(".pdf")]
             if images and (found := tuple(dict.fromkeys(self.addresses(page, images)))):
                 self.images[page.url] = found[:MAX_IMAGES]
 

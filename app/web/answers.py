@@ -6,10 +6,12 @@ from wsgiref.types import WSGIEnvironment
 from flask import Response
 
 from ..live.site import LiveSite
+from ..live.snapshot import Snapshot
 from ..model.problems import Failure
-from ..outputs import NOT_FOUND, File
+from ..outputs import File
+from ..tree.not_found import NOT_FOUND
 from .responses import respond, unavailable
-from .routes import file_response, headers_for, locate, redirect_of
+from .routes import file_response, headers_for, locate, readings, redirect_of
 
 TRIES = 6
 
@@ -18,7 +20,7 @@ def answer(live: LiveSite, environ: WSGIEnvironment, not_found: bool = False) ->
     """None where the site has nothing. With `not_found`, the answer is the site's page for that."""
     for attempt in range(TRIES):
         now, snapshot = live.response_time(), live.snapshot
-        found = (NOT_FOUND, False) if not_found else locate(snapshot, environ)
+        found = (not_found_url(snapshot, environ), False) if not_found else locate(snapshot, environ)
         if not found:
             return None
         url, is_misspelled = found
@@ -45,3 +47,10 @@ def answer(live: LiveSite, environ: WSGIEnvironment, not_found: bool = False) ->
             found_answer = with_overlay(live, snapshot, url, found_answer, item.receipt.problems)
         return respond(environ, found_answer, now, headers_for(snapshot, environ, url), status)
     return unavailable()
+
+
+def not_found_url(snapshot: Snapshot, environ: WSGIEnvironment) -> str:
+    """That of the language whose folder the request is in."""
+    folder = readings(snapshot, environ)[0].lstrip("/").partition("/")[0]
+    url = f"/{folder}{NOT_FOUND}"
+    return url if url in snapshot.outputs.not_found_urls else NOT_FOUND

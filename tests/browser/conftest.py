@@ -3,6 +3,7 @@
 import os
 import shutil
 import threading
+from contextlib import ExitStack
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -90,3 +91,33 @@ def visit(browser, library):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+class StaticHost(SimpleHTTPRequestHandler):
+    """As most hosts do, it answers every wrong address with the one /404.html."""
+
+    def send_error(self, code, *arguments):
+        file = Path(self.directory, "404.html")
+        self.send_response(code)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
+        self.wfile.write(file.read_bytes() if file.exists() else b"Not found")
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def open_folder(browser):
+    """Serves a built folder at the root of a host, and opens a path in it."""
+    with ExitStack() as stack:
+
+        def open_tab(folder, path):
+            server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), partial(StaticHost, directory=folder)))
+            threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+            stack.callback(server.shutdown)
+            tab = stack.enter_context(browser.new_context(viewport={"width": 1400, "height": 900})).new_page()
+            tab.goto(f"http://127.0.0.1:{server.server_port}{path}")
+            return tab
+
+        yield open_tab

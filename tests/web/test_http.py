@@ -120,6 +120,15 @@ def test_the_map_answers_without_its_slash(client):
     assert (web.get("/map").status_code, web.get("/map").data) == (200, web.get("/map/").data)
 
 
+def test_a_wrong_address_is_answered_in_its_language(client):
+    web = client(
+        FILES | {"a.ru.md": "", "a.de.md": "", "404.md": "# Lost", "404.ru.md": "# Увы"},
+        'languages = ["en", "ru", "de"]',
+    )
+    for path, words in (("/ru/nope/", "Увы"), ("/de/nope", "nicht gefunden"), ("/rust/", "Lost")):
+        assert (web.get(path).status_code, words in web.get(path).text) == (404, True), path
+
+
 def test_a_wrong_address_gets_the_404_page_and_a_wrong_method_405(client):
     web = client(FILES | {"404.md": "# Lost\nTry again."})
     reply = web.get("/nothing", headers={"If-None-Match": "*"})

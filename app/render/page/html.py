@@ -1,24 +1,34 @@
 """Renders the pages themselves: articles, chapters, sections, redirects and the page for a wrong address."""
 
+from collections.abc import Iterable
+
+from markupsafe import Markup, escape
 from msgspec.structs import replace
 
 from ...markdown.body import Body, Heading
 from ...model.records import Video
 from ...model.site import Page, Site
-from ...model.urls import full_address
+from ...model.urls import encode, full_address
 from ...model.visibility import Visibility
-from ..frame import Frame, Link, Trail
+from ..frame import Frame
 from ..map.layout import Layout
 from ..sitemap.files import Alternates
-
-NO_TRAIL = Trail()
+from .contents import Contents
+from .others import Others, link_to
 
 
 def content_page(
-    site: Site, frame: Frame, layout: Layout | None, page: Page, body: Body | None, alternates: Alternates
+    site: Site,
+    frame: Frame,
+    layout: Layout | None,
+    page: Page,
+    others: Others,
+    body: Body | None,
+    alternates: Alternates,
 ) -> bytes:
-    trail, video, images = trail_to(site, frame, page), site.videos.get(page.url), site.images.get(page.url)
-    translations = {other.language: frame.base_path + other.href for other in site.translations.get(page.url, ())}
+    video, images, here = site.videos.get(page.url), site.images.get(page.url), link_to(frame, page)
+    trail = frame.once(others.way, lambda: frame.trail(others.way.links))
+    day = page.record.placement.date if page.kind == "article" else ""
     return frame.render(
         "page.html",
         page=page,
@@ -31,11 +41,13 @@ def content_page(
         draft=page.visibility is Visibility.PREVIEW,
         alternates=alternates,
         image=video.thumbnail if video else images and next((url for url in images if not url.endswith(".svg")), ""),
-        versions=frame.choices and frame.versions(frame.homes | translations),
+        versions=others.versions,
         crumbs=trail.crumbs,
         crumbs_html=trail.html,
-        breadcrumb_data=frame.breadcrumb_data(trail, link_to(frame, page)),
-        beside=[other and link_to(frame, other) for other in site.neighbours(page)],
+        breadcrumb_data=frame.breadcrumb_data(trail, here),
+        beside=others.beside,
+        contents_html=contents_html(frame, others.contents, here.href) if others.contents else "",
+        published=day and frame.language.date(day[:10]),
         outline=outline_of(body.headings) if body else (),
         updated=page.lastmod and frame.language.date(page.lastmod[:10]),
         video=video and shown_video(site, video, body),
@@ -45,19 +57,11 @@ def content_page(
     )
 
 
-def link_to(frame: Frame, page: Page) -> Link:
-    return Link(page.title, page.href and frame.base_path + page.href, page.number)
-
-
-def trail_to(site: Site, frame: Frame, page: Page) -> Trail:
-    above = site.trail(page)
-    if not above:
-        return NO_TRAIL
-    if above[-1] not in frame.trails:
-        home, *links = (link_to(frame, section) for section in above)
-        # A home page's own title is often a slogan.
-        frame.trails[above[-1]] = frame.trail([replace(home, title=site.title(page.language)), *links])
-    return frame.trails[above[-1]]
+def contents_html(frame: Frame, contents: Contents, href: str) -> Markup:
+    html = frame.once(contents, lambda: frame.render("contents.html", contents=contents).decode())
+    # The last such link, since a part with no page of its own leads to its first chapter too.
+    before, link, after = html.rpartition(f'<a href="{escape(href)}"')
+    return Markup(f'{before}{link} aria-current="page"{after}' if link else html)
 
 
 def outline_of(headings: tuple[Heading, ...]) -> list[Heading]:
@@ -104,9 +108,18 @@ def canonical_of(site: Site, page: Page) -> str:
     return full_address(site.settings, page.url, typed)
 
 
-def not_found_page(frame: Frame, page: Page | None, body: Body | None) -> bytes:
+def not_found_page(frame: Frame, page: Page | None, body: Body | None, other_urls: Iterable[str]) -> bytes:
+    """`other_urls` are those of the other languages' such pages, to which the browser may turn."""
     title = page.title if page and page.record.label.title else frame.language.gettext("Page not found")
-    return frame.render("404.html", title=title, body=body, noindex=True, versions=frame.versions(frame.homes))
+    return frame.render(
+        "404.html",
+        title=title,
+        body=body,
+        noindex=True,
+        versions=frame.versions(frame.homes),
+        index_href=frame.search_href,
+        other_roots=[frame.base_path + encode(url.removesuffix("404.html")) for url in other_urls],
+    )
 
 
 def redirect_page(frame: Frame, address: str) -> bytes:

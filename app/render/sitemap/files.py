@@ -29,6 +29,7 @@ class Sitemaps:
     def __init__(self, site: Site) -> None:
         self.site = site
         self.base = site.settings.base_url
+        self.style = site.settings.base_path + encode(site.settings.map.path) + "sitemap.css"
         self.codes = hreflangs(site.settings) if site.translations or len(site.homes) > 1 else {}
         self._alternates: dict[str, Alternates] = {}
 
@@ -96,7 +97,7 @@ class Sitemaps:
     def fits(self, entries: list[SitemapEntry]) -> bool:
         if len(entries) < 2 or most_bytes(self.base, entries) <= MAX_BYTES:
             return True
-        return len(urlset_xml(self.base, entries)) <= MAX_BYTES
+        return len(urlset_xml(self.base, entries, self.style)) <= MAX_BYTES
 
     def alternates(self, page: Page) -> Alternates:
         """hreflang codes and full addresses, the same for the sitemap and for the page's head."""
@@ -123,7 +124,7 @@ class Sitemaps:
             max(set(map(LASTMOD, entries)) - {""}, key=lambda date: (instants[date], date), default="")
             for entries in self.files.values()
         )
-        return index_xml(self.base, zip(self.files, newest, strict=True))
+        return index_xml(self.base, zip(self.files, newest, strict=True), self.style)
 
 
 def group_name(key: str) -> str:

@@ -1,6 +1,7 @@
 """Writes sitemaps and their index as XML."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from html import escape
 from io import BytesIO
 from typing import TYPE_CHECKING
 
@@ -39,18 +40,18 @@ class Reusable(Struct, frozen=True):
 def most_bytes(base: str, entries: Sequence[SitemapEntry]) -> int:
     """More than the XML can take, found without writing it: no value grows fivefold by escapes and tags."""
     tags = sum(len(entry.alternates) + len(entry.images) + 8 * bool(entry.video) for entry in entries)
-    return 1000 + len(entries) * (len(base) + 120) + 60 * tags + 5 * len(msgpack.encode(entries))
+    return 3000 + len(entries) * (len(base) + 120) + 60 * tags + 5 * len(msgpack.encode(entries))
 
 
-def urlset_xml(base: str, entries: Sequence[SitemapEntry]) -> bytes:
-    return document("urlset", "url", base, entries)
+def urlset_xml(base: str, entries: Sequence[SitemapEntry], style: str) -> bytes:
+    return document("urlset", "url", base, entries, style)
 
 
-def index_xml(base: str, files: Iterable[tuple[str, str]]) -> bytes:
-    return document("sitemapindex", "sitemap", base, [SitemapEntry(url, lastmod) for url, lastmod in files])
+def index_xml(base: str, files: Iterable[tuple[str, str]], style: str) -> bytes:
+    return document("sitemapindex", "sitemap", base, [SitemapEntry(url, lastmod) for url, lastmod in files], style)
 
 
-def document(root: str, tag: str, base: str, entries: Sequence[SitemapEntry]) -> bytes:
+def document(root: str, tag: str, base: str, entries: Sequence[SitemapEntry], style: str) -> bytes:
     """Reuses one element for entries with the same fields: 0.11 s for 100,000 entries, against 0.28 s for a tree."""
     from lxml.etree import xmlfile
 
@@ -77,7 +78,8 @@ def document(root: str, tag: str, base: str, entries: Sequence[SitemapEntry]) ->
     # lxml repeats the namespaces on every entry that is written alone. They belong on the root, once:
     # repeated, they add about 170 bytes to each entry that has an image or a translation.
     data = buffer.getvalue().replace(f"<{tag}{declared(EXTENSIONS)}>".encode(), f"<{tag}>".encode())
-    opening = f'<{root} xmlns="{SITEMAP_NS}"{declared(used)}>\n'
+    opening = f'<?xml-stylesheet type="text/css" href="{escape(style)}"?>\n'
+    opening += f'<{root} xmlns="{SITEMAP_NS}"{declared(used)}>\n'
     return b"".join((DECLARATION, opening.encode(), memoryview(data)[len(root) + 2 :], b"\n"))
 
 

@@ -75,7 +75,8 @@ def make_records(
             placement = Placement(
                 place.order,
                 facts[file].date,
-                tuple(filter(None, (image_address(image, files, settings.origin.output) for image in images))),
+                tuple(filter(None, (file_address(image, files, settings.origin.output) for image in images))),
+                linked_pdfs(page, files, settings),
                 address=its.address,
                 language=language,
                 parent=known[place.parent].address if place.parent else "/",
@@ -124,7 +125,13 @@ def date_in_path(file: str) -> str:
     return ""
 
 
-def image_address(link: str, files: Files, folder: str) -> str:
+def linked_pdfs(page: HtmlPage, files: Files, settings: Settings) -> tuple[str, ...]:
+    links = (link for link in page.links.split("\n") if link.lower().endswith(".pdf")) if settings.list_pdfs else ()
+    addresses = (file_address(link, files, settings.origin.output) for link in links)
+    return tuple(address for address in addresses if address.startswith("/"))
+
+
+def file_address(link: str, files: Files, folder: str) -> str:
     path = files.path(link)
     if path is None:
         return link if ORIGIN(link) else ""

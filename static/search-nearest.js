@@ -1,0 +1,73 @@
+// The page for a wrong address: turns to that address's language, and offers the pages nearest to it.
+import { openIndex } from "./search-index.js";
+import { element } from "./search-options.js";
+import { search } from "./search-rank.js";
+import { slipCounter, wordsOf } from "./search-words.js";
+
+const SHOWN = 5;
+const LONGEST = 200; // letters of an address that are compared
+
+function partsOf(path) {
+  let text = path;
+  try {
+    text = decodeURIComponent(path);
+  } catch {
+    // It is compared as it was typed.
+  }
+  return text.replace(/(?:\/index)?\.\w{2,4}$/, "").split("/").map((part) => wordsOf(part).join(" ")).filter(Boolean);
+}
+
+// Gives a function that says how many slips away a text is: Infinity for more than one in four letters, or four in all.
+function slipsFrom(typed) {
+  const most = Math.min(Math.floor(typed.length / 4), 4), compare = slipCounter(typed, most);
+  return (text) => {
+    const slips = compare(text)?.[typed.length][text.length];
+    return slips <= most ? slips : Infinity;
+  };
+}
+
+// The pages whose last name is nearly the one typed, the nearest by their whole address first.
+function byAddress(index, parts) {
+  const [name, whole] = [parts.at(-1), parts.join("/")].map((text) => slipsFrom(text.slice(0, LONGEST)));
+  const found = index.hrefs.map((href, at) => {
+    const own = partsOf(href);
+    return { at, slips: own.length ? name(own.at(-1)) + Math.min(whole(own.join("/")), 5) : Infinity };
+  });
+  const near = found.filter(({ slips }) => slips < Infinity).sort((one, other) => one.slips - other.slips);
+  return Promise.all(near.slice(0, SHOWN).map(({ at }) => index.entry(at)));
+}
+
+// The words of the address as a query: its last name, and failing that each folder above.
+async function byWords(index, parts) {
+  for (const query of [parts.slice(-2).join(" "), ...parts.toReversed().slice(0, 3)]) {
+    const found = await search(index, query);
+    if (found.total) return found.entries(0, SHOWN);
+  }
+  return [];
+}
+
+// Most static hosts have one such page for the whole site.
+async function turnToLanguage() {
+  const roots = JSON.parse(document.querySelector(".nearest").dataset.roots);
+  const root = roots.find((root) => `${location.pathname}/`.startsWith(root));
+  const response = root && (await fetch(`${root}404.html`));
+  const page = response && new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!page?.querySelector(".nearest")) return;
+  Object.assign(document.documentElement, { lang: page.documentElement.lang, dir: page.documentElement.dir });
+  document.title = page.title;
+  document.body.replaceWith(page.body);
+}
+
+await turnToLanguage();
+const holder = document.querySelector(".nearest");
+const index = await openIndex(holder.dataset.index);
+const parts = partsOf(location.pathname.slice(index.box.base.length));
+if (parts.length) {
+  const found = [...(index.isWhole ? await byAddress(index, parts) : []), ...(await byWords(index, parts))];
+  const pages = new Map(found.map((entry) => [entry.href.split("#")[0], entry]));
+  for (const [href, { title, trail }] of [...pages].slice(0, SHOWN)) {
+    const item = holder.querySelector("ul").appendChild(element("li"));
+    item.append(element("a", { href, textContent: title }), " ", element("small", { textContent: trail.join(" › ") }));
+  }
+  holder.hidden = !pages.size;
+}

@@ -1,0 +1,76 @@
+"""Reading a page, losing one's way, and opening a sitemap."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+from sites import page
+
+CHAPTER = "/science/optics/two/waves/"
+TOO_SMALL = """() => [...document.querySelectorAll("a, summary, input")]
+  .filter((control) => control.checkVisibility() && !control.closest(".text, .skip, .folded"))
+  .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 44).map((control) => control.outerHTML)"""
+
+
+def test_a_books_contents_are_open_where_there_is_room_and_need_no_script(visit):
+    for width in (1440, 360):
+        tab = visit(CHAPTER, width, java_script_enabled=False)
+        link = tab.locator(".chapters").get_by_text("Rays", exact=True)
+        expect(link).to_be_visible(visible=width > 360)
+        if width == 360:
+            tab.locator(".chapters summary").click()
+        link.click()
+        expect(tab.locator("h1")).to_have_text("Rays")
+
+
+@pytest.mark.parametrize("path", ["/map/", "/science/optics/one/lesson/", "/science/optics/"])
+def test_touch_targets_are_44_pixels_on_a_phone(visit, path):
+    tab = visit(path, 360)
+    tab.evaluate("document.querySelectorAll('details').forEach((details) => (details.open = true))")
+    assert tab.evaluate(TOO_SMALL) == []
+
+
+def test_the_language_menu_closes_on_escape(visit):
+    tab = visit("/map/")
+    tab.locator(".languages summary").click()
+    tab.keyboard.press("Tab")
+    tab.keyboard.press("Escape")
+    expect(tab.get_by_role("link", name="Русский")).to_be_hidden()
+    expect(tab.locator(".languages summary")).to_be_focused()
+
+
+def test_a_lone_subsection_takes_the_width_of_the_map(open_folder, site):
+    tab = open_folder(site({f"s/book/part/{name}.md": "" for name in "abcd"}).build().out, "/map/")
+    first, second = (tab.locator(f"[id='s/book/part/{name}/']").bounding_box() for name in "ab")
+    assert first["y"] == second["y"] and first["width"] > 200
+
+
+def test_a_built_alias_keeps_the_anchor(open_folder, site):
+    folder = site({"a.md": page("## Two", aliases="[/old/]")})
+    tab = open_folder(folder.out, "/")
+    address = tab.url.rstrip("/")
+    folder.build("--base-url", address)
+    tab.goto(f"{address}/old/#two")
+    expect(tab).to_have_url(f"{address}/a/#two")
+
+
+def test_a_wrong_address_is_answered_in_its_language_with_the_nearest_pages(open_folder, site):
+    files = {"s/fractions.md": "# Parts", "s/fractions.ru.md": "# Дроби", "s/b.md": "# Free fall", "404.ru.md": "# Увы"}
+    built = site(files, 'languages = ["en", "ru"]').build()
+    for path, heading, nearest in (
+        ("/ru/s/fracitons/", "Увы", "Дроби"),
+        ("/old/fractions.html", "Page not found", "Parts"),
+        ("/free-fal/", "Page not found", "Free fall"),
+    ):
+        tab = open_folder(built.out, path)
+        expect(tab.locator(".nearest a").first).to_have_text(nearest)
+        expect(tab.locator("h1")).to_have_text(heading)
+        expect(tab.get_by_role("combobox")).to_be_visible()
+
+
+def test_a_sitemap_is_a_list_that_names_the_map(open_folder, site):
+    tab = open_folder(site({"a.md": "", "b.md": ""}).build().out, "/sitemap-articles.xml")
+    tops = tab.evaluate("[...document.querySelectorAll('loc')].map((loc) => loc.getBoundingClientRect().top)")
+    assert len(set(tops)) == 2
+    notice = tab.evaluate("getComputedStyle(document.documentElement, '::before').content")
+    assert re.search("people is at https://example.org/map/", notice)

@@ -1,0 +1,157 @@
+"""Search finds the page that was meant, in a small index and in a split one."""
+
+import json
+import random
+import re
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+from sites import PROJECT, Folder, page, run
+
+from twinmap.render.search import index, words
+
+from .queries import NONSENSE, answers, in_other_number, with_slips
+
+MEANT = {
+    "/map/": {
+        "fracitons": "/fractions/",
+        "algerba": "/algebra/",
+        "pyhton": "/python/",
+        "laws": "/ohms-law/",
+        "3.2 Dictionaries": "/dictionaries/",
+        "free-fall": "/free-fall/",
+        "freefall": "/free-fall/",
+        "what is momentum": "/momentum/",
+        "how does momentum work": "/momentum/",
+        "python lists": "/lists/",
+        "simultanoeus equatons": "/simultaneous-equations/",
+    },
+    "/map/ru/": {"алгибра": "/algebra/", "алгебра": "/algebra/", "дробей": "/fractions/", "чисел": "/numbers/"},
+}
+
+
+@pytest.fixture(params=["whole", "split"])
+def either_index(request, monkeypatch):
+    if request.param == "split":
+        monkeypatch.setattr(index, "MOST_WHOLE", 5)
+        monkeypatch.setattr(index, "BLOCK", 16)
+        monkeypatch.setattr(index, "ENTRIES_A_FILE", {"titles": 20, "descriptions": 10})
+    return request.param
+
+
+def titles_on(built, start):
+    blocks = [json.loads(file.read_bytes()) for file in built.file(f"{start}search/x").parent.glob("pages-*")]
+    return sorted(pair for block in blocks for pair in zip(block["titles"], block["hrefs"], strict=True))
+
+
+def test_the_samples_pages_are_found_despite_slips_and_endings(either_index, open_folder, tmp_path):
+    built = Folder(PROJECT, tmp_path).build("--base-url", "https://example.org")
+    found = []
+    for start in ("/map/", "/map/ru/", "/map/uz/"):
+        tab, titles = open_folder(tmp_path, start), titles_on(built, start)
+        meant = {with_slips(title, 1): href for title, href in titles}
+        if start == "/map/":
+            meant |= {in_other_number(title): href for title, href in titles}
+        found += [meant[query] in hrefs[:3] for query, hrefs in answers(tab, meant).items()]
+        for query, hrefs in answers(tab, MEANT.get(start, {})).items():
+            assert any(href.endswith(MEANT[start][query]) for href in hrefs[:3]), query
+        assert not any(answers(tab, [*NONSENSE, "heart"]).values())
+    assert len(found) > 200 and sum(found) >= 0.95 * len(found)
+
+
+@pytest.mark.parametrize(
+    ("code", "title", "query"),
+    [
+        ("en", "Running", "runs"),
+        ("de", "Gleichungen", "gleichung"),
+        ("de", "Das Buch", "büchern"),
+        ("es", "La luz", "luces"),
+        ("ru", "Ошибки", "ошибок"),
+        ("uz", "Kasr", "kasrlarning"),
+        ("zh", "光的折射定律", "折射"),
+        ("hi", "हिंदी व्याकरण", "व्याकरण"),
+    ],
+)
+def test_word_forms_are_known_in_each_language(either_index, open_folder, site, code, title, query):
+    files = {f"{number}.md": "" for number in range(9)} | {"a.md": f"# {title}"}
+    built = site(files, f'languages = ["{code}"]').build()
+    assert answers(open_folder(built.out, "/map/"), [query]) == {query: ["/a/"]}
+
+
+def test_exact_words_come_first_and_descriptions_count(either_index, open_folder, site):
+    texts = {"a": "# Law", "b": "# Three laws of motion", "c": "# C\n\nThe laws hold.", "d": "# Lawn", "e": "", "f": ""}
+    tab = open_folder(site({f"{name}.md": text for name, text in texts.items()}).build().out, "/map/")
+    assert answers(tab, ["laws"]) == {"laws": ["/b/", "/a/", "/c/"]}
+    expect(tab.get_by_role("status").get_by_text("headings")).to_have_count(int(either_index == "split"))
+
+
+def test_the_build_and_the_browser_part_a_text_into_the_same_words(visit):
+    rng = random.Random(1)
+    letters = [chr(code) for code in (*range(32, 0x700), *range(0x900, 0x980), *range(0x2000, 0x2070), 0x4E00, 0xD55C)]
+    texts = ["".join(rng.choices(letters + list("ab '-_") * 50, k=12)) for _ in range(2000)]
+    split = "async (texts) => texts.map((await import('./search-words.js')).wordsOf)"
+    for text, theirs in zip(texts, visit("/map/").evaluate(split, texts), strict=True):
+        assert set(words.invert([text], [b"0"])) == set(theirs), ascii(text)
+
+
+def test_a_slash_searches_from_any_page_and_a_heading_leads_to_its_place(open_folder, site):
+    tab = open_folder(site({"a.md": "# A", "b.md": "# B\n\nWords.\n\n## Total reflection"}).build().out, "/a/")
+    tab.keyboard.press("/")
+    tab.keyboard.type("reflection")
+    tab.keyboard.press("Enter")
+    expect(tab).to_have_url(re.compile("/b/#total-reflection$"))
+    tab.go_back()
+    expect(tab.get_by_role("combobox")).to_have_value("reflection")
+    expect(tab.get_by_role("option")).to_contain_text("Total reflection")
+
+
+def test_the_headings_of_built_pages_are_found(open_folder, tmp_path):
+    body = (
+        '<h1>A</h1><h2 id="own">Alpha</h2><section id="outer"><h2>Bravo</h2></section><h3><a name="in"></a>Delta</h3>'
+    )
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/index.html").write_text('<title>Home</title><a href="a.html">A</a>')
+    (tmp_path / "out/a.html").write_text(f"<title>A</title><main>{body}</main>")
+    assert run("map", tmp_path / "out", "--site", tmp_path, "--base-url", "https://example.org").exit_code == 0
+    found = answers(open_folder(tmp_path / "out", "/map/"), ["alpha", "bravo", "delta"])
+    assert list(found.values()) == [["/a.html#own"], ["/a.html#outer"], ["/a.html#in"]]
+
+
+def test_the_rest_of_the_matches_can_be_had_and_outlast_the_keyboard(visit):
+    tab = visit("/words/cafe/", width=390)
+    tab.get_by_role("combobox").fill("note")
+    expect(tab.get_by_role("status")).to_have_text("Pages found: 30 of 121")
+    tab.get_by_role("combobox").blur()
+    tab.get_by_role("option", name="Show more").click()
+    expect(tab.get_by_role("status")).to_have_text("Pages found: 60 of 121")
+    tab.mouse.click(5, 790)
+    expect(tab.get_by_role("option")).to_have_count(0)
+
+
+def test_counts_follow_the_pages_language(open_folder, site):
+    built = site({f"{number}.md": "# Notiz" for number in range(500, 1501)}, 'languages = ["de"]').build("--maps-only")
+    tab = open_folder(built.out, "/map/")
+    tab.get_by_role("combobox").fill("notiz")
+    expect(tab.get_by_role("status")).to_contain_text("30 von 1.001")
+
+
+def test_a_query_in_another_script_offers_that_languages_map(visit):
+    tab = visit("/words/cafe/")
+    tab.get_by_role("combobox").fill("интерференция")
+    tab.get_by_role("option", name="Русский").click()
+    expect(tab.get_by_role("option")).to_contain_text("Интерференция")
+
+
+def test_the_manuals_recipe_for_pagefind_finds_only_the_text_of_pages(open_folder, site):
+    manual = (PROJECT / "docs/search.md").read_text("utf-8")
+    blocks = dict(re.findall(r'^```\w+ title="([^"]+)"\n(.*?)^```', manual, re.M | re.S))
+    settings = blocks.pop("twinmap.toml")
+    files = {"a.md": "# Quartz\n\nIt bends light.", "b.md": page("Quartz.", noindex=True), "c.md": "# Glass"}
+    built = site(files | {f"../{name}": text for name, text in blocks.items()}, settings).build()
+    subprocess.run([sys.executable, "-m", "pagefind", "--site", built.out], check=True, capture_output=True)
+    tab = open_folder(built.out, "/find/")
+    tab.get_by_role("textbox").fill("quartz")
+    expect(tab.locator(".pagefind-ui__message")).to_contain_text("1 result")
+    expect(tab.get_by_role("link", name="Quartz").first).to_have_attribute("href", "/a/")

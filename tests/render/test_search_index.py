@@ -1,0 +1,62 @@
+"""What the search index holds, and how little of it an edit changes."""
+
+import json
+import random
+
+import pytest
+from sites import Folder, page, snapshot
+from trees import record, site_of
+
+from twinmap.outputs import Outputs
+from twinmap.render.search import index
+
+
+def headings(built):
+    pages, found = (json.loads(built.text(f"/map/search/{name}-0.json")) for name in ("pages", "headings"))
+    return dict(zip(pages["hrefs"], found, strict=True))
+
+
+def test_each_heading_has_the_id_that_its_page_gives_it(site):
+    text = (
+        "## A & b\n\n## `x` and *y*\n\n## Area $r^2$\n\n## Ёж[^1]\n\n[^1]: Note\n\nSetext\n---\n\n<h2 id='raw'>Raw</h2>"
+    )
+    built = site({"a.md": text, "b.md": page(text, markdown="python-markdown")}).build()
+    found = {path: [name for _, name in own] for path, own in headings(built).items()}
+    assert sum(map(len, found.values())) == 12
+    for path, names in found.items():
+        assert set(names) <= set(built.html(path).xpath("//@id")), path
+
+
+def test_headings_follow_an_edit_and_quote_nothing_hidden(site):
+    text = "# A\n\n## One {#first}\n\n```\n## SECRET\n```\n\n<!--\n## SECRET\n-->\n\n## Two\n\n## Two"
+    folder = site({"a.md": text, "b.md": page("## SECRET", noindex=True), "c.md": page("## SECRET", draft=True)})
+    assert headings(folder.build()) == {"/": [], "/a/": [["One", "first"], ["Two", "two"], ["Two", "two-1"]]}
+    assert headings(folder.write({"a.md": text.replace("One", "Uno")}).build())["/a/"][0] == ["Uno", "first"]
+
+
+@pytest.mark.parametrize("edit", [{"a/3.md": page(title="New")}, {"a/3.md": page("Other words.")}, {"a/0a.md": ""}])
+def test_a_rebuilt_split_index_equals_a_fresh_one(site, tmp_path, monkeypatch, edit):
+    monkeypatch.setattr(index, "MOST_WHOLE", 5)
+    folder = site({f"a/{number}.md": page(f"Words number {number}.") for number in range(20)})
+    folder.build()
+    folder.write(edit).build()
+    assert (folder.out / "map/search/titles-0.json").exists()
+    assert snapshot(folder.out / "map") == snapshot(Folder(folder.root, tmp_path / "fresh").build().out / "map")
+
+
+def test_a_new_title_changes_few_files_of_a_large_index():
+    rng = random.Random(1)
+    words = ["".join(rng.choices("abcdefghiklmnoprstu", k=6)) for _ in range(3000)]
+    titles = [" ".join(rng.sample(words, 3)) for _ in range(20_000)]
+
+    def files():
+        records = [record(f"content/{n // 100}/{n}.md", title=title) for n, title in enumerate(titles)]
+        outputs = Outputs(site_of(records))
+        found = {url: outputs.get(url) for url in outputs.map_urls() if url.endswith(".json")}
+        return {url: (outputs.fingerprint_of(output), output.render().data) for url, output in found.items()}
+
+    before, titles[7000] = files(), titles[7000] + " again"
+    after = files()
+    assert len(after) > 100 and 2 <= sum(before[url][1] != after[url][1] for url in after) <= 8
+    stale = {url.rpartition("/")[2] for url in after if before[url][0] != after[url][0]}
+    assert [name for name in stale if not name.startswith("titles-")] == ["pages-27.json"]
