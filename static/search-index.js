@@ -131,7 +131,7 @@ class Index {
       title: block.titles[row],
       number: block.numbers[row],
       href: this.box.base + block.hrefs[row] + (heading ? `#${encodeURIComponent(heading.id)}` : ""),
-      description: block.descriptions[row],
+      description: block.descriptions?.[row],
       heading: heading?.text,
       trail,
     };

@@ -7,6 +7,7 @@ const ABOVE = 4; // for a word in the title of a section above, or of a heading'
 const FILLED = { page: 2.5, heading: 0.9 }; // for a title or heading that the query fills
 const RESPACED = 0.9; // what is left of the points where words had to be joined or parted
 const MOST_WORDS = 12;
+const MANY_WORDS = 3;
 
 // For each entry: its own points for a word, how many letters of its title that is, and the points from above.
 function tally({ parents, pageCount }, { matches }) {
@@ -32,15 +33,15 @@ class Ranking {
   marks = new Map(); // each word that matched, with the part of it to show as the match
   isCut = false;
   hasTitle = false;
+  terms = new Map();
 
-  constructor(index) {
-    this.index = index;
-    this.terms = new Map();
+  constructor(index, fields) {
+    Object.assign(this, { index, fields });
   }
 
   term(word, doubting = false) {
     const key = `${doubting} ${word}`;
-    if (!this.terms.has(key)) this.terms.set(key, meanings(this.index, word, doubting));
+    if (!this.terms.has(key)) this.terms.set(key, meanings(this.index, this.fields, word, doubting));
     return this.terms.get(key);
   }
 
@@ -106,11 +107,22 @@ class Ranking {
   }
 }
 
+// On a large site each word costs a file of each field. A long query that is all in a title needs no descriptions.
+async function firstRanking(index, words) {
+  if (!index.isWhole && words.length >= MANY_WORDS) {
+    const titles = new Ranking(index, index.fields.slice(0, 1));
+    await titles.add(words);
+    if (titles.best.size) return Object.assign(titles, { isCut: true });
+  }
+  const ranking = new Ranking(index, index.fields);
+  if (words.length) await ranking.add(words);
+  return ranking;
+}
+
 // Gives the number of pages found, and `entries(start, end)` to fetch some of them, the best first.
 export async function search(index, query) {
-  const words = [...new Set(wordsOf(query))].slice(0, MOST_WORDS), ranking = new Ranking(index);
+  const words = [...new Set(wordsOf(query))].slice(0, MOST_WORDS), ranking = await firstRanking(index, words);
   if (words.length) {
-    await ranking.add(words);
     const chapter = query.match(/\d+(?:\.\d+)+/)?.[0];
     if (chapter) await ranking.add([chapter, ...wordsOf(query.replace(chapter, " "))].slice(0, MOST_WORDS));
     if (index.isWhole || !ranking.best.size) {

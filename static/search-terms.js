@@ -53,13 +53,13 @@ async function guessed(typed, field, index, withSlips) {
 }
 
 // A word that the site has is taken as meant. `doubting` looks for slips in it all the same, among the titles.
-export async function meanings(index, typed, doubting) {
-  const found = await Promise.all(index.fields.map((field) => spelledRightly(typed, field, index.grammar)));
+export async function meanings(index, fields, typed, doubting) {
+  const found = await Promise.all(fields.map((field) => spelledRightly(typed, field, index.grammar)));
   const all = () => found.flatMap(({ matches }) => matches);
   const isKnown = all().some(({ sure }) => sure >= SURE.form);
   // "procesing" looks like a form of "process", and may still be a slip.
   const isExact = all().some(({ sure }) => sure === SURE.exact);
-  for (const field of index.fields) {
+  for (const field of fields) {
     const isDoubted = (doubting || (index.isWhole && !isExact)) && field.name === "titles";
     // A large site's list of words is fetched only when nothing else helps.
     if (index.isWhole || isDoubted || !all().length || (field.name === "titles" && UNSPACED.test(typed))) {

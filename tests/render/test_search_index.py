@@ -17,9 +17,8 @@ def headings(built):
 
 
 def test_each_heading_has_the_id_that_its_page_gives_it(site):
-    text = (
-        "## A & b\n\n## `x` and *y*\n\n## Area $r^2$\n\n## Ёж[^1]\n\n[^1]: Note\n\nSetext\n---\n\n<h2 id='raw'>Raw</h2>"
-    )
+    text = "Words.\n\n## A & b\n\n## `x` and *y*\n\n## Area $r^2$\n\n## Ёж[^1]\n\n"
+    text += "[^1]: Note\n\nSetext\n---\n\n<h2 id='raw'>Raw</h2>"
     built = site({"a.md": text, "b.md": page(text, markdown="python-markdown")}).build()
     found = {path: [name for _, name in own] for path, own in headings(built).items()}
     assert sum(map(len, found.values())) == 12

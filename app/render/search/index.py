@@ -31,6 +31,8 @@ class SearchIndex:
         self.is_whole = home.size <= MOST_WHOLE
         self.pages, self.depths = [home], [0]
         self.trails: dict[int, tuple[str, ...]] = {}  # the titles above the first entry of each block
+        self.columns: dict[str, list[str]] = {}
+        self.unlinked = [] if home.url else [0]
         self.add(home.children, ())
 
     def add(self, siblings: Sequence[Page], trail: tuple[str, ...]) -> None:
@@ -41,12 +43,14 @@ class SearchIndex:
             pages.append(page)
             depths.append(depth)
             if page.children:
+                if not page.url:
+                    self.unlinked.append(len(pages) - 1)
                 self.add(page.children, (*trail, page.title))
 
     @cached_property
     def files(self) -> dict[str, IndexFile]:
         """By name, from the map's folder."""
-        files = {SEARCH_INDEX: IndexFile(self.outline, self.outline)}
+        files = {SEARCH_INDEX: IndexFile(lambda: self.outline, lambda: self.outline)}
         for number, start in enumerate(range(0, len(self.pages), BLOCK)):
             block = partial(self.block, start)
             files[f"search/pages-{number}.json"] = IndexFile(block, block)
@@ -60,6 +64,7 @@ class SearchIndex:
             )
         return files
 
+    @cached_property
     def outline(self) -> dict[str, object]:
         return {
             "box": self.for_box,
@@ -67,35 +72,26 @@ class SearchIndex:
             "block": BLOCK,
             "width": width_for(len(self.pages)),
             # The browser adds this to the other files' addresses, so that no cache mixes two orders of the pages.
-            "order": f"{fingerprint(self.hrefs):x}",
+            "order": f"{self.column_inputs('href'):x}",
             "depths": self.depths,
-            "unlinked": [at for at, href in enumerate(self.hrefs) if not href],
+            "unlinked": self.unlinked,
         }
 
     def column(self, name: str) -> list[str]:
-        return list(map(attrgetter(name), self.pages))
+        """Kept, since each pass over 100,000 pages takes 10 ms."""
+        if name not in self.columns:
+            self.columns[name] = list(map(attrgetter(name), self.pages))
+        return self.columns[name]
 
-    @cached_property
-    def hrefs(self) -> list[str]:
-        return self.column("href")
-
-    @cached_property
-    def titles(self) -> list[str]:
-        return self.column("title")
-
-    @cached_property
-    def numbers(self) -> list[str]:
-        return self.column("number")
+    def column_inputs(self, *names: str) -> int:
+        """Hashed a block at a time, since all descriptions together would be a large buffer."""
+        starts = range(0, len(self.pages), BLOCK)
+        return fingerprint([fingerprint(self.column(name)[at : at + BLOCK]) for name in names for at in starts])
 
     def block(self, start: int) -> dict[str, Sequence[str]]:
-        part = slice(start, start + BLOCK)
-        return {
-            "trail": self.trails.get(start, ()),
-            "titles": self.titles[part],
-            "numbers": self.numbers[part],
-            "hrefs": self.hrefs[part],
-            "descriptions": [page.description for page in self.pages[part]] if self.is_whole else (),
-        }
+        names = ("title", "number", "href", "description") if self.is_whole else ("title", "number", "href")
+        columns = {f"{name}s": self.column(name)[start : start + BLOCK] for name in names}
+        return {"trail": self.trails.get(start, ()), **columns}
 
     def headings(self, start: int) -> list[Headings]:
         return [self.headings_of(page) if page.url else () for page in self.pages[start : start + BLOCK]]
@@ -123,16 +119,13 @@ class SearchIndex:
     @cached_property
     def title_words(self) -> WordFiles:
         """A title's length goes with its position, so that matches can be ranked before their pages are fetched."""
-        marks = list(map(add, positions(len(self.pages)), length_digits(self.titles)))
-        holders = invert(self.titles, marks)
-        for number, mark in zip(self.numbers, marks, strict=True):
-            if number:
-                holders[number] += mark
+        marks = map(add, positions(len(self.pages)), length_digits(self.column("title")))
+        holders = invert(self.column("title"), marks, self.column("number"))
         return WordFiles(holders, self.file_count("titles"))
 
     @cached_property
     def title_inputs(self) -> int:
-        return fingerprint(self.titles, self.numbers)
+        return self.column_inputs("title", "number")
 
     @cached_property
     def description_words(self) -> WordFiles:
@@ -141,6 +134,4 @@ class SearchIndex:
 
     @cached_property
     def description_inputs(self) -> int:
-        """In parts, since all descriptions together would be a large buffer."""
-        texts = self.column("description")
-        return fingerprint([fingerprint(texts[start : start + BLOCK]) for start in range(0, len(texts), BLOCK)])
+        return self.column_inputs("description")

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, product
+from itertools import accumulate, product, repeat
 from unicodedata import category, normalize
 
 # The next four say what `fold` and `wordsOf` do in search-words.js, which must find a word where it is put here.
@@ -48,15 +48,19 @@ def length_digits(texts: Iterable[str]) -> Iterator[bytes]:
     return (digits[length] if length < len(digits) else digits[-1] for length in map(len, texts))
 
 
-def invert(texts: Iterable[str], marks: Iterable[bytes]) -> defaultdict[str, bytearray]:
-    """Each word, with the marks of the texts that hold it, run together.
+def invert(
+    texts: Iterable[str], marks: Iterable[bytes], numbers: Iterable[str] | None = None
+) -> defaultdict[str, bytearray]:
+    """Each word, with the marks of the texts that hold it, run together. A chapter's number is one word.
 
-    Texts are split as ASCII, and other letters are folded once for each word: a third of the time of folding each text.
+    Texts are split as ASCII, so that other letters are folded once for each word and not for each use of it.
     """
     rough: defaultdict[bytes, bytearray] = defaultdict(bytearray)
-    for text, mark in zip(texts, marks, strict=False):
+    for text, mark, number in zip(texts, marks, numbers or repeat(""), strict=False):
+        if number:
+            rough[number.encode()].extend(mark)
         for piece in text.encode().translate(ASCII_FOLDED, APOSTROPHES).split():
-            rough[piece] += mark
+            rough[piece].extend(mark)
     found = defaultdict(bytearray, {piece.decode(): held for piece, held in rough.items() if piece.isascii()})
     for piece, held in rough.items():
         if not piece.isascii():
