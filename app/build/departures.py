@@ -5,8 +5,8 @@ list is read and written only when its addresses change, so most builds look at 
 """
 
 import os
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from operator import attrgetter
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -17,20 +17,20 @@ from ..disk.stamps import stamp_of
 from ..disk.state import FOLDER, fingerprint, load_cache, save_cache
 from ..model.moves import Marks, find_moves
 from ..model.problems import Failure
-from ..model.site import Site
+from ..model.site import Page, Site
 from ..model.urls import file_of
 from ..outputs import Outputs
 
-INDEX = "listed"
-HREF = attrgetter("href")
+INDEX, ALL_MARKS, LATER_MARKS = "listed", "marks", "marks-later"
+MOST_MARKED_OFTEN = 3000  # pages
 
 Index = dict[str, tuple[int, int]]  # a sitemap's address -> the published file's stamp, and a hash of its hrefs
 
 
-class Listing(Struct, frozen=True, array_like=True):
-    """The pages of one sitemap file, in columns, which are the quickest to write."""
+class MarkColumns(Struct, frozen=True, array_like=True):
+    """Pages in columns, which are the quickest to write."""
 
-    hrefs: list[str]
+    urls: list[str]
     digests: list[int]
     titles: list[str]
 
@@ -45,59 +45,76 @@ class Departure(Struct, frozen=True):
 
 def departures(outputs: Outputs, out: Path) -> list[Departure]:
     """For a build that has just been published. Remembers its addresses for the next."""
-    site, files = outputs.site, outputs.sitemaps.files
-    root, key = site.settings.origin.state, os.fsencode(out)
+    site, key = outputs.site, os.fsencode(out)
+    root = site.settings.origin.state
     before: Index = next(load_cache(root, INDEX, key, Index), {})
-    after: Index = {}
-    old, changed = list[Listing](), dict[str, Listing]()
-    for name, entries in files.items():
-        stamp = stamp_of(os.stat(out / file_of(name)))
-        if name in before and before[name][0] == stamp:
-            after[name] = before[name]
-            continue
-        hrefs = list(map(HREF, entries))
-        after[name] = stamp, fingerprint(hrefs)
-        if name not in before or before[name][1] != after[name][1]:
-            changed[name] = listing_of(site, hrefs)
+    after, new = updated(before, outputs, out)
+    if after == before:
+        return []
+    # An address that passes from one file to another changes both, so the unchanged ones need no look.
+    old: set[str] = set()
     for name, (_, digest) in before.items():
-        if name in changed or name not in after:
-            old += load_cache(root, cache_name(name), (key, digest), Listing)
-    for name, listing in changed.items():
-        save_cache(root, cache_name(name), (key, after[name][1]), [listing])
-    if after != before:
-        save_cache(root, INDEX, key, [after])
-    for name in before.keys() - after.keys():
-        with suppress(OSError):
-            Path(root, FOLDER, f"{cache_name(name)}.cache").unlink()
-    return compare(old, list(changed.values()), site, out) if old else []
+        if name in new or name not in after:
+            old.update(*load_cache(root, cache_name(name), (key, digest), list[str]))
+            with suppress(OSError):
+                Path(root, FOLDER, f"{cache_name(name)}.cache").unlink()
+    for name, hrefs in new.items():
+        save_cache(root, cache_name(name), (key, after[name][1]), [hrefs])
+    save_cache(root, INDEX, key, [after])
+    gone = sorted(map(unquote, old.difference(*new.values())))
+    added = [unquote(href) for hrefs in new.values() for href in hrefs if href not in old] if before else []
+    moves = find_moves(load_marks(root, key), marks_in([columns(site.pages)]), gone, added) if gone and added else {}
+    save_marks(site, key, added, is_afresh=bool(gone) or not before)
+    return [departure(url, moves.get(url, ""), site, out) for url in gone]
+
+
+def updated(before: Index, outputs: Outputs, out: Path) -> tuple[Index, dict[str, list[str]]]:
+    """The index as it now stands, and the hrefs of each file whose addresses have changed."""
+    after, changed = Index(), {}
+    for name, entries in outputs.sitemaps.files.items():
+        stamp, (old_stamp, old_digest) = stamp_of(os.stat(out / file_of(name))), before.get(name, (None, 0))
+        after[name] = stamp, old_digest
+        if stamp != old_stamp:
+            hrefs = [entry.href for entry in entries]
+            after[name] = stamp, fingerprint(hrefs)
+            if after[name][1] != old_digest:
+                changed[name] = hrefs
+    return after, changed
 
 
 def cache_name(sitemap: str) -> str:
     return f"{INDEX}-{sitemap[1:]}"
 
 
-def listing_of(site: Site, hrefs: list[str]) -> Listing:
-    """A map's own address has no page."""
-    find = site.pages.get
-    pages = [find(href) or find(unquote(href)) for href in hrefs]
-    return Listing(
-        hrefs, [page.record.digest if page else 0 for page in pages], [page.title if page else "" for page in pages]
-    )
+def save_marks(site: Site, key: bytes, added: list[str], *, is_afresh: bool) -> None:
+    """Remember what each page could be known by, should it move.
+
+    Marking every page would be most of the cost of adding one to a large site, so there only the new ones are marked
+    until an address leaves. A page that was edited meanwhile is still known by its title.
+    """
+    root = site.settings.origin.state
+    is_afresh |= len(site.pages) <= MOST_MARKED_OFTEN
+    later = list(load_cache(root, LATER_MARKS, key, MarkColumns)) if added and not is_afresh else []
+    if is_afresh or len(added) + sum(len(part.urls) for part in later) > MOST_MARKED_OFTEN:
+        save_cache(root, ALL_MARKS, key, [columns(site.pages)])
+        save_cache(root, LATER_MARKS, key, [])
+    elif added:
+        pages = {url: site.pages[url] for url in added if url in site.pages}
+        save_cache(root, LATER_MARKS, key, [*later, columns(pages)])
 
 
-def compare(old: list[Listing], new: list[Listing], site: Site, out: Path) -> list[Departure]:
-    """An address that passes from one sitemap file to another changes both, so the unchanged ones need no look."""
-    gone = set[str]().union(*(listing.hrefs for listing in old)).difference(*(listing.hrefs for listing in new))
-    if not gone:
-        return []
-    before, after = marks_in(old), marks_in(new)
-    moves = find_moves(before, after, sorted(gone), after.keys() - before.keys())
-    return [departure(unquote(href), unquote(moves.get(href, "")), site, out) for href in sorted(gone)]
+def load_marks(root: str, key: bytes) -> dict[str, Marks]:
+    return marks_in(part for name in (ALL_MARKS, LATER_MARKS) for part in load_cache(root, name, key, MarkColumns))
 
 
-def marks_in(listings: list[Listing]) -> dict[str, Marks]:
-    rows = (row for each in listings for row in zip(each.hrefs, each.digests, each.titles, strict=True))
-    return {href: (digest, title) for href, digest, title in rows}
+def columns(pages: Mapping[str, Page]) -> MarkColumns:
+    digests = [page.record.digest for page in pages.values()]
+    return MarkColumns(list(pages), digests, [page.title for page in pages.values()])
+
+
+def marks_in(parts: Iterable[MarkColumns]) -> dict[str, Marks]:
+    rows = (row for part in parts for row in zip(part.urls, part.digests, part.titles, strict=True))
+    return {url: (digest, title) for url, digest, title in rows}
 
 
 def departure(url: str, moved_to: str, site: Site, out: Path) -> Departure:

@@ -6,6 +6,8 @@ import pytest
 from html_folders import HtmlFolder, html, linked
 from sites import Folder, page, snapshot
 
+from twinmap.build import departures
+
 
 @pytest.fixture
 def site(tmp_path):
@@ -34,6 +36,18 @@ def test_each_address_that_left_is_named_once_with_what_became_of_it(site):
     ]
     assert not built.holds("/я/")
     assert named(site.build()) == []
+
+
+def test_a_large_site_knows_a_moved_page_that_was_added_or_edited_since_its_first_build(site, monkeypatch):
+    monkeypatch.setattr(departures, "MOST_MARKED_OFTEN", 2)
+    site.build()
+    site.write({"later.md": page("Added later.", title="Later"), "a.md": page("New words.", title="a")}).build()
+    for name in ("a", "later"):
+        (site.root / f"content/{name}.md").rename(site.root / f"content/{name}2.md")
+    assert [line.partition(";")[0] for line in named(site.build())] == [
+        "/a/ moved to /a2/",
+        "/later/ moved to /later2/",
+    ]
 
 
 def test_addresses_that_only_pass_to_another_sitemap_file_have_not_left(site):
