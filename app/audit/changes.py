@@ -73,15 +73,21 @@ class Comparison:
         was = self.earlier.answers.get(url)
         is_broken = not self._is_allowed(url) and not (was and was.status in (404, 410))
         if is_broken:
-            if to:
-                alias = unquote("/" + url.removeprefix(self.crawl.base)) if url.startswith(self.crawl.base) else ""
-                rule = f"{url.removeprefix(origin(url))} {to.removeprefix(origin(to))} 301"
-                lines = f"{alias_line(alias)} to that page's front matter, or " if alias else ""
-                hint = f"it moved to {to}: add {lines}{rule} to _redirects"
-            else:
-                hint = f"redirect it, or accept the loss with --allow-removed {shlex.quote(path_of(url))}"
+            accept = f"redirect it, or accept the loss with --allow-removed {shlex.quote(path_of(url))}"
+            hint = self._how_to_redirect(url, to) if to else accept
             self.findings.add("error", "gone", self.earlier.name, 0, f"{url} {fault}", hint)
         return Change("moved" if to else "removed", url, to, is_broken)
+
+    def _how_to_redirect(self, url: str, to: str) -> str:
+        rule = f"{url.removeprefix(origin(url))} {to.removeprefix(origin(to))} 301"
+        if not url.startswith(self.crawl.base or origin(url)):
+            return f"it moved to {to}; add to _redirects: {rule}"
+        alias = alias_line(self._site_path(url))
+        return f"it moved to {to}; add to its front matter: {alias} (or to _redirects: {rule})"
+
+    def _site_path(self, url: str) -> str:
+        """From the site's own folder, as an alias is written."""
+        return unquote("/" + url.removeprefix(self.crawl.base or origin(url) + "/"))
 
     def _delisted(self, answer: Answer) -> Change:
         if not self._is_allowed(answer.url):
@@ -92,7 +98,7 @@ class Comparison:
         return Change("delisted", answer.url)
 
     def _is_allowed(self, url: str) -> bool:
-        spellings = unquote(url), path_of(url), unquote("/" + url.removeprefix(self.crawl.base))
+        spellings = unquote(url), path_of(url), self._site_path(url)
         return any(name == pattern or fnmatchcase(name, pattern) for pattern in self.allowed for name in spellings)
 
     def _edits(self, kept: list[str]) -> list[Change]:

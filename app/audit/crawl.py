@@ -34,7 +34,8 @@ class Crawl:
         self.pages: dict[str, Listed] = {}
         self.children: dict[str, Listed] = {}
         self.visited: set[str] = set()
-        self.complete = True  # whether every sitemap that was named could be read
+        self.complete = True  # whether every sitemap of this host that was named could be read
+        self.names_other_hosts = False  # whether robots.txt names sitemaps elsewhere too
         self.is_cut = False  # whether one of them breaks off, and so may have lost entries
         self.sitemaps = 0
 

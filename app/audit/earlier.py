@@ -24,7 +24,7 @@ class Earlier:
     def __init__(self, name: str, reader: Reader, new: Crawl) -> None:
         self.name, self.reader = printable(name), reader
         old = reader.crawl
-        self.is_whole = old.complete and bool(old.sitemaps) and not old.is_cut
+        self.is_whole = old.complete and bool(old.pages) and not old.is_cut
         lastmods = {url: entry.lastmod for url, entry in old.pages.items()}
         if old.is_site and old.complete and not old.sitemaps:
             self.is_whole = follow_links(reader)
@@ -33,7 +33,7 @@ class Earlier:
             }
             lastmods = dict.fromkeys(sorted(pages.values()), "")
             self.is_whole &= bool(lastmods)
-            new.findings.notes.append(f"{name} has no sitemap, so its pages were found by their links.")
+            new.findings.notes.append(f"{self.name} has no sitemap, so its pages were found by their links.")
         start, new_start = _root(old), _root(new)
         if start == new_start:
             start = new_start = ""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from ..model.wording import printable
 from ..workers import Advance
 from .changes import Comparison
 from .earlier import read_earlier
@@ -39,7 +40,7 @@ def run_audit(target: str, options: Options, advance: Advance) -> Report:
             findings.notes.append("Links are followed only with --all.")
         if options.since is not None:
             _compare(options.since, reader, options)
-    check_listing(crawl.pages, findings, complete=crawl.is_site and crawl.complete)
+    check_listing(crawl.pages, findings, complete=crawl.is_site and crawl.complete and not crawl.names_other_hosts)
     if crawl.pages:
         findings.checked.add("hreflang")
     return findings.report(crawl.sitemaps, len(crawl.pages), pages_checked, strict=options.strict)
@@ -49,7 +50,9 @@ def _compare(since: str, reader: Reader, options: Options) -> None:
     """What could not be compared is an error, or a gate would pass whenever the live site was down."""
     crawl, findings = reader.crawl, reader.crawl.findings
     if not crawl.pages:
-        findings.add("error", "not-compared", since, 0, "nothing was compared, as the new site lists no page")
+        findings.add(
+            "error", "not-compared", printable(since), 0, "nothing was compared, as the new site lists no page"
+        )
         return
     with read_earlier(since, crawl, every_page=options.every_page) as earlier:
         if not earlier.is_whole:

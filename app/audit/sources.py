@@ -89,7 +89,7 @@ class Folder:
     def __init__(self, root: Path, base: str) -> None:
         self.root, self.base = root, base
         self.inside = os.path.join(os.path.realpath(root), "")
-        self.shown = "" if root == Path() else os.path.join(root, "")
+        self.shown = "" if root == Path() else printable(os.path.join(root, ""))
         self.plain_folders = {"": True}
 
     def holds(self, url: str) -> bool:

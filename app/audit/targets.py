@@ -79,6 +79,7 @@ def _read_file(path: Path, base: str | None, findings: Findings, advance: Advanc
         crawl.source = source = Folder(path.parent, base)
         beside = [entry for entry in document.entries if source.find(entry.url)]
         if absent := len(document.entries) - len(beside):
+            crawl.complete = False
             message = f"this index lists {counted(absent, 'sitemap')} not found beside it, and so not checked"
             log.warning("not-fetched", 0, message, "audit the index's URL to have them fetched")
         crawl.visit_children(base + path.name, beside)
@@ -122,7 +123,7 @@ def _visit_site(base: str, crawl: Crawl) -> None:
         if crawl.source.holds(url):
             named.append(url)
         else:
-            crawl.complete = False
+            crawl.names_other_hosts = True
             hint = "audit it at that address; if this is a copy of that site, pass its address as --base-url"
             log.warning(
                 "not-fetched", line, f"the sitemap {url} is on another host or scheme, and was not fetched", hint

@@ -59,7 +59,7 @@ def test_each_kind_of_change_is_told_apart(audit, state):
         "/edited/": ("changed", "", False),
     }
     assert (outcome.status, outcome.kinds) == (1, ["gone", "delisted", "gone"])
-    assert f"it moved to {BASE}/optics/: add aliases: [/lenses/]" in outcome.text
+    assert f"it moved to {BASE}/optics/; add to its front matter: aliases: [/lenses/]" in outcome.text
     assert "moved    /lenses/ -> /optics/ (broken)" in run("audit", new, "--since", old).output
 
 
@@ -154,6 +154,17 @@ def test_an_earlier_site_that_cannot_be_read_fails_the_audit(audit, state, serve
     server.routes["/sitemap.xml"] = sitemap.format(url=server.url) if isinstance(sitemap, str) else sitemap
     outcome = audit(state("new", {"/": html("Home")}, base=server.url), "--since", server.url)
     assert (outcome.status, outcome.kinds) == (1, ["not-compared"])
+
+
+def test_an_earlier_index_without_its_sitemaps_fails_the_audit(audit, state, folder, xml):
+    old = folder({"index.xml": xml.index(f"{BASE}/a.xml", f"{BASE}/b.xml"), "a.xml": xml.urlset(f"{BASE}/")}, "old")
+    assert audit(state("new", {"/": html("Home")}), "--since", old / "index.xml").kinds == ["not-compared"]
+
+
+def test_another_hosts_sitemap_in_the_earlier_robots_txt_does_not_hinder_the_comparison(audit, state):
+    robots = f"Sitemap: {BASE}/sitemap.xml\nSitemap: https://blog.example.org/sitemap.xml"
+    old = state("old", {"/": html("Home")}, {"robots.txt": robots})
+    assert audit(state("new", {"/": html("Home")}), "--since", old).problems == []
 
 
 @pytest.mark.parametrize(
