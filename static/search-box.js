@@ -37,8 +37,15 @@ export class SearchBox {
       if (!query || !this.status.textContent) this.show(query && this.box.dataset.loading);
       const index = await this.opening;
       if (!query || !isLatest()) return;
+      const otherMaps = otherMapOptions(index.box, query);
+      if (index.isPartial) {
+        const inTitles = await search(index, query);
+        if (inTitles.total) await this.offer(index, { ...inTitles, isCut: true }, otherMaps, [], isLatest);
+        await index.complete();
+        if (!isLatest() || this.chosen >= 0) return; // a list that is being chosen from holds still
+      }
       const found = await search(index, query);
-      if (isLatest()) await this.offer(index, found, otherMapOptions(index.box, query), [], isLatest);
+      if (isLatest()) await this.offer(index, found, otherMaps, [], isLatest);
     }));
   }
 
@@ -69,7 +76,7 @@ export class SearchBox {
     }
     const { scrollTop } = this.list;
     this.show(found.total ? dataset.found.replace("%(num)s", count) : dataset.none, options);
-    if (!index.isWhole) this.status.append(" ", element("small", { textContent: noHeadings }));
+    if (!index.hasHeadings) this.status.append(" ", element("small", { textContent: noHeadings }));
     if (earlier.length) {
       this.list.scrollTop = scrollTop;
       this.choose(earlier.length);

@@ -3,6 +3,7 @@
 import { Grammar, wordsOf } from "./search-words.js";
 
 const FIRST_DIGIT = 48;
+const MOST_AT_ONCE = 2000; // pages. With more, the first answer comes from the titles while the rest is on its way
 const MOST_FILES = { titles: 2, descriptions: 1 }; // for the words that begin with what is typed
 
 // A field that is all in memory.
@@ -66,6 +67,7 @@ async function fetchJson(address) {
 // Entries are known by their positions: first the pages in reading order, then the headings within them.
 class Index {
   files = new Map();
+  descriptions = [];
   headings = [];
 
   constructor(address, outline) {
@@ -98,15 +100,38 @@ class Index {
   }
 
   async openWhole() {
-    const [titles, descriptions, headings] = ["titles", "descriptions", "headings"].map((name) => new WholeField(name));
-    const [blocks, headingBlocks] = await Promise.all(["pages", "headings"].map(this.allFiles, this));
+    const titles = new WholeField("titles"), blocks = await this.allFiles("pages");
     const column = (name) => blocks.flatMap((block) => block[name]);
     this.hrefs = column("hrefs");
     this.lengths = column("titles").map((title) => title.length);
     column("titles").forEach((title, at) => titles.add(wordsOf(title), at));
     column("numbers").forEach((number, at) => number && titles.add([number], at));
-    column("descriptions").forEach((text, at) => descriptions.add(wordsOf(text), at));
-    headingBlocks.flat().forEach((own, page) => {
+    this.fields = [titles];
+    this.rest = this.fetchRest();
+    this.rest.catch(() => {}); // whoever waits for it hears of the failure
+    if (this.pageCount <= MOST_AT_ONCE) this.add(await this.rest);
+  }
+
+  async fetchRest() {
+    const [texts, headings] = await Promise.all([this.allFiles("texts"), this.hasHeadings ? this.allFiles("headings") : []]);
+    return { texts: texts.flat(), pagesHeadings: headings.flat() };
+  }
+
+  // Whether only the titles can be searched until `complete` is done.
+  get isPartial() {
+    return this.fields.length === 1;
+  }
+
+  async complete() {
+    const rest = await this.rest;
+    if (this.isPartial) this.add(rest);
+  }
+
+  add({ texts, pagesHeadings }) {
+    const descriptions = new WholeField("descriptions"), headings = new WholeField("headings");
+    this.descriptions = texts;
+    texts.forEach((text, at) => descriptions.add(wordsOf(text), at));
+    pagesHeadings.forEach((own, page) => {
       for (const [text, id] of own) {
         headings.add(wordsOf(text), this.parents.length);
         this.headings.push({ text, id });
@@ -114,7 +139,7 @@ class Index {
         this.lengths.push(text.length);
       }
     });
-    this.fields = [titles, descriptions, headings];
+    this.fields = [...this.fields, descriptions, headings];
   }
 
   pageOf = (at) => (at < this.pageCount ? at : this.parents[at]);
@@ -131,7 +156,7 @@ class Index {
       title: block.titles[row],
       number: block.numbers[row],
       href: this.box.base + block.hrefs[row] + (heading ? `#${encodeURIComponent(heading.id)}` : ""),
-      description: block.descriptions?.[row],
+      description: this.descriptions[page],
       heading: heading?.text,
       trail,
     };

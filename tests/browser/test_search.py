@@ -130,11 +130,14 @@ def test_the_rest_of_the_matches_can_be_had_and_outlast_the_keyboard(visit):
     expect(tab.get_by_role("option")).to_have_count(0)
 
 
-def test_counts_follow_the_pages_language(open_folder, site):
-    built = site({f"{number}.md": "# Notiz" for number in range(500, 1501)}, 'languages = ["de"]').build("--maps-only")
-    tab = open_folder(built.out, "/map/")
+def test_titles_answer_before_the_rest_has_come_and_counts_follow_the_language(open_folder, site):
+    files = {f"{number}.md": "# Notiz" for number in range(1000, 3001)} | {"a.md": "# A\n\nEine Notiz."}
+    tab, held = open_folder(site(files, 'languages = ["de"]').build("--maps-only").out, "/map/"), []
+    tab.route("**/texts-0.json*", lambda route: held.append(route))
     tab.get_by_role("combobox").fill("notiz")
-    expect(tab.get_by_role("status")).to_contain_text("30 von 1.001")
+    expect(tab.get_by_role("status")).to_contain_text("30 von 2.001+")
+    held[0].continue_()
+    expect(tab.get_by_role("status")).to_contain_text("30 von 2.002")
 
 
 def test_a_query_in_another_script_offers_that_languages_map(visit):

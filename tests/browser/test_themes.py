@@ -81,11 +81,14 @@ def test_the_map_is_reached_from_the_themes_menu_and_its_search_works_on_each_pa
     for title in ("Note 17", "Note 18"):  # the second time, Material swaps the page in without loading it
         follow(tab, "Site map")
         expect(tab.get_by_role("link", name="About", exact=True).first).to_be_visible()
+        assert tab.locator("#twinmap .matches").bounding_box()["height"] == 0  # a closed box shows nothing below it
         search_and_open(tab, title)
     follow(tab, "Site map")
     tab.locator("#twinmap .folded a").first.click()
     expect(tab.locator("#twinmap .crumbs")).to_be_visible()
     search_and_open(tab, "Note 19")
+    tab.go_back()
+    expect(tab.get_by_role("combobox", name="Search all pages")).to_have_value("Note 19")
 
 
 def test_with_instant_navigation_pages_swap_in_and_a_map_alone_loads_whole(open_site):

@@ -42,7 +42,9 @@ class Wording:
 
     def lines(self, rows: Sequence[Row], spare: int = 0) -> tuple[Line, ...]:
         """`spare` links may go to the headings that are repeated from other map pages."""
-        lines = with_parts_linked(self.each(rows), iter(range(spare)))
+        lines = self.each(rows)
+        if any(isinstance(row.pages[0], Part) for row in rows):
+            lines = with_parts_linked(lines, iter(range(spare)))
         return tuple(map(self.with_rtl_mark, lines)) if self.language.direction == "rtl" else lines
 
     def each(self, rows: Sequence[Row]) -> tuple[Line, ...]:

@@ -27,9 +27,16 @@ class OtherPages:
     def __init__(self, site: Site, frame: Frame) -> None:
         self.site, self.frame = site, frame
         self.ways: dict[Page | None, tuple[list[Page], Way]] = {}  # by parent, each with its trail
+        self.last: tuple[Page, Others] | None = None  # a page's rendering and its inputs ask in turn
         self.books = BookContents(frame.base_path)
 
     def of(self, page: Page) -> Others:
+        last = self.last
+        if not last or last[0] is not page:
+            last = self.last = page, self.find(page)
+        return last[1]
+
+    def find(self, page: Page) -> Others:
         site, frame = self.site, self.frame
         trail, way = self.way_to(page)
         before, after = site.neighbours(page)

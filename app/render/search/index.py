@@ -11,7 +11,8 @@ from ...model.site import Page
 from .words import WordFiles, invert, length_digits, positions, width_for
 
 SEARCH_INDEX = "search.json"
-MOST_WHOLE = 5_000  # pages. A browser fetches all of an index up to this size, and only then does it hold headings
+MOST_HEADED = 5_000  # pages. Reading the headings takes longer than all the rest of making the maps
+MOST_WHOLE = 15_000  # pages, whose titles come to about 250 kB gzipped. Listing the words adds 6% to making the maps
 BLOCK = 256  # entries in a file of pages: 30 such files, for 30 matches, come to about 150 kB gzipped
 ENTRIES_A_FILE = {"titles": 2_000, "descriptions": 750}  # for a file of words of about 25 kB gzipped
 
@@ -28,7 +29,7 @@ class SearchIndex:
 
     def __init__(self, home: Page, headings_of: Callable[[Page], Headings], for_box: object) -> None:
         self.headings_of, self.for_box = headings_of, for_box
-        self.is_whole = home.size <= MOST_WHOLE
+        self.is_whole, self.has_headings = home.size <= MOST_WHOLE, home.size <= min(MOST_HEADED, MOST_WHOLE)
         self.pages, self.depths = [home], [0]
         self.trails: dict[int, tuple[str, ...]] = {}  # the titles above the first entry of each block
         self.columns: dict[str, list[str]] = {}
@@ -55,6 +56,9 @@ class SearchIndex:
             block = partial(self.block, start)
             files[f"search/pages-{number}.json"] = IndexFile(block, block)
             if self.is_whole:
+                texts = partial(self.descriptions, start)
+                files[f"search/texts-{number}.json"] = IndexFile(texts, texts)
+            if self.has_headings:
                 headings = IndexFile(partial(self.headings, start), partial(self.heading_inputs, start))
                 files[f"search/headings-{number}.json"] = headings
         if not self.is_whole:
@@ -69,6 +73,7 @@ class SearchIndex:
         return {
             "box": self.for_box,
             "isWhole": self.is_whole,
+            "hasHeadings": self.has_headings,
             "block": BLOCK,
             "width": width_for(len(self.pages)),
             # The browser adds this to the other files' addresses, so that no cache mixes two orders of the pages.
@@ -89,9 +94,11 @@ class SearchIndex:
         return fingerprint([fingerprint(self.column(name)[at : at + BLOCK]) for name in names for at in starts])
 
     def block(self, start: int) -> dict[str, Sequence[str]]:
-        names = ("title", "number", "href", "description") if self.is_whole else ("title", "number", "href")
-        columns = {f"{name}s": self.column(name)[start : start + BLOCK] for name in names}
+        columns = {f"{name}s": self.column(name)[start : start + BLOCK] for name in ("title", "number", "href")}
         return {"trail": self.trails.get(start, ()), **columns}
+
+    def descriptions(self, start: int) -> list[str]:
+        return self.column("description")[start : start + BLOCK]
 
     def headings(self, start: int) -> list[Headings]:
         return [self.headings_of(page) if page.url else () for page in self.pages[start : start + BLOCK]]
