@@ -39,14 +39,18 @@ def may_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1
 
 
-def spread(function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequence[Job]) -> Iterator[Result]:
-    """`function(shared, job)` for each job, in order. A few jobs are not worth starting processes for."""
-    cores = min(count_cores(), len(jobs) // (1 if may_fork() else 12), 32)
-    if cores < 2 or not (may_fork() or may_spawn):
-        yield from (function(shared, job) for job in jobs)
+def spread(
+    function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequence[Job], own: Sequence[Job] = ()
+) -> Iterator[Result]:
+    """`function(shared, job)` for each job, in order, after the `own` jobs, which this process does meanwhile."""
+    cores = min(count_cores(), (len(jobs) + bool(own)) // (1 if may_fork() else 12), 32)
+    if cores < 2 or not jobs or not (may_fork() or may_spawn):  # a few jobs are not worth starting processes for
+        yield from (function(shared, job) for job in (*own, *jobs))
         return
-    with _pool(cores, function, shared) as pool:
-        yield from pool.map(_run, jobs)
+    with _pool(min(cores, len(jobs)), function, shared) as pool:
+        results = pool.map(_run, jobs)
+        yield from (function(shared, job) for job in own)
+        yield from results
 
 
 @contextmanager
@@ -83,21 +87,6 @@ def in_background(
         receiver.close()
         worker.kill()
         worker.join()
-
-
-def share_with_one_worker(
-    function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequence[Job]
-) -> Iterator[Result]:
-    """Like `spread`, in no order, for jobs that read all of `shared`: every worker would end up with its own copy.
-
-    One forked worker takes jobs from the front, and this process takes them from the back.
-    """
-    if len(jobs) < 2 or count_cores() < 2 or not may_fork():
-        yield from (function(shared, job) for job in jobs)
-        return
-    with _pool(1, function, shared) as pool:
-        for job, future in reversed([(job, pool.submit(_run, job)) for job in jobs[:-1]] + [(jobs[-1], None)]):
-            yield function(shared, job) if future is None or future.cancel() else future.result()
 
 
 @contextmanager

@@ -2,9 +2,9 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain
+from importlib import import_module
 from pathlib import Path
 
 from msgspec import Struct
@@ -23,20 +23,21 @@ from ..model.site import Options, Site
 from ..model.urls import file_of
 from ..outputs import Outputs
 from ..render.sitemap.robots import robots_notes
-from ..render.theme import Theme
+from ..render.theme import MAP_TEMPLATES, PAGE_TEMPLATES, Theme
 from ..sources.robots import read_foreign_rules
-from ..workers import Advance, batches, in_background, share_with_one_worker, spread
+from ..workers import Advance, batches, spread
 from .departures import Departure, departures
 from .publish import Permissions, publish
-from .stage import BATCH, Batch, Staging, Written, stage, stale_urls
+from .stage import BATCH, Batch, Job, Staging, Written, stage
 
 PAGES_A_JOB = 200
-MAP_PAGES_A_JOB = 20
-PAGES_WORTH_A_WORKER = 3000
+PAGES_WORTH_WORKERS = 50
+PAGES_WORTH_A_MAP_WORKER = 200
 
 
 class Built(Struct, frozen=True):
     outputs: Outputs
+    map_pages: int
     written: int
     unchanged: int
     removed: int
@@ -59,19 +60,21 @@ def build(
     theme = Theme(settings)
     with writing_into(out):
         options = Options(maps_only, foreign_rules=read_foreign_rules(str(out)))
-        site = load_site(settings, options, preparing(theme, advance), now)
+        site = load_site(settings, options, preparing(theme, advance, maps_only), now)
         built = write_site(site, theme, Permissions(force), advance)
     forget_mapped(settings)
     return built
 
 
-def preparing(theme: Theme, advance: Advance | None) -> Advance:
-    """This process is idle while the workers read, so it then does what it will need later."""
+def preparing(theme: Theme, advance: Advance | None, maps_only: bool = True) -> Advance:
+    """This process is idle while the workers read, so it then loads what each later worker would have to."""
 
     def while_reading(stage: str, done: int, total: int) -> None:
         if done == 1 and total > 1:
-            theme.compile_map()
             code_version()
+            theme.load_ahead(MAP_TEMPLATES if maps_only else (*MAP_TEMPLATES, *PAGE_TEMPLATES))
+            for module in () if maps_only else ("..render.page.html", "..render.page.text", "babel.dates"):
+                import_module(module, __package__)
         if advance:
             advance(stage, done, total)
 
@@ -95,7 +98,7 @@ def write_site(site: Site, theme: Theme, may: Permissions, advance: Advance | No
     outputs = Outputs(site, theme)
     with staging_folder(out) as folder:
         memory = Memory(outputs, "build", os.fsencode(out), Written)  # a path may not be text
-        urls, staged = stage_all(Staging(outputs, str(out), str(folder), is_empty(out)), memory, advance)
+        urls, staged = stage_all(Staging(outputs, memory, str(out), str(folder), is_empty(out)), advance)
         if staged.problems:
             raise Failure(*problems, *staged.problems)
         notes = memory.updated(urls, staged.written)
@@ -106,7 +109,8 @@ def write_site(site: Site, theme: Theme, may: Permissions, advance: Advance | No
         removed = publish(out, folder, digests, staged.replaces, may)
         memory.save(notes)
         left = departures(outputs, out)
-    return Built(outputs, len(staged.replaces), len(notes) - len(staged.replaces), removed, problems, left)
+    map_pages = sum(url.endswith("/") and url.startswith(site.settings.map.path) for url in staged.planned)
+    return Built(outputs, map_pages, len(staged.replaces), len(notes) - len(staged.replaces), removed, problems, left)
 
 
 def is_empty(out: Path) -> bool:
@@ -169,28 +173,24 @@ def staging_folder(out: Path) -> Iterator[Path]:
                         out.rmdir()
 
 
-def stage_all(staging: Staging, memory: Memory[Written], advance: Advance | None) -> tuple[list[str], Batch]:
+def stage_all(staging: Staging, advance: Advance | None) -> tuple[list[str], Batch]:
     """Gives every address, and what was staged for those that are stale."""
     outputs = staging.outputs
     pages = [] if outputs.site.options.maps_only else list(outputs.page_urls())
-    # A worker checks most of the pages, while this process plans the maps and checks the rest.
-    shared = len(pages) * 2 // 3 if len(memory.notes) > PAGES_WORTH_A_WORKER else 0
-    memory.addresses  # noqa: B018  # once, for both
-    with in_background(stale_urls, (memory, staging.out, pages[:shared]), is_worthwhile=bool(shared)) as their_share:
-        maps = list(outputs.map_urls())
-        stale_maps, stale = (stale_urls((memory, staging.out, urls)) for urls in (maps, pages[shared:]))
-        stale = their_share() + stale
-    map_jobs: list[Sequence[str]] = [stale_maps]
-    if len(stale_maps) > MAP_PAGES_A_JOB:
-        map_pages = [url for url in stale_maps if url.endswith("/")]
-        map_jobs = [*batches(map_pages, MAP_PAGES_A_JOB), [url for url in stale_maps if not url.endswith("/")]]
-    page_jobs = batches(stale, min(len(stale) // 16 + 40, PAGES_A_JOB))
-    results = chain(share_with_one_worker(stage, staging, map_jobs), spread(stage, staging, page_jobs))
+    own: list[Job] = [Outputs.crawler_urls]  # planned here, where the departures need it too
+    jobs: list[Job] = [Outputs.map_page_urls]
+    # Each worker ends up with its own copy of the Site, so the maps alone get only one: 130 MB at 100,000 pages.
+    (jobs if pages else own).append(Outputs.search_urls)
+    jobs += batches(pages, min(len(pages) // 16 + 40, PAGES_A_JOB))
+    if len(outputs.site.pages) < (PAGES_WORTH_WORKERS if pages else PAGES_WORTH_A_MAP_WORKER):
+        own, jobs = own + jobs, []
+    staging.memory.addresses  # noqa: B018  # once, for all the workers
     staged = Batch()
-    for done, batch in enumerate(map(BATCH.decode, results), 1):
+    for done, batch in enumerate(map(BATCH.decode, spread(stage, staging, jobs, own)), 1):
+        staged.planned.extend(batch.planned)
         staged.written.update(batch.written)
         staged.replaces.update(batch.replaces)
         staged.problems.extend(batch.problems)
         if advance:
-            advance("Writing", done, len(map_jobs) + len(page_jobs))
-    return [*maps, *pages], staged
+            advance("Writing", done, len(own) + len(jobs))
+    return [*staged.planned, *pages], staged

@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct, msgpack
 from xxhash import xxh3_64_hexdigest
@@ -28,16 +28,19 @@ class Written(Receipt, frozen=True, array_like=True, gc=False):
 
 
 class Batch(Struct, frozen=True, array_like=True):
+    planned: list[str] = []  # the addresses of a job that had to find them itself
     written: dict[str, Written] = {}  # by url
     replaces: dict[str, str] = {}  # the name of each staged file -> the digest of the one that is there now, or ""
     problems: list[Problem] = []  # of the outputs that failed
 
 
 BATCH = msgpack.Decoder(Batch)
+Job = Sequence[str] | Callable[[Outputs], Iterable[str]]
 
 
 class Staging(Struct, frozen=True):
     outputs: Outputs
+    memory: Memory[Written]
     out: str
     folder: str
     is_empty: bool  # nothing is published yet, so there is nothing to compare with
@@ -48,9 +51,8 @@ def published_stamp(stat: os.stat_result) -> int:
     return hash((stat.st_size, stat.st_mtime_ns, stat.st_ino))
 
 
-def stale_urls(shared: tuple[Memory[Written], str, Sequence[str]]) -> list[str]:
+def stale_urls(memory: Memory[Written], out: str, urls: Sequence[str]) -> list[str]:
     """Those whose published file is not known to be up to date."""
-    memory, out, urls = shared
     site, stale = memory.outputs.site, []
     for url in urls:
         try:
@@ -66,9 +68,10 @@ def stale_urls(shared: tuple[Memory[Written], str, Sequence[str]]) -> list[str]:
     return stale
 
 
-def stage(staging: Staging, urls: Sequence[str]) -> bytes:
-    """Render these addresses and write those that changed. Gives a Batch, encoded. Raises OSError."""
-    batch = Batch()
+def stage(staging: Staging, job: Job) -> bytes:
+    """Render the job's stale addresses and write those that changed. Gives a Batch, encoded. Raises OSError."""
+    batch = Batch(list(job(staging.outputs))) if callable(job) else Batch()
+    urls = stale_urls(staging.memory, staging.out, batch.planned if callable(job) else job)
     # Each step runs for several pages in a row, so that its code stays in the processor's cache: a quarter faster.
     for few in batches(urls, 25):
         staging.outputs.read_ahead(few)

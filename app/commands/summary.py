@@ -56,11 +56,10 @@ def show_built(verb: str, output: str, built: Built, started: float) -> None:
     show_problems(built.problems)
     outputs = built.outputs
     pages = sum(home.size for home in outputs.site.homes.values())
-    map_pages = sum(len(outputs.layout(language).pages) for language in outputs.site.homes)
     sitemaps = outputs.sitemaps.files
     click.echo(
         f"{click.style(verb, fg='green', bold=True)} {printable(output)} in {time.perf_counter() - started:.2f} s\n"
-        f"  map       {counted(pages, 'page')} on {counted(map_pages, 'map page')}\n"
+        f"  map       {counted(pages, 'page')} on {counted(built.map_pages, 'map page')}\n"
         f"  sitemaps  {counted(sum(map(len, sitemaps.values())), 'URL')} in {counted(len(sitemaps), 'file')}\n"
         f"  files     {built.written:,} written, {built.unchanged:,} unchanged, {built.removed:,} removed"
     )

@@ -15,7 +15,7 @@ from ..model.records import Record
 from ..model.settings import Settings
 from ..model.site import Options, Page, Site
 from ..sources.markdown.cache import ScanCache
-from ..sources.markdown.scan import Scan, has_changed, scan
+from ..sources.markdown.scan import UNREAD, Scan, scan, stamp_now
 from ..sources.outline import read_outlines
 from ..sources.robots import read_rules
 from ..sources.walk import walk
@@ -86,18 +86,18 @@ def load_site(
     """The site as it is at `now`, by default the present."""
     clock = time.time if now is None else lambda: now
     options, cache = options or Options(), ScanCache(settings)
-    known = cache.records()
     earlier = None
-    if len(known) >= WORTH_ASSEMBLING_AHEAD and cache.newer.listing and not settings.literal_urls:
+    if cache.newer.pages >= WORTH_ASSEMBLING_AHEAD and cache.newer.listing and not settings.literal_urls:
         # Most builds follow an edit that moves no page. So while a worker looks at every file, the last run's records
         # are assembled here: 0.5 s less at 100,000 pages.
-        with in_background(survey, (settings, known)) as surveyed:
+        with in_background(survey, settings) as surveyed:
+            known = cache.records()
             before = read_inputs(settings, Scan(known, cache.newer.listing), clock())
             earlier = before, make_site(before, options, clock())
-            listing, suspects = surveyed()
-        found = scan(settings, known, suspects, advance, listing)
+            listing, stamps = surveyed()
+        found = scan(settings, known, *suspects_among(known, listing, stamps), advance=advance)
     else:
-        found = scan(settings, known, advance=advance)
+        found = scan(settings, known := cache.records(), advance=advance)
     cache.save(found)
     # The clock is read after the files, so that a file saved meanwhile does not seem to lie in the future.
     if earlier and (site := relabelled(*earlier, found, clock())):
@@ -106,14 +106,22 @@ def load_site(
     return make_site(read_inputs(settings, found, clock()), options, clock())
 
 
-def survey(shared: tuple[Settings, Mapping[str, Record]]) -> tuple[Listing | None, set[str] | None]:
-    """The listing, with no pages if they are the known ones, and the known files that have changed."""
-    settings, known = shared
+def survey(settings: Settings) -> tuple[Listing, list[int]]:
+    """The listing, and the stamp of each of its pages."""
     listing, root = walk(settings), f"{settings.origin.root}/"
+    return listing, [stamp_now(root + path) for path in listing.pages]
+
+
+def suspects_among(
+    known: Mapping[str, Record], listing: Listing, stamps: list[int]
+) -> tuple[set[str] | None, Listing | None]:
+    """The files that have changed, and the listing, with no pages if they are the known ones."""
     if not listing.pages:
         return None, None
-    suspects = {path for path in listing.pages if path in known and has_changed(root + path, known[path])}
-    return replace(listing, pages=[]) if listing.pages == list(known) else listing, suspects
+    is_same_files = listing.pages == list(known)
+    records = known.values() if is_same_files else (known.get(path, UNREAD) for path in listing.pages)
+    suspects = {record.path for record, stamp in zip(records, stamps, strict=True) if record.stamp != stamp}
+    return suspects, replace(listing, pages=[]) if is_same_files else listing
 
 
 def relabelled(before: Inputs, site: Site, found: Scan, now: float) -> Site | None:

@@ -12,6 +12,7 @@ from ..model.urls import encode, map_root
 from .language import Language, language_for
 from .map.lines import Wording
 from .search.index import SEARCH_INDEX
+from .stencil import Stencils
 from .theme import Theme
 
 MAX_CRUMBS = 8
@@ -84,6 +85,10 @@ class Frame:
     def whole_context(self) -> dict[str, Any]:
         box = self.theme.render("search.html", self.context | {"search_href": self.search_href})
         return self.context | {"search_html": Markup(box.decode() if self.search_href else "")}
+
+    @cached_property
+    def page_stencils(self) -> Stencils:
+        return Stencils(lambda context: self.render("page.html", **context))
 
     def once(self, key: Hashable, make: Callable[[], Made]) -> Made:
         """For a part that neighbouring pages share."""

@@ -1,7 +1,7 @@
 """The templates and assets of a site: ours, with the owner's in front of them."""
 
 import re
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Iterable, Mapping, MutableMapping
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 STYLES = ("twinmap.css", "map.css", "search.css", "chapters.css", "text.css", "code.css")  # published as one
 STYLES_IN_THEME = ("twinmap.css", "map.css", "search.css", "in-theme.css")
+MAP_TEMPLATES = ("map.html", "map_content.html", "lines.html", "base.html", "crumbs.html", "parts.html", "search.html")
+PAGE_TEMPLATES = ("page.html", "contents.html")
 
 
 class Theme:
@@ -69,12 +71,15 @@ class Theme:
         if self._environment is None:
             from jinja2 import Environment, FunctionLoader
 
+            from .compiled import CompiledTemplates
+
             class PlainGlobals(Environment):
                 def make_globals(self, d: "MutableMapping[str, Any] | None") -> dict[str, Any]:
                     return {**self.globals, **(d or {})}  # every render copies them, and a dict copies faster
 
             self._environment = PlainGlobals(
                 loader=FunctionLoader(self.source),
+                bytecode_cache=CompiledTemplates(),
                 autoescape=True,
                 trim_blocks=True,
                 lstrip_blocks=True,
@@ -91,17 +96,9 @@ class Theme:
             self._templates[name] = self.environment().get_template(name)
         return self._templates[name]
 
-    def compile_map(self) -> None:
-        """Ahead of time, for the map. A faulty template is reported when it is used."""
-        for name in (
-            "map.html",
-            "map_content.html",
-            "lines.html",
-            "base.html",
-            "crumbs.html",
-            "parts.html",
-            "search.html",
-        ):
+    def load_ahead(self, names: Iterable[str]) -> None:
+        """A faulty template is reported when it is used."""
+        for name in names:
             with suppress(Exception):
                 self.template(name)
 

@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
@@ -138,3 +139,46 @@ def test_each_step_ends_as_a_fresh_build_would(editor, clock, seed):
                 with web.get(quote(f"/{name.removesuffix('index.html')}")) as reply:
                     assert reply.data == data, name
     assert quick > 2
+
+
+def cut_short(file):
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+
+
+def flip_a_bit(file):
+    data = bytearray(file.read_bytes() or b"\0")
+    data[len(data) // 2] ^= 1
+    file.write_bytes(data)
+
+
+@pytest.mark.parametrize("seed", [9])
+@pytest.mark.parametrize("damage", [cut_short, flip_a_bit, Path.unlink])
+def test_each_damaged_cache_costs_only_time(editor, damage):
+    folder = editor.folder
+    folder.build()
+    caches = sorted((folder.root / ".twinmap").glob("*.cache"))
+    assert {"scan", "edits", "build"} <= {file.stem for file in caches}
+    for file in filter(Path.exists, caches):
+        editor.save("s/p1.md")
+        damage(file)
+        assert snapshot(folder.build().out) == snapshot(from_nothing(folder)[0].out), file.name
+
+
+@pytest.mark.parametrize("seed", [9])
+def test_files_deleted_from_the_output_come_back(editor):
+    folder = editor.folder
+    whole = snapshot(folder.build().out)
+    for name in ("s/p1/index.html", "map/index.html", "map/search.json", "sitemap.xml", "own.txt"):
+        (folder.out / name).unlink()
+    shutil.rmtree(folder.out / "book")
+    assert snapshot(folder.build().out) == whole
+
+
+@pytest.mark.parametrize("seed", [9])
+def test_an_upgrade_renders_every_page_again(editor, monkeypatch):
+    folder = editor.folder
+    folder.build()
+    monkeypatch.setattr("twinmap.render.page.html.content_page", lambda *given: b"By a later version")
+    assert (folder.build().out / "s/p1/index.html").read_bytes() != b"By a later version"
+    monkeypatch.setattr("twinmap.disk.state.code_version", lambda: 0)
+    assert (folder.build().out / "s/p1/index.html").read_bytes() == b"By a later version"

@@ -1,6 +1,9 @@
 """Renders the pages themselves: articles, chapters, sections, redirects and the page for a wrong address."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import chain
+from operator import itemgetter
+from typing import Any
 
 from markupsafe import Markup, escape
 from msgspec.structs import replace
@@ -16,6 +19,11 @@ from ..sitemap.files import Alternates
 from .contents import Contents
 from .others import Others, link_to
 
+PLAIN_TEXTS = itemgetter(
+    "site_title", "title", "heading", "description", "canonical", "image", "crumbs_html", "breadcrumb_data",
+    "contents_html", "published", "updated",
+)  # fmt: skip
+
 
 def content_page(
     site: Site,
@@ -29,32 +37,51 @@ def content_page(
     video, images, here = site.videos.get(page.url), site.images.get(page.url), link_to(frame, page)
     trail = frame.once(others.way, lambda: frame.trail(others.way.links))
     day = page.record.placement.date if page.kind == "article" else ""
-    return frame.render(
-        "page.html",
-        page=page,
-        body=body,
-        title=page.title,
-        heading=frame.language.with_rtl_mark(page.title),
-        description=page.description,
-        canonical=canonical_of(site, page),
-        noindex=page.visibility.noindex,
-        draft=page.visibility is Visibility.PREVIEW,
-        alternates=alternates,
-        image=video.thumbnail if video else images and next((url for url in images if not url.endswith(".svg")), ""),
-        versions=others.versions,
-        crumbs=trail.crumbs,
-        crumbs_html=trail.html,
-        breadcrumb_data=frame.breadcrumb_data(trail, here),
-        beside=others.beside,
-        contents_html=contents_html(frame, others.contents, here.href) if others.contents else "",
-        published=day and frame.language.date(day[:10]),
-        outline=outline_of(body.headings) if body else (),
-        updated=page.lastmod and frame.language.date(page.lastmod[:10]),
-        video=video and shown_video(site, video, body),
-        video_data=video and video_data(page, video),
-        count=page.children and frame.wording.count(page),
-        lines=frame.wording.lines(layout.contents(page)) if layout and page.children else (),
-    )
+    context: dict[str, Any] = {
+        "page": page,
+        "body": body,
+        "title": page.title,
+        "heading": frame.language.with_rtl_mark(page.title),
+        "description": page.description,
+        "canonical": canonical_of(site, page),
+        "noindex": page.visibility.noindex,
+        "draft": page.visibility is Visibility.PREVIEW,
+        "alternates": alternates,
+        "image": video.thumbnail if video else images and next((url for url in images if not url.endswith(".svg")), ""),
+        "versions": others.versions,
+        "crumbs": trail.crumbs,
+        "crumbs_html": trail.html,
+        "breadcrumb_data": frame.breadcrumb_data(trail, here),
+        "beside": others.beside,
+        "contents_html": contents_html(frame, others.contents, here.href) if others.contents else "",
+        "published": day and frame.language.date(day[:10]),
+        "outline": outline_of(body.headings) if body else (),
+        "updated": page.lastmod and frame.language.date(page.lastmod[:10]),
+        "video": video and shown_video(site, video, body),
+        "video_data": video and video_data(page, video),
+        "count": page.children and frame.wording.count(page),
+        "lines": frame.wording.lines(layout.contents(page)) if layout and page.children else (),
+    }
+    if frame.theme.paths or video or page.children or not body or page.kind == "textbook":
+        return frame.render("page.html", **context)
+    context["site_title"] = frame.context["site_title"]  # the template compares the title with it
+    return frame.page_stencils.render(context, *stencil_inputs(page, body, context))
+
+
+def stencil_inputs(page: Page, body: Body, context: Mapping[str, Any]) -> tuple[list[str], Hashable]:
+    """The texts that page.html prints for a page with no listing and no video, and all else that it looks at."""
+    texts = [text or "" for text in PLAIN_TEXTS(context)]
+    texts += page.number, page.lastmod, page.record.placement.date, body.html, body.title_id, body.title_html
+    before, after = context["beside"]
+    for link in filter(None, (before, after)):
+        texts += link.title, link.href, link.number
+    for heading in context["outline"]:
+        texts += heading.id, heading.text
+    for version in context["versions"]:
+        texts += version.name, version.tag, version.href
+    texts += chain.from_iterable(context["alternates"])
+    levels = [heading.level for heading in context["outline"]]
+    return texts, (page.visibility, not before, not after, len(context["versions"]), *levels)
 
 
 def contents_html(frame: Frame, contents: Contents, href: str) -> Markup:

@@ -15,6 +15,7 @@ MOST_NEWER = 1000
 class Newer(Struct, frozen=True):
     records: list[Record] = []
     listing: Listing | None = None
+    pages: int = 0  # in both files
 
 
 class ScanCache:
@@ -38,4 +39,4 @@ class ScanCache:
             save_cache(self.root, "scan", self.key, batches(list(found.records.values()), 2000))
             paths.clear()
         newer = [found.records[path] for path in paths if path in found.records]
-        save_cache(self.root, "edits", self.key, [Newer(newer, found.listing)])
+        save_cache(self.root, "edits", self.key, [Newer(newer, found.listing, len(found.records))])

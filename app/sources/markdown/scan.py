@@ -38,8 +38,8 @@ def scan(
     settings: Settings,
     known: Mapping[str, Record],
     suspects: Container[str] | None = None,
-    advance: Advance | None = None,
     listing: Listing | None = None,
+    advance: Advance | None = None,
     clock: Clock = time.time,
 ) -> Scan:
     """Bring `known` records up to date. If `suspects` is given, only those paths are checked for changes.
@@ -55,7 +55,7 @@ def scan(
         for path, record in records.items()
         if not record.stamp
         or (record.depends and is_outdated(settings, record))
-        or ((suspects is None or path in suspects or path in links) and has_changed(root + path, record))
+        or ((suspects is None or path in suspects or path in links) and stamp_now(root + path) != record.stamp)
     ]
     is_same_files = paths is known or (len(records) == len(known) and all(path in known for path in stale))
     if stale:
@@ -75,11 +75,11 @@ def scan(
     return Scan(records, listing, stale, is_same_files)
 
 
-def has_changed(file: str, record: Record) -> bool:
+def stamp_now(file: str) -> int:
     try:
-        return stamp_of(os.stat(file)) != record.stamp
+        return stamp_of(os.stat(file))
     except OSError:
-        return True
+        return 0
 
 
 def read_batch(shared: tuple[Settings, Clock], paths: Sequence[str]) -> bytes:

@@ -1,0 +1,153 @@
+"""Adds the outputs of the pages themselves, and of the files that they link to, to those of the maps."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import chain, filterfalse
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from ..disk.read import read_bytes
+from ..disk.state import fingerprint
+from ..model.problems import Failure
+from ..model.settings import Origin
+from ..model.site import Page, Site
+from ..model.visibility import Visibility
+from ..render.page.inputs import PageInputs
+from ..render.theme import Theme
+from ..tree.not_found import NOT_FOUND, not_found_source, not_found_urls
+from .maps import MapOutputs
+from .output import ASSET_TYPES, HTML, File, Output, Rendered, made
+
+if TYPE_CHECKING:
+    from ..render.page.text import ReadSource, Text
+    from ..tree.links import Links
+
+
+class Outputs(MapOutputs):
+    def __init__(self, site: Site, theme: Theme | None = None, read_source: "ReadSource | None" = None) -> None:
+        super().__init__(site, theme, read_source)
+        self._texts: dict[str, Text | None] = {}
+        self._page_inputs: dict[str, PageInputs] = {}
+
+    def __reduce__(self) -> tuple[type["Outputs"], tuple[Site, Theme]]:
+        return Outputs, (self.site, self.theme)
+
+    def relabelled(self, site: Site) -> "Outputs":
+        """For the same Site with new labels, in which links lead where they did."""
+        outputs = Outputs(site, self.theme, self.read_source)
+        outputs.links = self.links.relabelled(site)
+        return outputs
+
+    def fingerprint_of(self, output: Output | File | None) -> int:
+        """Equal for equal bytes, so that a build or a server may keep what it has. 0 where only rendering can tell."""
+        return fingerprint(self.shared_inputs, output.inputs()) if isinstance(output, Output) and output.inputs else 0
+
+    @cached_property
+    def shared_inputs(self) -> int:
+        return fingerprint(
+            replace(self.site.settings, origin=Origin()), self.theme.version, self.site.options.host_pages
+        )
+
+    def page_urls(self) -> Iterator[str]:
+        site = self.site
+        pages = (url for url, page in site.pages.items() if self.is_rendered(page))
+        yield from filterfalse(self.not_found_urls.__contains__, chain(pages, site.redirects, site.files, site.static))
+        yield from self.not_found_urls
+
+    def get(self, url: str) -> Output | File | None:
+        return self.map_output(url) or (None if self.site.options.maps_only else self.page_output(url))
+
+    def page_output(self, url: str) -> Output | File | None:
+        site = self.site
+        if address := site.redirects.get(url):
+            from ..render.page.html import redirect_page
+
+            frame = self.frame(site.settings.languages[0])
+            return Output(
+                HTML, lambda: Rendered(redirect_page(frame, address)), lambda: (address, frame.inputs), address
+            )
+        if path := site.static.get(url):
+            return File(path)
+        if url in self.not_found_urls:
+            return Output(HTML, partial(self.render_not_found, url))
+        if (page := site.pages.get(url)) and self.is_rendered(page):
+            return Output(HTML, partial(self.render_page, page), partial(self.page_inputs, page))
+        if path := site.files.get(url):
+            from ..render.page.inert import ENDINGS, inert
+
+            if path.lower().endswith(ENDINGS):
+                media_type = ASSET_TYPES["svg"] if path.lower().endswith(".svg") else "application/xml"
+                return made(media_type, lambda: inert(read_bytes(site.settings.origin.root, path), path))
+            return File(path)
+        return None
+
+    @staticmethod
+    def is_rendered(page: Page) -> bool:
+        return page.is_ours and page.visibility is not Visibility.REDIRECT
+
+    def text(self, page: Page, *, thorough: bool = False) -> "Text | None":
+        from ..render.page.text import render_text
+        from ..sources.markdown.read import read_source
+
+        if page.is_generated:
+            return None
+        record = page.record
+        data = self.read_source(record) if self.read_source else read_source(self.site.settings.origin.root, record)
+        return render_text(self.links, page, data, self.frame(page.language).language.gettext, thorough=thorough)
+
+    def read_ahead(self, urls: Iterable[str]) -> None:
+        """Render the text of pages that are about to be asked for. A fault is left for then."""
+        for url in urls:
+            if (page := self.site.pages.get(url)) and self.is_rendered(page):
+                with suppress(Failure):
+                    self._texts[url] = self.text(page)
+
+    def page_inputs(self, page: Page) -> object:
+        return self.inputs_by_language(page.language).of(page)
+
+    def inputs_by_language(self, language: str) -> PageInputs:
+        if language not in self._page_inputs:
+            layout = partial(self.layout, language)
+            self._page_inputs[language] = PageInputs(self.site, self.frame(language), self.sitemaps, layout)
+        return self._page_inputs[language]
+
+    def render_page(self, page: Page) -> Rendered:
+        from ..render.page.html import content_page
+
+        text = self._texts.pop(page.url, None) or self.text(page)
+        layout = self.layout(page.language) if page.children else None
+        data = content_page(
+            self.site,
+            self.frame(page.language),
+            layout,
+            page,
+            self.inputs_by_language(page.language).others.of(page),
+            text.body if text else None,
+            self.sitemaps.alternates(page),
+        )
+        return Rendered(data, text.problems, text.lookups) if text else Rendered(data)
+
+    @cached_property
+    def not_found_urls(self) -> dict[str, str]:
+        return not_found_urls(self.site)
+
+    def page_shown_at(self, url: str) -> Page | None:
+        """The page whose text is shown at an address."""
+        language = self.not_found_urls.get(url)
+        return not_found_source(self.site, language) if language else self.site.pages.get(url)
+
+    def render_not_found(self, url: str) -> Rendered:
+        from ..render.page.html import not_found_page
+
+        page, frame = self.page_shown_at(url), self.frame(self.not_found_urls[url])
+        text = self.text(page) if page else None
+        others = [other for other in self.not_found_urls if other not in (url, NOT_FOUND)]
+        return Rendered(not_found_page(frame, page, text.body if text else None, others))
+
+    @cached_property
+    def links(self) -> "Links":
+        from ..tree.links import Links
+
+        return Links(self.site)
