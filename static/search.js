@@ -70,6 +70,12 @@ document.addEventListener("pointerdown", ({ target }) => {
   for (const menu of document.querySelectorAll(".twinmap .languages[open]")) menu.open = menu.contains(target);
 });
 
+// The other language's map page opens at the same section.
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest?.(".twinmap .languages [data-anchor]");
+  if (link) link.hash = link.dataset.anchor;
+}, true);
+
 // Some themes swap a page's content without loading it anew, and a module then does not run a second time.
 addEventListener("popstate", () => (cameBack = true));
 addEventListener("click", () => (cameBack = false), true);

@@ -99,9 +99,9 @@ def _is_readable(head: bytes, log: Log) -> bool:
     if declared and declared[1].lower() != b"utf-8":
         message = f"the declared encoding is {quoted(declared[1].decode())}"
         log.error("encoding", head.count(b"\n", 0, declared.end()) + 1, message, "declare and save it as UTF-8")
-    if (stylesheet := head.find(b"<?xml-stylesheet")) >= 0:
+    if stylesheet := re.search(rb"<\?xml-stylesheet(?![^<>]*text/css)", head):
         message = "Chrome is dropping XSLT, so this stylesheet will stop working"
-        log.warning("stylesheet", head.count(b"\n", 0, stylesheet) + 1, message, "give people an HTML site map")
+        log.warning("stylesheet", head.count(b"\n", 0, stylesheet.start()) + 1, message, "give people an HTML site map")
     return True
 
 

@@ -33,6 +33,7 @@ class Version(Struct, frozen=True, gc=False):
     name: str
     tag: str
     href: str
+    anchor: str = ""  # kept apart, so that a crawler which follows hreflang finds one address for a map page
 
 
 class Trail(Struct, frozen=True):
@@ -101,7 +102,7 @@ class Frame:
 
     def versions(self, hrefs: Mapping[str, str]) -> list[Version]:
         """The other languages, given where each one leads."""
-        return [Version(*self.choices[code], href) for code, href in hrefs.items() if code != self.code]
+        return [Version(*self.choices[code], *href.split("#", 1)) for code, href in hrefs.items() if code != self.code]
 
     def trail(self, links: Sequence[Link], beside: Sequence[Link | None] = ()) -> Trail:
         linked = [link for link in links if link.href]

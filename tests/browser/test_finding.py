@@ -101,6 +101,6 @@ def test_the_index_is_fetched_on_first_use_and_again_after_a_failure(visit):
 
 def test_the_language_switcher_leads_to_the_same_page(visit):
     tab = visit("/science/optics/two/waves/", java_script_enabled=False)
-    tab.locator("summary").click()
+    tab.locator(".languages summary").click()
     tab.get_by_role("link", name="Русский").click()
     expect(tab.locator("h1")).to_have_text("Интерференция")

@@ -87,6 +87,7 @@ def test_names_are_in_the_order_of_the_languages_alphabet(site, code, names):
 
 
 def test_a_map_pages_language_menu_leads_to_the_same_section(site):
-    files = section("a", 80) | section("b", 80) | {"b/0.ru.md": "# Б", "c.de.md": "# C"}
+    files = section("a", 80) | section("b", 80)
+    files |= {name.replace(".md", ".ru.md"): text for name, text in files.items()} | {"c.de.md": "# C"}
     built = site(files, 'languages = ["en", "ru", "de"]').build()
-    assert built.html("/map/b/").xpath("body//a[@hreflang]/@href") == ["/map/ru/#b/", "/map/de/"]
+    assert built.html("/map/b/").xpath("body//a[@hreflang]/@href") == ["/map/ru/b/", "/map/de/"]
