@@ -16,6 +16,21 @@ from serving import get, running, settle
 from sites import BASE_URL, make_site
 
 
+def text_delays(site: Path, port: int, url: str) -> list[float]:
+    """From the save of a new paragraph until the page has been fetched with it."""
+    file, times = site / f"content{url.rstrip('/')}.md", []
+    text = file.read_text()
+    for number in range(10):
+        start = time.perf_counter()
+        file.write_text(f"{text}\n\nSave number {number}.\n")
+        while f"Save number {number}.".encode() not in get(port, url):
+            assert time.perf_counter() < start + 30, "the save never showed"
+            time.sleep(0.002)
+        times.append(time.perf_counter() - start)
+        time.sleep(1)
+    return times[1:]
+
+
 def delays(site: Path, port: int, name: str, is_new: bool) -> list[float]:
     """From the save until the page, /map and the sitemap that lists the page have all been fetched changed."""
     times, sitemap = [], ""
@@ -53,6 +68,7 @@ def measure(site: Path, urls: list[str]) -> None:
     with running(site) as (port, process):
         ready = time.perf_counter() - start
         settle(process)
+        text = text_delays(site, port, urls[-1])
         edit, new = delays(site, port, "edited", False), delays(site, port, "added", True)
         memory = [megabytes(process)]
         start = time.perf_counter()
@@ -64,15 +80,14 @@ def measure(site: Path, urls: list[str]) -> None:
                     assert response.read() and response.status == 200, url
                 memory.append(megabytes(process))
         pace = round(len(urls) / (time.perf_counter() - start))
-        saves = (f"{statistics.median(times):.2f} (worst {max(times):.2f})" for times in (edit, new))
+        saves = (f"{statistics.median(times):.3f} (worst {max(times):.2f})" for times in (text, edit, new))
         row(f"{len(urls):,}", ready, *saves, pace, ", ".join(map(str, memory)))
 
 
 if __name__ == "__main__":
-    row(
-        "Pages", "Start, s", "Edit, s", "New page, s", "First visits a second", "MB before, half through, after a crawl"
-    )
-    row(*["---"] * 6)
-    for pages in map(int, sys.argv[1:] or (10_000, 100_000)):
+    saves = "New text, s", "New title, s", "New page, s"
+    row("Pages", "Start, s", *saves, "First visits a second", "MB before, half through, after a crawl")
+    row(*["---"] * 7)
+    for pages in map(int, sys.argv[1:] or (1_000, 10_000, 100_000)):
         with tempfile.TemporaryDirectory() as folder:
             measure(Path(folder), make_site(Path(folder), pages))

@@ -105,7 +105,7 @@ def test_the_preview_shows_drafts_marked_and_problems_as_text(site, serve):
 def test_the_preview_reloads_the_browser_on_a_save(site, serve):
     from playwright.sync_api import Error, expect, sync_playwright
 
-    folder = site(FILES)
+    folder = site(FILES | {"_index.md": "# Home\n\n[A link](/draft/)"})
     server = serve(folder, "--preview")
     with sync_playwright() as playwright:
         try:
@@ -114,8 +114,10 @@ def test_the_preview_reloads_the_browser_on_a_save(site, serve):
             pytest.skip("Chromium is not installed")
         complaints = []
         tab.on("console", lambda message: complaints.append(message.text))
+        tab.goto(server.url)
+        expect(tab.locator(".twinmap-unpublished")).to_have_text(["A link"])
         tab.goto(f"{server.url}/map")
-        expect(tab.locator(".twinmap-unpublished")).to_have_count(1)
+        expect(tab.locator(".draft, .twinmap-unpublished")).to_have_count(1)
         folder.write({"a.md": "# Fresh title"})
         expect(tab.locator("main")).to_contain_text("Fresh title", timeout=30_000)
         assert complaints == []
