@@ -39,7 +39,6 @@ def encode_external(url: str) -> str:
     return quote(re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", url), safe="%/:?#[]@!$&()*+,;=")
 
 
-@lru_cache(maxsize=256)
 def plain_origin(url: str) -> str:
     """The scheme and host in one spelling: lower case, Punycode and no default port. Raises ValueError."""
     parts = urlsplit(url)
@@ -56,13 +55,17 @@ def plain_origin(url: str) -> str:
 
 def with_plain_origin(url: str, base: str) -> str:
     """A web address with its origin spelt as `base_url` would be, and with the scheme of `base` if it has none."""
-    if not (origin := ORIGIN(url)) or "@" in origin[0]:
-        return url
-    scheme = base[: base.find("/")] if url[0] == "/" else ""
+    origin = ORIGIN(url)
+    return respelt_origin(origin[0], base) + url[origin.end() :] if origin else url
+
+
+@lru_cache(maxsize=256)
+def respelt_origin(origin: str, base: str) -> str:
+    scheme = base[: base.find("/")] if origin[0] == "/" else ""
     try:
-        return plain_origin(scheme + unquote(origin[0])) + url[origin.end() :]
+        return origin if "@" in origin else plain_origin(scheme + unquote(origin))
     except ValueError:
-        return url
+        return origin
 
 
 def file_of(url: str) -> str:

@@ -1,10 +1,10 @@
 """Plans the sitemap files, so that an edit changes as few as can be, and writes them."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from operator import attrgetter
+from itertools import compress
+from operator import attrgetter, not_
 
 from xxhash import xxh3_64_intdigest
 
@@ -76,23 +76,20 @@ class Sitemaps:
 
     def split(self, entries: list[SitemapEntry]) -> Iterator[tuple[str, list[SitemapEntry]]]:
         """A file that is too large is split by the next bit of each address's hash, so no other file moves."""
-        hashes = list(map(xxh3_64_intdigest, map(str.encode, map(HREF, entries))))
-        order = sorted(range(len(entries)), key=hashes.__getitem__)
+        # By address, so that reordering pages changes no file. Reading order is nearly that, and sorts fast.
+        entries.sort(key=HREF)
+        return self.halved(entries, list(map(xxh3_64_intdigest, map(str.encode, map(HREF, entries)))), "")
 
-        def halved(start: int, end: int, bits: str) -> Iterator[tuple[str, list[SitemapEntry]]]:
-            if end - start <= self.site.settings.sitemap.urls_per_file or len(bits) == 64:
-                # By address, so that reordering pages changes no file. Reading order is nearly that, and sorts fast.
-                part = sorted(map(entries.__getitem__, sorted(order[start:end])), key=HREF)
-                if self.fits(part) or len(bits) == 64:
-                    yield from [(bits, part)] if part else []
-                    return
-            middle = bisect_left(order, int(f"{bits}1".ljust(64, "0"), 2), start, end, key=hashes.__getitem__)
-            yield from halved(start, middle, f"{bits}0")
-            yield from halved(middle, end, f"{bits}1")
-
-        yield from halved(0, len(entries), "")
-        hashes.clear()  # halved refers to itself, so what it holds would wait for the collector
-        order.clear()
+    def halved(
+        self, part: list[SitemapEntry], hashes: list[int], bits: str
+    ) -> Iterator[tuple[str, list[SitemapEntry]]]:
+        if len(bits) == 64 or (len(part) <= self.site.settings.sitemap.urls_per_file and self.fits(part)):
+            yield from [(bits, part)] if part else []
+            return
+        middle = int(f"{bits}1".ljust(64, "0"), 2)
+        is_low = [number < middle for number in hashes]
+        for bit, chosen in (("0", is_low), ("1", list(map(not_, is_low)))):
+            yield from self.halved(list(compress(part, chosen)), list(compress(hashes, chosen)), bits + bit)
 
     def fits(self, entries: list[SitemapEntry]) -> bool:
         if len(entries) < 2 or most_bytes(self.base, entries) <= MAX_BYTES:
