@@ -118,8 +118,9 @@ export class SearchBox {
     const count = this.list.children.length;
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       event.preventDefault();
-      if (!count) this.update();
-      else this.choose(event.key === "ArrowDown" ? (this.chosen + 1) % count : (Math.max(this.chosen, 0) + count - 1) % count);
+      const next = event.key === "ArrowDown" ? this.chosen + 1 : Math.max(this.chosen, 0) + count - 1;
+      if (count) this.choose(next % count);
+      else this.update();
     } else if (event.key === "Escape" && this.status.textContent) {
       event.preventDefault(); // a second Escape clears the box
       this.close();

@@ -3,7 +3,7 @@
 import { Grammar, wordsOf } from "./search-words.js";
 
 const FIRST_DIGIT = 48;
-const MOST_AT_ONCE = 2000; // pages. With more, the first answer comes from the titles while the rest is on its way
+const MOST_AT_ONCE = 2000; // pages. With more, the titles answer while the rest is on its way
 const MOST_FILES = { titles: 2, descriptions: 1 }; // for the words that begin with what is typed
 
 // A field that is all in memory.
@@ -113,7 +113,8 @@ class Index {
   }
 
   async fetchRest() {
-    const [texts, headings] = await Promise.all([this.allFiles("texts"), this.hasHeadings ? this.allFiles("headings") : []]);
+    const asked = [this.allFiles("texts"), this.hasHeadings ? this.allFiles("headings") : []];
+    const [texts, headings] = await Promise.all(asked);
     return { texts: texts.flat(), pagesHeadings: headings.flat() };
   }
 

@@ -42,7 +42,8 @@ export function matchOption({ title, number, href, description, heading, trail }
   const isMatch = (word) => marks.has(word);
   if (description && !heading && !wordsOf(title).some(isMatch)) {
     const pieces = description.split(" "), at = pieces.findIndex((piece) => wordsOf(piece).some(isMatch));
-    if (at >= 0) link.append(marked("small", (at > 3 ? "… " : "") + pieces.slice(at > 3 ? at - 3 : 0).join(" "), marks));
+    const shown = at > 3 ? ["…", ...pieces.slice(at - 3)] : pieces;
+    if (at >= 0) link.append(marked("small", shown.join(" "), marks));
   }
   return link;
 }

@@ -63,14 +63,16 @@ class Ranking {
       }
       const isPage = at < index.pageCount, filled = Math.min(letters / (index.lengths[at] + 1), 1);
       if (index.unlinked.has(at) || (!own && !isPage) || (lacking && (filled < 0.6 || !isPage))) continue;
-      const points = (own + (own ? above : above / 4)) / terms.length + filled * (isPage ? FILLED.page : FILLED.heading);
-      const page = index.pageOf(at), score = points * weight;
+      const points = (own + (own ? above : above / 4)) / terms.length;
+      const page = index.pageOf(at), score = (points + filled * (isPage ? FILLED.page : FILLED.heading)) * weight;
       if (score > (this.best.get(page)?.score ?? 0)) this.best.set(page, { at, score });
       this.hasTitle ||= isPage && filled > 0;
     }
     for (const { typed, matches, isCut } of terms) {
       this.isCut ||= isCut;
-      for (const { word, sure } of matches) this.marks.set(word, [SURE.start, SURE.inside].includes(sure) ? typed : word);
+      for (const { word, sure } of matches) {
+        this.marks.set(word, sure === SURE.start || sure === SURE.inside ? typed : word);
+      }
     }
   }
 
@@ -129,7 +131,8 @@ export async function search(index, query) {
       for (const other of await ranking.respaced(words)) await ranking.add(other, { weight: RESPACED });
     }
     // These two come after all that was found as typed.
-    if (index.isWhole ? !ranking.hasTitle : !ranking.best.size) await ranking.add(words, { doubting: true, weight: 0.02 });
+    const isDoubtful = index.isWhole ? !ranking.hasTitle : !ranking.best.size;
+    if (isDoubtful) await ranking.add(words, { doubting: true, weight: 0.02 });
     const telling = words.filter((word) => !index.grammar.fillers.has(word)).length;
     if (!ranking.best.size && telling > 1) await ranking.add(words, { mayLack: Math.floor(telling / 2) });
   }

@@ -49,7 +49,8 @@ async function guessed(typed, field, index, withSlips) {
   }
   if (index.isWhole) return { matches };
   matches.sort((one, other) => other.sure - one.sure || one.word.length - other.word.length);
-  return { matches: matches.slice(0, UNSPACED.test(typed) ? 4 * MOST_FETCHED : MOST_FETCHED), isCut: matches.length > MOST_FETCHED };
+  const most = UNSPACED.test(typed) ? 4 * MOST_FETCHED : MOST_FETCHED;
+  return { matches: matches.slice(0, most), isCut: matches.length > most };
 }
 
 // A word that the site has is taken as meant. `doubting` looks for slips in it all the same, among the titles.

@@ -79,7 +79,8 @@ export class Grammar {
 // It gives null once the first `needed` letters typed are more than `most` slips away. The table is reused.
 export function slipCounter(typed, most, needed = typed.length) {
   const width = typed.length + most;
-  const table = Array.from({ length: typed.length + 1 }, (_, i) => Int16Array.from({ length: width + 1 }, (_, j) => i + j));
+  const newRow = (_, i) => Int16Array.from({ length: width + 1 }, (_, j) => i + j);
+  const table = Array.from({ length: typed.length + 1 }, newRow);
   return (word) => {
     const last = Math.min(word.length, width);
     for (let i = 1; i <= typed.length; i++) {
