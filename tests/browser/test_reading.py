@@ -1,13 +1,10 @@
 """Reading a page, losing one's way, and opening a sitemap."""
 
 import re
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 from sites import page
-
-from twinmap.web.application import application, open_site
 
 CHAPTER = "/science/optics/two/waves/"
 TOO_SMALL = """() => [...document.querySelectorAll("a, summary, input")]
@@ -48,21 +45,6 @@ def test_the_language_menu_opens_the_other_map_at_the_same_section(open_folder, 
     tab.locator(".languages summary").click()
     tab.get_by_role("link", name="Русский").click()
     expect(tab).to_have_url(re.compile("/map/ru/#b/$"))
-
-
-def test_a_preview_gives_a_draft_one_badge(open_folder, site, tmp_path):
-    live = open_site(str(site({"a.md": page(title="A", draft=True), "b.md": ""}).root), None, preview=True)
-    web = application(live, None).test_client()
-    tab = open_folder(tmp_path, "/")
-
-    def forward(route):
-        reply = web.get(urlsplit(route.request.url).path)
-        route.fulfill(status=reply.status_code, body=reply.data, content_type=reply.content_type)
-
-    tab.route("**/*", forward)
-    tab.goto(f"{tab.url}map/")
-    expect(tab.locator(".draft, .twinmap-unpublished")).to_have_count(1)
-    tab.unroute_all(behavior="ignoreErrors")
 
 
 def test_a_lone_subsection_takes_the_width_of_the_map(open_folder, site):

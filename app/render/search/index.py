@@ -11,7 +11,7 @@ from ...model.site import Page
 from .words import WordFiles, invert, length_digits, positions, width_for
 
 SEARCH_INDEX = "search.json"
-MOST_HEADED = 5_000  # pages. Reading the headings takes longer than all the rest of making the maps
+MOST_HEADED = 5_000  # pages. Reading the headings adds about 60% to making the maps
 MOST_WHOLE = 15_000  # pages, whose titles come to about 250 kB gzipped. Listing the words adds 6% to making the maps
 BLOCK = 256  # entries in a file of pages: 30 such files, for 30 matches, come to about 150 kB gzipped
 ENTRIES_A_FILE = {"titles": 2_000, "descriptions": 750}  # for a file of words of about 25 kB gzipped
