@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
@@ -22,6 +23,7 @@ from ..model.settings import Settings
 from ..model.site import Options, Site
 from ..model.urls import file_of
 from ..outputs import Outputs
+from ..render.search.index import MOST_HEADED, MOST_WHOLE
 from ..render.sitemap.robots import robots_notes
 from ..render.theme import MAP_TEMPLATES, PAGE_TEMPLATES, Theme
 from ..sources.robots import read_foreign_rules
@@ -32,7 +34,7 @@ from .stage import BATCH, Batch, Job, Staging, Written, stage
 
 PAGES_A_JOB = 200
 PAGES_WORTH_WORKERS = 50
-PAGES_WORTH_A_MAP_WORKER = 200
+PAGES_WORTH_MAP_WORKERS = 200
 
 
 class Built(Struct, frozen=True):
@@ -109,7 +111,7 @@ def write_site(site: Site, theme: Theme, may: Permissions, advance: Advance | No
         removed = publish(out, folder, digests, staged.replaces, may)
         memory.save(notes)
         left = departures(outputs, out)
-    map_pages = sum(url.endswith("/") and url.startswith(site.settings.map.path) for url in staged.planned)
+    map_pages = sum(url.startswith(site.settings.map.path) and url.endswith("/") for url in urls)
     return Built(outputs, map_pages, len(staged.replaces), len(notes) - len(staged.replaces), removed, problems, left)
 
 
@@ -173,17 +175,27 @@ def staging_folder(out: Path) -> Iterator[Path]:
                         out.rmdir()
 
 
+def plan_jobs(outputs: Outputs) -> tuple[list[Job], list[Job]]:
+    """The jobs for this process, and those for the workers."""
+    size, maps_only = len(outputs.site.pages), outputs.site.options.maps_only
+    own: list[Job] = [Outputs.crawler_urls]  # the departures need the sitemaps' plan too
+    jobs: list[Job] = []
+    if size <= MOST_WHOLE:  # planning is quick, and each file can be made alone
+        jobs += batches(list(outputs.search_urls()), 3 if size <= MOST_HEADED else 40) + batches(
+            list(outputs.map_page_urls()), 20
+        )
+    else:  # each worker ends up with its own copy of the Site, 130 MB at 100,000 pages, so the maps alone get one
+        jobs.append(Outputs.map_page_urls)
+        (own if maps_only else jobs).append(Outputs.search_urls)
+    if not maps_only:
+        jobs += batches(list(outputs.page_urls()), min(size // 16 + 40, PAGES_A_JOB))
+    is_small = size < (PAGES_WORTH_MAP_WORKERS if maps_only else PAGES_WORTH_WORKERS)
+    return (own + jobs, []) if is_small else (own, jobs)
+
+
 def stage_all(staging: Staging, advance: Advance | None) -> tuple[list[str], Batch]:
     """Gives every address, and what was staged for those that are stale."""
-    outputs = staging.outputs
-    pages = [] if outputs.site.options.maps_only else list(outputs.page_urls())
-    own: list[Job] = [Outputs.crawler_urls]  # planned here, where the departures need it too
-    jobs: list[Job] = [Outputs.map_page_urls]
-    # Each worker ends up with its own copy of the Site, so the maps alone get only one: 130 MB at 100,000 pages.
-    (jobs if pages else own).append(Outputs.search_urls)
-    jobs += batches(pages, min(len(pages) // 16 + 40, PAGES_A_JOB))
-    if len(outputs.site.pages) < (PAGES_WORTH_WORKERS if pages else PAGES_WORTH_A_MAP_WORKER):
-        own, jobs = own + jobs, []
+    own, jobs = plan_jobs(staging.outputs)
     staging.memory.addresses  # noqa: B018  # once, for all the workers
     staged = Batch()
     for done, batch in enumerate(map(BATCH.decode, spread(stage, staging, jobs, own)), 1):
@@ -193,4 +205,4 @@ def stage_all(staging: Staging, advance: Advance | None) -> tuple[list[str], Bat
         staged.problems.extend(batch.problems)
         if advance:
             advance("Writing", done, len(own) + len(jobs))
-    return [*staged.planned, *pages], staged
+    return [*staged.planned, *chain.from_iterable(job for job in (*own, *jobs) if not callable(job))], staged

@@ -87,14 +87,18 @@ class Outputs(MapOutputs):
     def is_rendered(page: Page) -> bool:
         return page.is_ours and page.visibility is not Visibility.REDIRECT
 
+    @cached_property
+    def source_of(self) -> "ReadSource":
+        from ..sources.markdown.read import read_source
+
+        return self.read_source or partial(read_source, self.site.settings.origin.root)
+
     def text(self, page: Page, *, thorough: bool = False) -> "Text | None":
         from ..render.page.text import render_text
-        from ..sources.markdown.read import read_source
 
         if page.is_generated:
             return None
-        record = page.record
-        data = self.read_source(record) if self.read_source else read_source(self.site.settings.origin.root, record)
+        data = self.source_of(page.record)
         return render_text(self.links, page, data, self.frame(page.language).language.gettext, thorough=thorough)
 
     def read_ahead(self, urls: Iterable[str]) -> None:
