@@ -61,11 +61,13 @@ def compare(scratch: Path, pages: int) -> None:
     report("edit, s", seconds([*ours, "--maps-only"], edit), seconds(maps, edit))
     clean()
     report("maps, MB", megabytes([*ours, "--maps-only"]), megabytes(maps))
-    report("pages, s", seconds(ours, clean), seconds(whole, clean))
+    theirs = seconds(whole, clean)
+    report("pages, s", seconds(ours, clean), theirs)
+    report("rebuild, s", seconds(ours, edit), theirs)  # Hugo keeps nothing between builds
 
 
 if __name__ == "__main__":
     row("Job", "Pages", "Twinmap", "Hugo", "Ratio")
-    for size in map(int, sys.argv[1:] or (10_000, 100_000)):
+    for size in map(int, sys.argv[1:] or (1_000, 10_000, 100_000)):
         with TemporaryDirectory() as folder:
             compare(Path(folder), size)

@@ -12,6 +12,10 @@ def times(site: Path, page: str, runs: int) -> dict[str, float]:
     out = site.with_name(f"{site.name}-out")
     build = [TWINMAP, "build", site, "-o", out, "--base-url", BASE_URL]
 
+    state = site.with_name(f"{site.name}-state")
+    state.mkdir()
+    add_maps = [TWINMAP, "map", out, "--site", state, "--base-url", BASE_URL, "--force"]
+
     def clean() -> None:
         remove(out, site / ".twinmap")
 
@@ -19,10 +23,13 @@ def times(site: Path, page: str, runs: int) -> dict[str, float]:
         "build --maps-only": seconds([*build, "--maps-only"], clean, runs),
         "build": seconds(build, clean, runs),
         "build, again": seconds(build, runs=runs),
-        "check": seconds([TWINMAP, "check", site], runs=runs),
+        "check": seconds([TWINMAP, "check", site], lambda: remove(site / ".twinmap"), runs),
+        "check, again": seconds([TWINMAP, "check", site], runs=runs),
         "explain": seconds([TWINMAP, "explain", page, "--site", site], runs=runs),
         "submit --dry-run": seconds([TWINMAP, "submit", site, "--dry-run", "--base-url", BASE_URL], runs=runs),
         "audit of the built folder": seconds([TWINMAP, "audit", out], runs=runs),
+        "map of the built folder": seconds(add_maps, lambda: remove(state / ".twinmap"), runs),
+        "map, again": seconds(add_maps, runs=runs),
     }
 
 
