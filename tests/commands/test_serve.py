@@ -121,7 +121,9 @@ def test_the_preview_reloads_the_browser_on_a_save(site, serve):
         folder.write({"a.md": "# Fresh title"})
         expect(tab.locator("main")).to_contain_text("Fresh title", timeout=30_000)
         assert complaints == []
-        tab.goto(f"{server.url}/a/")
+        tab = tab.context.browser.new_page()  # the first may reload once more, for the page's new date
+        tab.goto(f"{server.url}/a/", wait_until="commit")
+        expect(tab.locator("main")).to_contain_text("Fresh title")
         site({"a.md": "# After the move"}, '[map]\npath = "/contents/"')
         expect(tab.locator("main")).to_contain_text("After the move", timeout=30_000)
 
