@@ -181,9 +181,8 @@ def plan_jobs(outputs: Outputs) -> tuple[list[Job], list[Job]]:
     own: list[Job] = [Outputs.crawler_urls]  # the departures need the sitemaps' plan too
     jobs: list[Job] = []
     if size <= MOST_WHOLE:  # planning is quick, and each file can be made alone
-        jobs += batches(list(outputs.search_urls()), 3 if size <= MOST_HEADED else 40) + batches(
-            list(outputs.map_page_urls()), 20
-        )
+        jobs += batches(list(outputs.search_urls()), 3 if size <= MOST_HEADED else 40)
+        jobs += batches(list(outputs.map_page_urls()), 20)
     else:  # each worker ends up with its own copy of the Site, 130 MB at 100,000 pages, so the maps alone get one
         jobs.append(Outputs.map_page_urls)
         (own if maps_only else jobs).append(Outputs.search_urls)

@@ -8,6 +8,14 @@ def stamp_of(stat: os.stat_result) -> int:
     return hash((stat.st_size, stat.st_mtime_ns, ctime_of(stat)))
 
 
+def stamp_now(file: str) -> int:
+    """0 for a file that cannot be looked at."""
+    try:
+        return stamp_of(os.stat(file))
+    except OSError:
+        return 0
+
+
 def ctime_of(stat: os.stat_result) -> int:
     """On Windows, when the file was made. From Python 3.12, `fstat` and `stat` disagree there on st_ctime."""
     if sys.platform == "win32":

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..disk.stamps import stamp_now
 from ..importers import apply_rules
 from ..lastmod.changes import Changes, find_changes, needs_date
 from ..model.content import Content, Listing
@@ -15,7 +16,7 @@ from ..model.records import Record
 from ..model.settings import Settings
 from ..model.site import Options, Page, Site
 from ..sources.markdown.cache import ScanCache
-from ..sources.markdown.scan import UNREAD, Scan, scan, stamp_now
+from ..sources.markdown.scan import UNREAD, Scan, scan
 from ..sources.outline import read_outlines
 from ..sources.robots import read_rules
 from ..sources.walk import walk

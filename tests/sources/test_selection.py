@@ -194,9 +194,10 @@ def test_explain_and_submit_give_the_same_answer_as_the_maps(built_folder):
 
 
 def test_only_changed_files_are_parsed_again(built_folder, monkeypatch):
+    from twinmap.disk.stamps import stamp_of
     from twinmap.sources.html import scan
 
-    monkeypatch.setattr(scan, "settled_stamp", lambda stat, now: scan.stamp_of(stat))
+    monkeypatch.setattr(scan, "settled_stamp", lambda stat, now: stamp_of(stat))
     folder, read, real = built_folder(PAGES), [], scan.read_page
     for _ in range(2):
         folder.map()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec import msgpack
 
 from ...disk.read import read_file
-from ...disk.stamps import settled_stamp, stamp_of
+from ...disk.stamps import settled_stamp, stamp_now
 from ...disk.state import load_cache, save_cache
 from ...model.problems import Failure
 from ...workers import Advance, batches, spread
@@ -23,7 +23,7 @@ def scan_html(folder: str, state: str, zone: str, advance: Advance | None = None
     key = os.fsencode(folder), zone
     known = {page.file: page for part in load_cache(state, "html", key, list[HtmlPage]) for page in part}
     pages = {file: known.get(file) or HtmlPage(file) for file in html_files(folder)}
-    stale = [file for file, page in pages.items() if not page.stamp or page.stamp != stamp_at(f"{folder}/{file}")]
+    stale = [file for file, page in pages.items() if not page.stamp or page.stamp != stamp_now(f"{folder}/{file}")]
     has_changed = bool(stale) or len(pages) != len(known)
     del known
     jobs = batches(stale, BATCH)
@@ -34,13 +34,6 @@ def scan_html(folder: str, state: str, zone: str, advance: Advance | None = None
     if has_changed and pages:
         save_cache(state, "html", key, batches(list(pages.values()), 500))
     return pages
-
-
-def stamp_at(path: str) -> int:
-    try:
-        return stamp_of(os.stat(path))
-    except OSError:
-        return 0
 
 
 def read_batch(shared: tuple[str, str], files: Sequence[str]) -> bytes:

@@ -9,7 +9,7 @@ from msgspec import Struct, msgpack
 from msgspec.structs import force_setattr, replace
 
 from ...disk.read import read_file
-from ...disk.stamps import settled_stamp, stamp_of
+from ...disk.stamps import settled_stamp, stamp_now
 from ...model.content import Listing
 from ...model.dates import Clock
 from ...model.problems import Failure
@@ -81,13 +81,6 @@ def with_shared_dates(record: Record) -> Record:
     force_setattr(record.placement, "date", intern(record.placement.date))
     force_setattr(record.label, "lastmod", intern(record.label.lastmod))
     return record
-
-
-def stamp_now(file: str) -> int:
-    try:
-        return stamp_of(os.stat(file))
-    except OSError:
-        return 0
 
 
 def read_batch(shared: tuple[Settings, Clock], paths: Sequence[str]) -> bytes:
