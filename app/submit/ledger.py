@@ -10,7 +10,9 @@ from ..model.settings import Settings
 
 FORMAT = 1
 NAME = f"{FOLDER}/submitted.json"
-UNCONFIRMED = ""  # the mark of an address that may or may not have been taken. No page has it, so it is sent again
+# The marks of an address that may or may not have been taken. No page has them, so it is sent again.
+UNCONFIRMED = ""
+UNCONFIRMED_CHANGE = "?"  # an earlier version was accepted, so it is still "changed" and not "added"
 REMEDY = "restore it from a backup, or delete it to send every URL again"
 
 
@@ -28,7 +30,8 @@ class Ledger:
     def accept(self, hrefs: Iterable[str], current: Mapping[str, str], *, is_final: bool) -> None:
         for href in hrefs:
             if not is_final:
-                self.accepted[href] = UNCONFIRMED
+                is_change = href in current and self.accepted.get(href)
+                self.accepted[href] = UNCONFIRMED_CHANGE if is_change else UNCONFIRMED
             elif href in current:
                 self.accepted[href] = current[href]
             else:

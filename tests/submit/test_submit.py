@@ -116,6 +116,15 @@ def test_what_got_a_202_is_sent_again_until_it_gets_a_200(make, mock, sent):
     assert [sent(folder) for _ in range(3)] == [EVERYTHING, EVERYTHING, set()]
 
 
+def test_a_change_that_got_a_202_is_still_called_a_change(make, mock, sent):
+    folder = make()
+    sent(folder)
+    (folder.root / "content/s/a.md").write_text((folder.root / "content/s/a.md").read_text() + "\n\nMore.")
+    mock.answers = [(202, {})]
+    sent(folder)
+    assert run("submit", folder.root, "--dry-run").output.endswith(": 1 changed.\n")
+
+
 def test_the_proxy_variables_are_honoured(site, mock, sent, monkeypatch):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
