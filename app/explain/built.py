@@ -4,15 +4,16 @@ import os
 from urllib.parse import urlsplit
 
 from ..check.spelling import Paths
-from ..disk.paths import relative
+from ..disk.paths import is_within, relative
 from ..load.built import BuiltSite
 from ..model.problems import Failure, error
 from ..model.site import Page
-from ..model.urls import ORIGIN, encode
+from ..model.urls import ORIGIN
 from ..model.visibility import Visibility
 from ..outputs import Outputs
 from ..sources.html.links import link_of
 from .account import Account, Fact, verdict
+from .files import account_of_generated, verdict_on_file
 from .origins import DATE_SOURCES, given_values
 from .page import CAUSES, map_page_of, sitemap_of
 
@@ -44,10 +45,14 @@ def account_of_built(folder: BuiltSite, name: str) -> Account:
 
 def file_named(folder: BuiltSite, name: str) -> str | None:
     origin, sources = folder.site.settings.origin, {source: file for file, source in folder.sources.items()}
-    for path in (os.path.realpath(name), os.path.join(origin.root, name)):
-        if os.path.isfile(path):
-            return sources.get(relative(path, origin.root)) or folder.files.at(relative(path, origin.output))
-    return None
+    path = path_named(folder, name)
+    return path and (sources.get(relative(path, origin.root)) or folder.files.at(relative(path, origin.output)))
+
+
+def path_named(folder: BuiltSite, name: str) -> str | None:
+    """The file on disk that has this name, from the current folder or the site's."""
+    paths = os.path.realpath(name), os.path.join(folder.site.settings.origin.root, name)
+    return next(filter(os.path.isfile, paths), None)
 
 
 def values_of(folder: BuiltSite, file: str, page: Page) -> list[Fact]:
@@ -62,10 +67,15 @@ def source_of(folder: BuiltSite, file: str) -> list[Fact]:
 
 def account_of_absent(folder: BuiltSite, outputs: Outputs, name: str, url: str) -> Account:
     settings = folder.site.settings
-    if own := next(filter(outputs.get, (url, f"{url}/")), None):
-        listed = sitemap_of(outputs, encode(own))
-        return Account(own, verdict(f"at {settings.base_path}{encode(own)}", "", listed, why="Twinmap generates it"))
-    if os.path.isfile(name) or os.path.isfile(os.path.join(settings.origin.root, name)):
+    path = path_named(folder, name)
+    if path and is_within(path, settings.origin.output):
+        url = f"/{relative(path, settings.origin.output)}"
+    if own := next(filter(outputs.get, (url, f"{url}/", url.removesuffix("index.html"))), None):
+        return account_of_generated(outputs, own)
+    file = os.path.abspath(settings.origin.output + url)
+    if is_within(file, settings.origin.output) and os.path.isfile(file):
+        return Account(folder.shown(url[1:]), verdict_on_file(outputs, url, "it is a file of the built folder"))
+    if path:
         why = f"no page in {folder.shown('') or '.'} is known to be built from it"
         return Account(name, verdict(why=why, remedy="run the site's generator, and name the page by its address"))
     meant = Paths(folder.addresses.values()).closest(url)

@@ -17,13 +17,16 @@ from ..load.site import Inputs
 from ..model.names import is_page
 from ..model.problems import Failure, error
 from ..model.site import Page
-from ..model.urls import encode, encode_external
+from ..model.urls import encode_external
 from ..outputs import Outputs
 from ..sources.exclusions import GIT_IGNORED, Exclusions
 from ..tree.finder import link_path
 from .account import Account, verdict
+from .files import account_of_generated, role_of, verdict_on_file
 from .origins import in_settings, keys_in
-from .page import account_of_page, sitemap_of
+from .page import account_of_page
+
+NO_MATCH = "give a page's file or address, and --site if it is another site's"
 
 
 def site_around(name: str) -> str:
@@ -44,8 +47,8 @@ class Lookup:
         self.outputs, self.inputs, self.site, self.settings = outputs, inputs, outputs.site, inputs.settings
         self.pages = [*self.site.pages.values(), *self.site.unserved.values()]
 
-    def account_of(self, name: str) -> Account:
-        """Raises Failure for a name that means nothing here."""
+    def account_of(self, name: str, no_match: str = NO_MATCH) -> Account:
+        """Raises Failure for a name that means nothing here. Its hint is `no_match` if no other name is near."""
         url = self.url_in(name)
         if "?" in name and (page := self.site.pages.get(f"{url}?{encode_external(name.partition('?')[2])}")):
             return self.of_page(page)
@@ -59,9 +62,7 @@ class Lookup:
         else:
             meant = Paths(page.url for page in self.pages if page.url).closest(url)
             meant = meant or Paths(self.inputs.scan.listing.files).closest(url)
-        hint = (
-            f"did you mean {meant}?" if meant else "give a page's file or address, and --site if it is another site's"
-        )
+        hint = f"did you mean {meant}?" if meant else no_match
         raise Failure(error("unknown", name, "the site has no such file or address", hint))
 
     def url_in(self, name: str) -> str:
@@ -96,17 +97,15 @@ class Lookup:
         site = self.site
         spellings = url, f"{url}/", url.removesuffix("index.html"), f"{url}index.html"
         for spelling in spellings:
-            if page := site.pages.get(spelling):
+            page, path = site.pages.get(spelling), site.files.get(spelling) or site.static.get(spelling)
+            if page and (page.is_ours or not path):
                 return self.of_page(page)
             if spelling in site.redirects:
                 return self.of_alias(spelling)
-            if path := site.files.get(spelling) or site.static.get(spelling):
+            if path:
                 return self.of_path(path)
             if self.outputs.get(spelling):
-                href = encode(spelling)
-                listed = sitemap_of(self.outputs, href)
-                why = "Twinmap generates it"
-                return Account(spelling, verdict(f"at {self.settings.base_path}{href}", "", listed, why=why))
+                return account_of_generated(self.outputs, spelling)
         if page := next((page for page in self.pages if page.url and page.url in spellings), None):
             return self.of_page(page)
         stem = url.rstrip("/").removesuffix(".html")
@@ -129,11 +128,7 @@ class Lookup:
         problems = [problem for problem in site.problems if f"{path}/".startswith(problem.file.rstrip("/") + "/")]
         for table, why in ((site.static, "it lies in the static folder"), (site.files, "a served page links to it")):
             if url := next((url for url, file in table.items() if file == path), None):
-                address = settings.base_url + encode(url)
-                shown_on = next((page for page, images in site.images.items() if address in images), "")
-                listed = shown_on and sitemap_of(self.outputs, encode(shown_on))
-                listed = listed and f"{listed}, as an image of {shown_on}"
-                return Account(path, verdict(f"at {settings.base_path}{encode(url)}", "", listed, why=why), problems)
+                return Account(path, verdict_on_file(self.outputs, url, why), problems)
         why, remedy = self.absence(path, is_folder)
         origin = in_settings(settings, "exclude") if "`exclude`" in why else ""
         return Account(path, verdict(why=why, origin=origin, remedy=remedy), problems)
@@ -158,6 +153,8 @@ class Lookup:
     def absence(self, path: str, is_folder: bool) -> tuple[str, str]:
         """Why a file or folder is not published, and the remedy."""
         roots = self.settings.content_folders()
+        if role := role_of(self.settings, path):
+            return f"it is {role}", ""
         if key := unset_key_for(self.settings, path):
             return f"the setting {key} is not set", f'write {key} = "{USUAL_NAMES[key]}" in {FILE}'
         if not any(f"{path}/".startswith(root) for root in roots):

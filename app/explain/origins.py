@@ -15,6 +15,7 @@ from ..model.site import Page, Site
 from ..sources.markdown.read import split_page
 from ..tree.attachments import dialect_of
 from ..tree.order import goes_by_date
+from ..tree.visibility import FIRST_DAY
 from .account import Fact
 
 DATE_SOURCES = {
@@ -119,7 +120,8 @@ def lastmod_of(changes: Changes, page: Page, keys: dict[str, str]) -> Fact:
         return Fact("lastmod", "none", "a generated listing has no date")
     if page.lastmod and page.lastmod == record.label.lastmod:
         return Fact("lastmod", page.lastmod, keys.get("lastmod", ""))
-    passed_over = f"; {keys['lastmod']} lies in the future" if "lastmod" in keys else ""
+    when = "before 1970" if record.label.lastmod < FIRST_DAY else "in the future"
+    passed_over = f"; {keys['lastmod']} lies {when}" if "lastmod" in keys else ""
     if not page.lastmod:
         return Fact("lastmod", "none", "keep the site in git with its whole history, or add lastmod:" + passed_over)
     date, source = changes.dates.get(record.path, ("", "seen"))

@@ -2,6 +2,7 @@
 
 from ..lastmod.changes import Changes
 from ..model.problems import Failure, Problem
+from ..model.settings import Settings
 from ..model.site import Page, Site
 from ..model.urls import encode
 from ..model.visibility import Visibility
@@ -25,21 +26,34 @@ CAUSES: dict[Visibility, tuple[tuple[str, ...], str]] = {
     Visibility.BUNDLED: ((), "rename index.md to _index.md, or move this file"),
     Visibility.NOT_IN_OUTLINE: ((), "add a link to it to the outline"),
 }
+# An application's entry has fields where a file has front matter. Each with the reason and the remedy.
+ENTRY_CAUSES = {
+    Visibility.NOT_IN_SITEMAP: ("its entry has sitemap=False", "remove that argument to list it"),
+    Visibility.SCHEDULED: (Visibility.SCHEDULED.value, "wait, or correct the entry's date"),
+}
 
 
 def account_of_page(outputs: Outputs, changes: Changes, page: Page) -> Account:
     site, visibility, path = outputs.site, page.visibility, page.record.path
     why, origin = cause_of(site, page)
-    served = f"at {site.settings.base_path}{page.href}" if visibility.served else ""
-    if visibility is Visibility.REDIRECT:
+    remedy = CAUSES.get(visibility, ((), ""))[1]
+    served = f"at {site.settings.base_path}{page.href}"
+    if not page.is_ours:  # its application serves it and writes its <head>, whatever the maps say
+        if has_own_cause(page):
+            (why, remedy), origin = ENTRY_CAUSES[visibility], ""
+    elif not visibility.served:
+        served = ""
+    elif visibility.noindex:
+        served += ", marked noindex"
+    elif visibility is Visibility.REDIRECT:
         served = f"as a redirect to {site.redirects.get(page.url, page.record.placement.traits.redirect_to)}"
     facts = verdict(
-        f"{served}, marked noindex" if visibility.noindex else served,
+        served,
         map_page_of(outputs, page) if visibility.on_map else "",
         sitemap_of(outputs, page.href) if visibility.in_sitemap else "",
         why=why,
         origin=origin,
-        remedy=CAUSES.get(visibility, ((), ""))[1],
+        remedy=remedy,
     )
     if visibility is not Visibility.BROKEN:
         facts += values_of(site, changes, page) if page.is_ours else given_values(site, page)
@@ -48,6 +62,14 @@ def account_of_page(outputs: Outputs, changes: Changes, page: Page) -> Account:
     return Account(
         page.url if page.is_generated and page.url else path, facts, problems + rendering_errors(outputs, page)
     )
+
+
+def has_own_cause(entry: Page) -> bool:
+    """Whether an entry's own field keeps it off a map, rather than a section or a cascade."""
+    placement = entry.record.placement
+    if entry.visibility is Visibility.SCHEDULED:
+        return bool(placement.date) and not entry.inherited.hidden
+    return entry.visibility is Visibility.NOT_IN_SITEMAP and placement.traits.switches.sitemap is False
 
 
 def rendering_errors(outputs: Outputs, page: Page) -> list[Problem]:
@@ -89,12 +111,14 @@ def cause_of(site: Site, page: Page) -> tuple[str, str]:
     if index and visibility in (above.hidden, Visibility.NOINDEX):
         return f"its section passes this down: {visibility.value}", written_in(index) or index
     origin = written_in(page.record.path)
-    if fields and not origin and above.cascades:
-        origin = cascade_above(site, page)
+    if fields and not origin:
+        origin = ", or ".join((*cascades_above(site, page), *rules_in_settings(settings, visibility)))
     return visibility.value, origin
 
 
-def cascade_above(site: Site, page: Page) -> str:
+def cascades_above(site: Site, page: Page) -> list[str]:
+    if not page.inherited.cascades:
+        return []
     indexes = (
         other.record
         for other in (*site.pages.values(), *site.unserved.values())
@@ -102,4 +126,12 @@ def cascade_above(site: Site, page: Page) -> str:
     )
     above = [index.path for index in indexes if page.record.path.startswith(index.path[: index.path.rfind("/") + 1])]
     nearest_first = sorted(above, key=lambda path: -path.count("/"))
-    return ", or ".join(keys_in(site.settings, path).get("cascades", path) for path in nearest_first)
+    return [keys_in(site.settings, path).get("cascades", path) for path in nearest_first]
+
+
+def rules_in_settings(settings: Settings, visibility: Visibility) -> list[str]:
+    """Where the settings do to many pages what front matter does to one."""
+    keys = ["cascade"] if settings.cascade else []
+    if visibility is Visibility.HEADLESS and not all(rule.render for rule in settings.url_rules):
+        keys.append("url_rules")
+    return [in_settings(settings, key) or settings.origin.file for key in keys]

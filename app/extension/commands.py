@@ -31,7 +31,8 @@ def explain(name: str) -> None:
     Context().run(host.feed.pull)
     if not host.feed.is_whole:
         raise click.ClickException("a source failed, so the maps are not known")
+    no_match = "check that a source yields this path, and that no error above leaves its entry out"
     try:
-        show_account(Lookup(host.live.snapshot.outputs, host.live.inputs).account_of(name))
+        show_account(Lookup(host.live.snapshot.outputs, host.live.inputs).account_of(name, no_match))
     except Failure as failure:
         raise click.ClickException("; ".join(f"{p.file}: {p.message} ({p.hint})" for p in failure.problems)) from None

@@ -1,6 +1,7 @@
 """`twinmap explain` says what becomes of a file or an address, why, and where that is written."""
 
 import pytest
+from html_folders import html, linked
 from sites import page, run
 
 FILES = {
@@ -37,6 +38,10 @@ def folder(site):
 def facts(folder, name):
     subject, *lines = run("explain", name, "--site", folder.root).output.splitlines()
     return {"subject": subject} | {line[:15].strip(): line[15:] for line in lines}
+
+
+def answers_in(said):
+    return " ".join(said[key].partition(",")[0] for key in ("served", "on the map", "in sitemap"))
 
 
 @pytest.mark.parametrize(
@@ -107,9 +112,69 @@ def test_each_value_names_its_file_and_line(folder):
 )
 def test_each_fate_has_its_reason(folder, name, answers, why):
     said = facts(folder, name)
-    assert " ".join(said[key].partition(",")[0] for key in ("served", "on the map", "in sitemap")) == answers
+    assert answers_in(said) == answers
     assert why in said["why"]
     assert "remedy" in said or answers != "no no no"
+
+
+@pytest.mark.parametrize(
+    ("settings", "why"),
+    [
+        ('[[cascade]]\nnoindex = true\ntarget = { path = "/a" }', "it is marked noindex  (cascade at twinmap.toml:2)"),
+        ('literal_urls = true\n[[url_rules]]\npath = "/a*"\nrender = false', "(url_rules at twinmap.toml:3)"),
+    ],
+)
+def test_a_cause_in_the_settings_is_traced_to_its_line(site, settings, why):
+    assert facts(site({"a.md": "A", "b.md": "B"}, settings), "a.md")["why"].endswith(why)
+
+
+@pytest.mark.parametrize("name", ["content/sheet.pdf", "/sheet.pdf"])
+@pytest.mark.parametrize(("lists", "answers"), [("true", "yes yes yes"), ("false", "yes no no")])
+def test_a_pdf_has_one_answer_by_its_file_and_by_its_address(site, name, lists, answers):
+    said = facts(site({"a.md": "[Sheet](sheet.pdf)", "sheet.pdf": ""}, f"list_pdfs = {lists}"), name)
+    assert answers_in(said) == answers
+    assert said.get("remedy") == (None if lists == "true" else "to list it, write list_pdfs = true in twinmap.toml")
+
+
+@pytest.mark.parametrize(
+    ("name", "why"),
+    [
+        ("twinmap.toml", "it is a settings file"),
+        ("robots.txt", "it is a source of the rules in /robots.txt"),
+        ("look.css", "it is the stylesheet, which is published as a part of Twinmap's own"),
+        ("theme/contents.html", "it is among the templates"),
+    ],
+)
+def test_a_file_that_sets_the_site_up_is_not_taken_for_misplaced_content(site, name, why):
+    files = {"a.md": "A", "../robots.txt": "", "../look.css": "", "../theme/contents.html": ""}
+    said = facts(site(files, 'stylesheet = "look.css"\ntemplates = "theme"'), name)
+    assert (said["why"], said.get("remedy")) == (why, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "answers"),
+    [
+        ("public/sheet.pdf", "yes yes yes"),
+        ("/sheet.pdf", "yes yes yes"),
+        ("public/pic.png", "yes no yes"),
+        ("/theme.css", "yes no no"),
+        ("public/robots.txt", "yes no no"),
+        ("public/map/index.html", "yes no yes"),
+        ("notes.txt", "no no no"),
+    ],
+)
+def test_a_built_folders_other_files_are_known_to_be_served(built_folder, name, answers):
+    pages = linked({"a.html": html("Alpha", '<p><a href="sheet.pdf">Sheet</a><img src="pic.png" alt="A">')})
+    files = dict.fromkeys(("sheet.pdf", "pic.png", "theme.css", "../notes.txt"), "")
+    folder = built_folder(pages | files | {"../twinmap.toml": "list_pdfs = true"})
+    folder.map()
+    assert answers_in(facts(folder, name)) == answers
+
+
+@pytest.mark.parametrize(("date", "when"), [("1960-01-01", "before 1970"), ("2990-01-01", "in the future")])
+def test_a_lastmod_that_is_passed_over_says_why(site, date, when):
+    said = facts(site({"a.md": page(lastmod=date)}), "a.md")
+    assert said["lastmod"].endswith(f"lastmod at content/a.md:2 lies {when})")
 
 
 def test_the_content_folder_stands_for_the_home_page_at_any_address(site):

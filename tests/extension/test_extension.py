@@ -302,6 +302,23 @@ def test_the_flask_command_refreshes_a_running_application(shop, until):
     assert until(lambda: "/new" in listed(web))
 
 
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("/quiet", "why its entry has sitemap=False remedy remove that argument"),
+        ("/soon", "served yes, at /soon on the map no in sitemap no why its date has not come yet remedy wait, or"),
+        ("/plans/x", "served yes, at /plans/x on the map no in sitemap no why its section passes this down"),
+        ("/inner/x", "served yes, at /inner/x on the map no"),
+        ("/elsewhere", "check that a source yields this path"),
+    ],
+)
+def test_the_flask_command_speaks_of_entries_and_not_of_front_matter(shop, site, path, expected):
+    entries = [Entry("/quiet", sitemap=False), Entry("/soon", date=date(2999, 1, 1))]
+    files = {"plans/_index.md": page(draft="true"), "inner/_index.md": page(noindex="true"), "a.md": "A"}
+    web = shop([*entries, Entry("/plans/x"), Entry("/inner/x")], site=site(files).root)
+    assert expected in " ".join(web.app.test_cli_runner().invoke(args=["twinmap", "explain", path]).output.split())
+
+
 def test_the_flask_command_explains_an_entry_and_names_the_nearest(shop):
     runner = shop([Entry("/tea", "Tea", sitemap=False)]).app.test_cli_runner()
     said = " ".join(runner.invoke(args=["twinmap", "explain", "/tea"]).output.split())
