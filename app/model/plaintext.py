@@ -16,7 +16,9 @@ _UNSPACED_PAUSE = re.compile(".*[，、；：]")
 def clean_line(text: str) -> str:
     """One line in NFC, without anything that XML forbids. Markup is left as it is."""
     if not text.isprintable() or "  " in text:
-        text = " ".join(FORBIDDEN.sub("", " ".join(text.split())).split())
+        text = " ".join(text.split())
+        if not text.isprintable():
+            text = " ".join(FORBIDDEN.sub("", text).split())
     return unicodedata.normalize("NFC", text.strip())
 
 
