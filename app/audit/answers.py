@@ -10,9 +10,12 @@ from selectolax.lexbor import LexborHTMLParser
 from xxhash import xxh3_64_intdigest
 
 from ..disk.read import MAX_FILE_BYTES
+from ..sources.html.elements import Elements
 from ..sources.html.links import PAGE_ENDINGS, link_of
 from ..sources.html.metadata import Head
-from ..sources.html.page import hrefs_of, is_our_map, language_of, parse, take_main_text
+from ..sources.html.navigation import hrefs_of
+from ..sources.html.page import is_our_map, language_of, parse
+from ..sources.html.text import take_main_text
 from .alternates import NO_ALTERNATES, Alternates
 from .document import is_html
 from .server import Halted
@@ -78,7 +81,8 @@ def _read(reply: Reply, limit: int, answer: Answer, with_text: bool) -> None:
     canonicals = [resolved(url, link) for link in CANONICAL_HEADER.findall(reply.headers.get("link", ""))]
     if data := _html_of(reply, limit):
         tree = _parse(data, reply.headers.get("content-type", ""))
-        head = Head(tree)
+        elements = Elements(tree)
+        head = Head(elements)
         base = normal(resolved(url, href)) or url if (href := head.first("<base>")) else url
         if (refresh := head.redirect) and (target := resolved(base, refresh)) != url:
             answer.redirect = target
@@ -88,10 +92,10 @@ def _read(reply: Reply, limit: int, answer: Answer, with_text: bool) -> None:
             answer.alternates = frozenset((code.lower(), resolved(base, href)) for code, href in head.alternates)
         answer.is_html, answer.is_cut, answer.is_map = True, len(data) > limit, is_our_map(tree, head)
         answer.title, answer.language = head.title, language_of(tree)
-        hrefs = hrefs_of(tree, [anchor.attrs.get("href") or "" for anchor in tree.tags("a")])
+        hrefs = hrefs_of(elements, [anchor.attrs.get("href") or "" for anchor in elements.of["a"]])
         answer.links = _links(hrefs, base, origin(url) + "/")
         if with_text and not answer.is_cut:
-            text = take_main_text(tree)
+            text = take_main_text(elements)
             answer.digest = text.digest if text.size else 0
             answer.opening = xxh3_64_intdigest("\n".join(text.paragraphs).encode()) if text.paragraphs else 0
     answer.noindex = any(map(_forbids_indexing, rules))

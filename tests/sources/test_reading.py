@@ -37,6 +37,19 @@ def test_a_page_is_read_in_its_declared_encoding_and_its_text_stays_text(built_f
     assert built_folder(linked({"a.html": old})).map().label("/a.html") == "Дроби <b> &amp;"
 
 
+@pytest.mark.parametrize("wrapper", ["div", "aside"])
+def test_headings_and_images_are_those_of_the_main_text(built_folder, wrapper):
+    body = (
+        '<section id="opened"><h2>Opens</h2><h3>Follows</h3></section><div id="late"><h2>Holds <a id="held"></a></h2>'
+        '<h2>Second</h2></div><nav><h2 id="menu">Menu</h2><img src="menu.png"></nav><img src="own.png">'
+    )
+    around = f'<h2 id="top">Theme</h2><img src="logo.png"><{wrapper}><main>'
+    images = dict.fromkeys(("menu.png", "own.png", "logo.png"), b"")
+    built = built_folder(linked({"a.html": html("A", body).replace("<main>", around)}) | images).map()
+    assert json.loads(built.text("/map/search/headings-0.json"))[1] == [["Opens", "opened"], ["Holds", "held"]]
+    assert built.entries["/a.html"].xpath(".//*[local-name()='image']/*/text()") == [f"{BASE}/own.png"]
+
+
 CRUMBS = {"@type": "BreadcrumbList", "itemListElement": [{"position": 1, "item": {"@id": f"{BASE}/parent.html"}}]}
 
 

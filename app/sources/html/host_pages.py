@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...disk.read import read_bytes
 from ...model.problems import Failure
+from .elements import Elements
 from .links import stem_of
 from .metadata import Head
 from .page import parse
@@ -25,7 +26,7 @@ def find_host_pages(
 ) -> dict[str, tuple[bytes, bool]]:
     """Each one's HTML, and whether it is marked noindex. It may be map/, map.html, ru/map/ or map/ru/."""
     found, name = {}, map_path.strip("/")
-    for file in files:
+    for file in (file for file in files if name in file):
         stem = stem_of(file)
         if name in (stem, stem.partition("/")[2], stem.rpartition("/")[0]) and not is_ours(file):
             with suppress(Failure):  # the scan has reported it
@@ -34,7 +35,7 @@ def find_host_pages(
                 place = place_for_map(tree)
                 # A further map page is a copy of the owner's, and must not become the model for the others.
                 if place and "data-copy" not in place.attrs and place.tag not in ("h1", "h2", "h3"):
-                    found[file] = data, Head(tree).is_noindex
+                    found[file] = data, Head(Elements(tree)).is_noindex
     return found
 
 

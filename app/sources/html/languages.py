@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from functools import cache
 
 from ...model.names import language_key
 from ...model.settings import Settings
@@ -30,24 +31,26 @@ def page_languages(pages: Mapping[str, HtmlPage], files: Files, settings: Settin
         (page.script_language, declared[file]) for file, page in pages.items() if declared[file] in counts
     )
     likeliest = {script: code for (script, code), _ in reversed(by_script.most_common())}
-    commonest_script = Counter(page.script_language for page in pages.values()).most_common(1)
+    commonest_script = Counter(page.script_language for page in pages.values()).most_common(1)[0][0]
     named = {language_key(code): code for code in settings.languages}
     named |= {language_key(own.code): code for code, own in settings.language.items() if own.code}
     first = language_key(settings.languages[0])
 
-    found = {}
-    for file, page in pages.items():
-        code = declared[file]
+    @cache
+    def settled(code: str, script: str) -> str:
         if code not in counts:
-            # A title alone is too little to go by.
-            script = page.script_language if page.paragraphs else commonest_script[0][0]
-            is_usual = script == commonest_script[0][0] and first != "en"
+            is_usual = script == commonest_script and first != "en"
             code = likeliest.get(script) or (first if is_usual or not script else script)
         if code not in apart:
             code = usual.get(primary(code), code)
         is_only_form = not any(other != code and primary(other) == primary(code) for other in apart)
-        found[file] = named.get(code) or (is_only_form and named.get(primary(code))) or code
-    return found
+        return named.get(code) or (is_only_form and named.get(primary(code))) or code
+
+    # A title alone is too little to go by.
+    return {
+        file: settled(declared[file], page.script_language if page.paragraphs else commonest_script)
+        for file, page in pages.items()
+    }
 
 
 def primary(code: str) -> str:
@@ -56,6 +59,8 @@ def primary(code: str) -> str:
 
 def translation_key(page: HtmlPage, files: Files) -> str:
     """The same for all the pages that name each other by hreflang."""
+    if not page.alternates:
+        return ""
     versions = {files[link] for code, link in page.alternates if code.lower() != "x-default"} - {None}
     # Some themes link every page to the other languages' home pages, and not to itself.
     return min(filter(None, versions)) if page.file in versions and len(versions) > 1 else ""

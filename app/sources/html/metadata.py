@@ -5,10 +5,11 @@ from contextlib import suppress
 from typing import Any
 
 from msgspec import DecodeError, json
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from ...model.dates import parse_date
 from ...model.plaintext import clean_line
+from .elements import Elements
 
 ROBOTS = ("robots", "googlebot")
 MODIFIED = ("article:modified_time", "og:updated_time", "datemodified", "last-modified", "dcterms.modified")
@@ -18,25 +19,25 @@ PUBLISHED = ("article:published_time", "datepublished", "dcterms.created", "date
 class Head:
     """What <title>, <base>, <meta> and <link> say. Names are in lower case, and each may have several values."""
 
-    def __init__(self, tree: LexborHTMLParser) -> None:
+    def __init__(self, elements: Elements) -> None:
         self.values: dict[str, list[str]] = {}
         self.alternates: list[tuple[str, str]] = []  # hreflang and href
-        for node in tree.tags("title"):
+        for node in elements.of["title"]:
             if node.parent and node.parent.tag in ("head", "body"):  # an SVG has titles too
                 self.add("<title>", node.text())
-        for node in tree.tags("base"):
+        for node in elements.of["base"]:
             self.add("<base>", node.attrs.get("href"))
-        for node in tree.tags("link"):
+        for node in elements.of["link"]:
             given = node.attributes
             for rel in (given.get("rel") or "").lower().split():
                 self.add(f"rel:{rel}", given.get("href"))
                 if rel == "alternate" and (code := given.get("hreflang")):
                     self.alternates.append((code, given.get("href") or ""))
-        for node in tree.tags("meta"):
+        for node in elements.of["meta"]:
             given = node.attributes
             if name := given.get("name") or given.get("property") or given.get("http-equiv") or given.get("itemprop"):
                 name = name.lower()
-                if name != "refresh" or is_for_all(node, tree):
+                if name != "refresh" or is_for_all(node, elements):
                     self.add(name, given.get("content"))
 
     def add(self, name: str, value: str | None) -> None:
@@ -70,31 +71,28 @@ def refresh_target(content: str) -> str:
     return (rest if equals and name.strip().lower() == "url" else target).strip("'\" ")
 
 
-def is_for_all(refresh: LexborNode, tree: LexborHTMLParser) -> bool:
+def is_for_all(refresh: LexborNode, elements: Elements) -> bool:
     """A refresh within <noscript> moves few visitors, unless a script sends the others to the same place."""
     if not refresh.parent or refresh.parent.tag != "noscript":
         return True
     target = refresh_target(refresh.attrs.get("content") or "")
-    return any(target in script.text() for script in tree.tags("script"))
+    return any(target in script.text() for script in elements.of["script"])
 
 
 class Metadata(Head):
     """Adds the breadcrumbs and dates of JSON-LD and microdata."""
 
-    def __init__(self, tree: LexborHTMLParser) -> None:
-        super().__init__(tree)
+    def __init__(self, elements: Elements) -> None:
+        super().__init__(elements)
         self.breadcrumbs: list[str] = []  # hrefs
-        # Each selector is tried on every element, and a plain tag's is three times as cheap as an attribute's.
-        for node in tree.css("script, time, abbr, ol[itemtype]"):
-            tag, given = node.tag, node.attributes
-            if tag == "script":
-                if given.get("type") == "application/ld+json":
-                    self.read_json(node.text())
-            elif tag == "ol":
-                if (given["itemtype"] or "").endswith("BreadcrumbList"):
-                    self.breadcrumbs = [link.attrs.get("href") or "" for link in node.css("a[href]")]
-            else:
-                self.read_time(given)
+        for node in elements.of["script"]:
+            if node.attrs.get("type") == "application/ld+json":
+                self.read_json(node.text())
+        for node in elements.of["ol"]:
+            if (node.attrs.get("itemtype") or "").endswith("BreadcrumbList"):
+                self.breadcrumbs = [link.attrs.get("href") or "" for link in node.css("a[href]")]
+        for node in elements.of["time"] + elements.of["abbr"]:
+            self.read_time(node.attributes)
 
     def read_time(self, given: dict[str, str | None]) -> None:
         marks = f"{given.get('itemprop')} {given.get('class')}".lower()

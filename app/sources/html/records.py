@@ -23,7 +23,8 @@ from .menu import Step
 from .page import HtmlPage
 from .structure import Facts, Structure
 
-DATE_IN_PATH = re.compile(r"(?:^|/)((?:19|20)\d\d)[-/](\d\d)[-/](\d\d)[-/]")
+DATE_IN_PATH = re.compile(r"/((?:19|20)\d\d)[-/](\d\d)[-/](\d\d)[-/]")
+NO_SOURCE = Record("")
 MOST_SHARING_AN_IMAGE = 3  # one that more pages show is the theme's
 
 
@@ -54,7 +55,7 @@ def make_records(
         labels = Labels(own.values(), own.get(home))
         facts, titles = {}, {}
         for file, page in own.items():
-            source, original = known[file].source or Record(""), known[file].original
+            source, original = known[file].source or NO_SOURCE, known[file].original
             title = titles[file] = labels.title(page)
             if original and original.number and known[file].outline and not title[:1].isdigit():
                 title = f"{original.number}. {title}"
@@ -71,12 +72,11 @@ def make_records(
             page, its = own[file], known[file]
             traits = Traits(textbook=place.is_textbook, home=file == home, translation_key=translation_key(page, files))
             traits = with_front_matter(traits, its)
-            images = (image for image in page.images if shown_on[image] <= MOST_SHARING_AN_IMAGE)
             placement = Placement(
                 place.order,
                 facts[file].date,
-                tuple(filter(None, (file_address(image, files, settings.origin.output) for image in images))),
-                linked_pdfs(page, files, settings),
+                own_images(page, shown_on, files, settings.origin.output) if page.images else (),
+                linked_pdfs(page, files, settings.origin.output) if settings.list_pdfs else (),
                 address=its.address,
                 language=language,
                 parent=known[place.parent].address if place.parent else "/",
@@ -119,15 +119,20 @@ def with_front_matter(traits: Traits, known: Known) -> Traits:
 
 
 def date_in_path(file: str) -> str:
-    with suppress(ValueError):
-        if found := DATE_IN_PATH.search(file):
+    if found := DATE_IN_PATH.search(f"/{file}"):
+        with suppress(ValueError):
             return date(*map(int, found.groups())).isoformat()
     return ""
 
 
-def linked_pdfs(page: HtmlPage, files: Files, settings: Settings) -> tuple[str, ...]:
-    links = (link for link in page.links.split("\n") if link.lower().endswith(".pdf")) if settings.list_pdfs else ()
-    addresses = (file_address(link, files, settings.origin.output) for link in links)
+def own_images(page: HtmlPage, shown_on: Counter[str], files: Files, folder: str) -> tuple[str, ...]:
+    images = (image for image in page.images if shown_on[image] <= MOST_SHARING_AN_IMAGE)
+    return tuple(filter(None, (file_address(image, files, folder) for image in images)))
+
+
+def linked_pdfs(page: HtmlPage, files: Files, folder: str) -> tuple[str, ...]:
+    links = sorted(link for link in page.links.split("\n") if link.lower().endswith(".pdf"))
+    addresses = (file_address(link, files, folder) for link in links)
     return tuple(address for address in addresses if address.startswith("/"))
 
 

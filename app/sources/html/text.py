@@ -1,45 +1,49 @@
-"""Finds a page's main text among its theme, and reads its heading and its first paragraphs."""
+"""Finds a page's main text among its theme, and reads its headings and images."""
 
-import re
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import takewhile
+from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
 
+from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+from xxhash import xxh3_64_intdigest
 
-from ...model.plaintext import SENTENCE_END, clean_line, shorten
+from ...model.plaintext import clean_line
+from .elements import Elements
 from .menu import ancestors
+from .prose import first_paragraphs
 
 MAIN = "main, [role=main]"
 LIKE_MAIN = ("#content, #main, #main-content, .main-content, .content", "article")  # in the themes that have none
-NOT_TEXT = "script, style, nav, footer, aside, svg"
-NOT_TEXT_IN_BODY = f"{NOT_TEXT}, noscript, [role=navigation], [role=contentinfo], .footer, #footer"
-INLINE = frozenset({
-    "-text", "-comment", "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "br", "cite", "code", "data", "del", "dfn",
-    "em", "font", "i", "img", "ins", "kbd", "mark", "math", "q", "ruby", "s", "samp", "small", "span", "strong", "sub",
-    "sup", "time", "tt", "u", "var", "wbr",
-})  # fmt: skip
-NOT_PROSE = frozenset({
-    "address", "button", "caption", "dialog", "dt", "figcaption", "figure", "form", "h1", "h2", "h3", "h4", "h5", "h6",
-    "header", "label", "pre", "select", "summary", "textarea", "th",
-})  # fmt: skip
-SET_APART = frozenset(("blockquote", "dd", "details", "li", "td"))
-# Words in a class name that mark a part of the theme, a note, or the facts around an article.
-NOT_PROSE_CLASS = re.compile(
-    r"(?:^|[\s_-])(?:admonition|alert|author|banner|breadcrumbs?|byline|callout|caption|caution|comments|cookies?|date"
-    r"|deprecated|deprecation|footnotes?|menu|meta|navbar|navfooter|navheader|note|notice|pagination|share|signature"
-    r"|sr-only|tagline|tags|tip|toc|toctree|versionadded|versionchanged|warning|post-info)(?:$|[\s_-])"
-)
-FIELD = re.compile(r"[^\s:]+(?: [^\s:]+){0,2} ?[:：] ?\S")  # "Source code: Lib/json"
-STOPS = tuple(".!?…:。！？：؟।")
-MOST_PARAGRAPHS = 4
+THEME_IN_BODY = "noscript, [role=navigation], [role=contentinfo], .footer, #footer"
 MOST_HEADINGS = 100
 LONGEST_HEADING = 120
-MOST_BLOCKS = 150  # that are looked at in search of prose
-MOST_AFTER_PROSE = 6
-DEEPEST = 60
-LONGEST = 320
-ENOUGH = 50  # bytes that make a description by themselves
+MOST_IMAGES = 50
+
+
+class MainText(Struct, frozen=True):
+    heading: str
+    inner_headings: tuple[tuple[str, str], ...]
+    paragraphs: tuple[str, ...]
+    digest: int
+    size: int  # in bytes, without white space
+    images: list[str]  # as written
+
+
+def take_main_text(elements: Elements) -> MainText:
+    """This strips the theme out of the tree, so it comes last."""
+    main = main_of(elements.tree)
+    strip_theme(main, elements)
+    headings = [(node.tag, node, is_first) for node, is_first in within(main, elements.of["heading"])]
+    top = next((node for wanted in ("h1", "h2") for tag, node, _ in headings if tag == wanted), None)
+    heading, paragraphs = words_of_heading(top) if top else "", first_paragraphs(main)
+    # A page that shows its own lastmod would otherwise seem to change whenever that does.
+    for node in elements.of["time"]:
+        node.decompose(recursive=False)
+    letters = main.text_lexbor().encode().translate(None, b" \t\r\n")
+    images = [node.attrs.get("src") or "" for node, _ in islice(within(main, elements.of["img"]), MOST_IMAGES)]
+    inner = [(node, id_of_heading(node, is_first)) for tag, node, is_first in headings if tag != "h1"][:MOST_HEADINGS]
+    linkable = tuple([(words_of_heading(node)[:LONGEST_HEADING], name) for node, name in inner if name])
+    return MainText(heading, linkable, paragraphs, xxh3_64_intdigest(letters), len(letters), images)
 
 
 def main_of(tree: LexborHTMLParser) -> LexborNode:
@@ -52,96 +56,39 @@ def main_of(tree: LexborHTMLParser) -> LexborNode:
     return next((node for node in above if node.tag == "article" and len(main.css("article")) == 1), main)
 
 
-def strip_theme(main: LexborNode) -> None:
+def strip_theme(main: LexborNode, elements: Elements) -> None:
     """Leave the text that is the page's own, so that a new menu or footer is no change to it."""
-    for node in main.css(NOT_TEXT if main.tag in ("main", "article") else NOT_TEXT_IN_BODY):
+    theme = elements.of["theme"] + elements.of["script"]
+    if main.tag not in ("main", "article"):
+        theme += main.css(THEME_IN_BODY)
+    for node in theme:
         if node.mem_id != main.mem_id:
             node.decompose(recursive=False)
 
 
-def heading_of(main: LexborNode) -> str:
-    heading = main.css_first("h1") or main.css_first("h2")
-    return words_of_heading(heading) if heading else ""
+def within(main: LexborNode, nodes: Iterable[LexborNode]) -> Iterator[tuple[LexborNode, bool]]:
+    """Those that lie in the main text, each with whether it is the first of them within its parent."""
+    top, passed = main.mem_id, set[int]()
+    for node in nodes:
+        above: LexborNode | None = node
+        way = []
+        while above and (at := above.mem_id) not in passed:
+            way.append(at)
+            if at == top:
+                break
+            above = above.parent
+        if above:
+            passed.update(way)
+            yield node, len(way) > 1
 
 
 def words_of_heading(heading: LexborNode) -> str:
-    return clean_line(heading.text()[:1000].replace("\u200b", "")).strip("¶#§🔗\uf0c1 ")
+    return clean_line(heading.text_lexbor()[:1000].replace("\u200b", "")).strip("¶#§🔗\uf0c1 ")
 
 
-def inner_headings(main: LexborNode) -> tuple[tuple[str, str], ...]:
-    """The text and id of each heading that a link can lead to."""
-    found = ((heading, id_of_heading(heading)) for heading in main.css("h2, h3, h4")[:MOST_HEADINGS])
-    return tuple((words_of_heading(heading)[:LONGEST_HEADING], name) for heading, name in found if name)
-
-
-def id_of_heading(heading: LexborNode) -> str:
+def id_of_heading(heading: LexborNode, is_first: bool) -> str:
     """Its own, that of an anchor within it, or that of the section which it opens."""
-    if own := heading.id:
-        return own
-    if inner := heading.css_first("[id], a[name]"):
-        return inner.id or inner.attrs.get("name") or ""
-    section = heading.parent
-    opening = section.css_first("h1, h2, h3, h4") if section and section.id else None
-    return section.id or "" if section and opening and opening.mem_id == heading.mem_id else ""
-
-
-def first_paragraphs(main: LexborNode) -> tuple[str, ...]:
-    """The first few that read as prose. Those in a list, a quote or a table come last, as they seldom introduce it."""
-    running, apart = list[str](), list[str]()
-    last, is_body = MOST_BLOCKS, main.tag == "body"
-    for count, (text, linked, is_apart) in enumerate(blocks(main, False, 0)):
-        if len(text) > 3 and linked <= 0.6 * len(text) and is_prose(text := clean_line(text[:2000]), linked, is_apart):
-            (apart if is_apart else running).append(shorten(text, LONGEST))
-            if not is_body:  # in a body, the first prose may still be the theme's
-                last = min(last, count + (MOST_AFTER_PROSE if running else 4 * MOST_AFTER_PROSE))
-        if len(running) == MOST_PARAGRAPHS or count == last:
-            break
-    return tuple([*running, *apart][:MOST_PARAGRAPHS])
-
-
-def blocks(node: LexborNode, is_apart: bool, depth: int) -> Iterator[tuple[str, int, bool]]:
-    """Each run of text between block elements, how many of its characters are links, and whether it is set apart."""
-    parts: list[str] = []
-    linked = 0
-    for child in node.iter(include_text=True):
-        tag = child.tag or "-comment"
-        if tag in INLINE:
-            text = " " if tag == "br" else "" if tag == "-comment" else child.text()
-            parts.append(text)
-            if tag == "a" and "href" in child.attrs:
-                linked += len(text)
-            continue
-        if parts:
-            if text := "".join(parts).strip():
-                yield text, linked, is_apart
-            parts, linked = [], 0
-        if tag not in NOT_PROSE and depth < DEEPEST and not is_beside_the_text(child):
-            yield from blocks(child, is_apart or tag in SET_APART, depth + 1)
-    if text := "".join(parts).strip():
-        yield text, linked, is_apart
-
-
-def is_beside_the_text(node: LexborNode) -> bool:
-    attributes = node.attributes
-    if "hidden" in attributes or attributes.get("aria-hidden") == "true":
-        return True
-    # A wrapper round the whole page may be called "has-menu" or "with-toc".
-    return is_not_prose_class(attributes.get("class") or "") and not node.css_first("h1")
-
-
-@lru_cache(maxsize=4096)
-def is_not_prose_class(names: str) -> bool:
-    return bool(NOT_PROSE_CLASS.search(names))
-
-
-def is_prose(text: str, linked: int, is_apart: bool) -> bool:
-    size = len(text.encode())
-    if size < 12 or "©" in text[:12] or sum(map(str.isalpha, text[:60])) < 0.5 * len(text[:60]):
-        return False
-    if text.endswith((":", "：")):
-        return size > ENOUGH
-    if text.endswith(STOPS) or SENTENCE_END.search(text):
-        return not (linked and len(text) < 80 and FIELD.match(text))
-    # With no full stop it may be a subtitle, or only a label.
-    has_words = text.count(" ") > 2 or not text.isascii()
-    return not is_apart and size >= 24 and has_words and not FIELD.match(text)
+    for node in heading.traverse():
+        if name := node.id or (node.tag == "a" and node.attrs.get("name")):
+            return name
+    return (is_first and heading.parent and heading.parent.id) or ""

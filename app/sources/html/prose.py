@@ -1,0 +1,95 @@
+"""Finds the first paragraphs of a page's main text that read as prose."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+from ...model.plaintext import SENTENCE_END, clean_line, shorten
+
+INLINE = frozenset({
+    "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "br", "cite", "code", "data", "del", "dfn",
+    "em", "font", "i", "img", "ins", "kbd", "mark", "math", "q", "ruby", "s", "samp", "small", "span", "strong", "sub",
+    "sup", "time", "tt", "u", "var", "wbr",
+})  # fmt: skip
+NOT_PROSE = frozenset({
+    "address", "button", "caption", "dialog", "dt", "figcaption", "figure", "form", "h1", "h2", "h3", "h4", "h5", "h6",
+    "header", "label", "pre", "select", "summary", "textarea", "th",
+})  # fmt: skip
+SET_APART = frozenset(("blockquote", "dd", "details", "li", "td"))
+# Words in a class name that mark a part of the theme, a note, or the facts around an article.
+NOT_PROSE_CLASS = re.compile(
+    r"(?:^|[\s_-])(?:admonition|alert|author|banner|breadcrumbs?|byline|callout|caption|caution|comments|cookies?|date"
+    r"|deprecated|deprecation|footnotes?|menu|meta|navbar|navfooter|navheader|note|notice|pagination|share|signature"
+    r"|sr-only|tagline|tags|tip|toc|toctree|versionadded|versionchanged|warning|post-info)(?:$|[\s_-])"
+)
+FIELD = re.compile(r"[^\s:]+(?: [^\s:]+){0,2} ?[:：] ?\S")  # "Source code: Lib/json"
+STOPS = tuple(".!?…:。！？：؟।")
+MOST_PARAGRAPHS = 4
+MOST_BLOCKS = 150  # that are looked at in search of prose
+MOST_AFTER_PROSE = 6
+DEEPEST = 60
+LONGEST = 320
+ENOUGH = 50  # bytes that make a description by themselves
+
+
+def first_paragraphs(main: LexborNode) -> tuple[str, ...]:
+    """The first few that read as prose. Those in a list, a quote or a table come last, as they seldom introduce it."""
+    running, apart = list[str](), list[str]()
+    last, is_body = MOST_BLOCKS, main.tag == "body"
+    for count, (text, linked, is_apart) in enumerate(blocks(main, False, 0)):
+        if len(text) > 3 and linked <= 0.6 * len(text) and is_prose(text := clean_line(text[:2000]), linked, is_apart):
+            (apart if is_apart else running).append(shorten(text, LONGEST))
+            if not is_body:  # in a body, the first prose may still be the theme's
+                last = min(last, count + (MOST_AFTER_PROSE if running else 4 * MOST_AFTER_PROSE))
+        if len(running) == MOST_PARAGRAPHS or count == last:
+            break
+    return tuple([*running, *apart][:MOST_PARAGRAPHS])
+
+
+def blocks(node: LexborNode, is_apart: bool, depth: int) -> Iterator[tuple[str, int, bool]]:
+    """Each run of text between block elements, how many of its characters are links, and whether it is set apart."""
+    run, linked = "", 0
+    for child in node.iter(True):
+        if (text := child.text_content) is not None:
+            run += text
+        elif (tag := child.tag) in INLINE:
+            run += (text := " " if tag == "br" else child.text_lexbor())
+            if tag == "a" and "href" in child.attrs:
+                linked += len(text)
+        elif child.is_element_node:
+            if text := run.strip():
+                yield text, linked, is_apart
+            run, linked = "", 0
+            if tag not in NOT_PROSE and depth < DEEPEST and not is_beside_the_text(child):
+                yield from blocks(child, is_apart or tag in SET_APART, depth + 1)
+    if text := run.strip():
+        yield text, linked, is_apart
+
+
+def is_beside_the_text(node: LexborNode) -> bool:
+    attributes = node.attributes
+    if "hidden" in attributes or attributes.get("aria-hidden") == "true":
+        return True
+    # A wrapper round the whole page may be called "has-menu" or "with-toc".
+    return is_not_prose_class(attributes.get("class") or "") and not node.css_first("h1")
+
+
+@lru_cache(maxsize=4096)
+def is_not_prose_class(names: str) -> bool:
+    return bool(NOT_PROSE_CLASS.search(names))
+
+
+def is_prose(text: str, linked: int, is_apart: bool) -> bool:
+    size = len(text.encode())
+    if size < 12 or "©" in text[:12]:
+        return False
+    if text.endswith((":", "：")):
+        is_worded = size > ENOUGH
+    elif text.endswith(STOPS) or SENTENCE_END.search(text):
+        is_worded = not (linked and len(text) < 80 and FIELD.match(text))
+    else:  # with no full stop it may be a subtitle, or only a label
+        has_words = text.count(" ") > 2 or not text.isascii()
+        is_worded = not is_apart and size >= 24 and has_words and not FIELD.match(text)
+    return is_worded and 2 * sum(map(str.isalpha, text[:60])) >= len(text[:60])
