@@ -69,9 +69,10 @@ def load_built(settings: Settings, advance: Advance | None = None, now: float | 
     now = time.time() if now is None else now
 
     ours = [name for name in os.listdir(folder) if name.startswith("sitemap") and is_ours(Path(folder), name, record)]
-    old = read_old_sitemap(folder, Files(pages), ours, settings.sitemap.extra)
+    files = Files(pages)
+    old = read_old_sitemap(folder, files, ours, settings.sitemap.extra)
     problems: list[Problem] = []
-    settings, files = with_base_url(settings, pages, old, problems)
+    settings, files = with_base_url(settings, pages, files, old, problems)
     if (at_map := files.at(settings.map.path[1:])) and at_map.endswith(INDEXES):
         hint = 'put a paragraph of only [twinmap] in it, or move the map with path = "/site-map/" under [map]'
         raise Failure(error("clash", shown(settings, at_map), "this page is at the map's address", hint))
@@ -142,11 +143,11 @@ def load_built(settings: Settings, advance: Advance | None = None, now: float | 
 
 
 def with_base_url(
-    settings: Settings, pages: Mapping[str, HtmlPage], old: OldSitemap, problems: list[Problem]
+    settings: Settings, pages: Mapping[str, HtmlPage], files: Files, old: OldSitemap, problems: list[Problem]
 ) -> tuple[Settings, Files]:
     """The pages may have been built for another address than the one that is given, such as a preview's."""
-    canonical = base_of_canonicals((file, page.canonical) for file, page in pages.items())
-    in_sitemap = base_of_sitemap(old.links, Files(pages))
+    canonical = base_of_canonicals((file, page.canonical) for file, page in pages.items() if page.canonical)
+    in_sitemap = base_of_sitemap(old.links, files)
     found = {base for base in (canonical, in_sitemap) if base and not LOCAL_HOST(base)}
     if len(found) == 1 and (not settings.base_url or settings.origin.has_guessed_base_url):
         try:

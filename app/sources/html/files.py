@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from operator import attrgetter
 
 from ...disk.paths import is_within
 from .links import PAGE_ENDINGS
@@ -10,8 +11,8 @@ from .links import PAGE_ENDINGS
 def html_files(folder: str, skipped: str = "", below: str = "") -> Iterator[str]:
     """Paths from the folder. Dot folders, `skipped` and links that leave the folder are passed over."""
     try:
-        with os.scandir(os.path.join(folder, below)) as found:
-            entries = sorted(found, key=lambda entry: entry.name)
+        with os.scandir(f"{folder}/{below}") as found:
+            entries = sorted(found, key=attrgetter("name"))
     except OSError:
         return
     for entry in entries:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from unicodedata import normalize
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from ...model.urls import EXTERNAL, ORIGIN, with_plain_origin
 
@@ -54,7 +54,9 @@ class Files:
         self.files = {normalize("NFC", file): file for file in files}
         self.bases = [without_scheme(unquote(base)) + "/" for base in bases if base]
         self.folders = [base[base.index("/", 2) :] for base in self.bases]
-        self.found: dict[str, str | None] = {"": None}
+        # Most links are a file's path as it stands.
+        self.found: dict[str, str | None] = {path: file for path, file in self.files.items() if "%" not in path}
+        self.found[""] = None
 
     def path(self, link: str) -> str | None:
         """The decoded path from the folder, or None for a link that leaves it."""
@@ -65,14 +67,20 @@ class Files:
             starts = [*self.folders, "/"]
         else:
             return None if link.startswith("../") else link.removeprefix(HOME)
-        return next((link[len(start) :] for start in starts if f"{link}/".startswith(start)), None)
+        for start in starts:
+            if f"{link}/".startswith(start):
+                return link[len(start) :]
+        return None
 
     def at(self, path: str) -> str | None:
         if path in self.files:
             return self.files[path]
         stem = path.rstrip("/")
-        names = (f"{path}.html", *(posixpath.join(stem, index) for index in INDEXES), f"{stem}.html")
-        return next((self.files[name] for name in names if name in self.files), None)
+        folder = f"{stem}/" if stem else ""
+        for name in (f"{path}.html", *map(folder.__add__, INDEXES), f"{stem}.html"):
+            if name in self.files:
+                return self.files[name]
+        return None
 
     def __getitem__(self, link: str) -> str | None:
         if link not in self.found:
@@ -92,9 +100,11 @@ def base_of_canonicals(canonicals: Iterable[tuple[str, str]]) -> str:
 
 
 def base_for(file: str, link: str) -> str:
-    url = normalize("NFC", unquote(link if urlsplit(link).path else f"{link}/"))
-    endings = (f"/{path}" for path in spellings(normalize("NFC", file)))
-    return next((url[: -len(ending)] for ending in endings if url.endswith(ending)), "")
+    url = normalize("NFC", unquote(link if link.count("/") > 2 else f"{link}/"))
+    for path in spellings(normalize("NFC", file)):
+        if url.endswith(f"/{path}"):
+            return url[: -len(path) - 1]
+    return ""
 
 
 def base_of_sitemap(links: Iterable[str], files: Files) -> str:

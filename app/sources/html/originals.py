@@ -35,12 +35,16 @@ def source_files(root: str, built: str, pages: int) -> list[str]:
 
 def match_sources(titles: Mapping[str, str], sources: Mapping[str, Record]) -> dict[str, Record]:
     """Each file's source: by path, then by title, then by name where the titles do not disagree."""
+    if not sources:
+        return {}
     found = by_path(titles, sources)
     for page_key, source_key in (
         (lambda file: words(titles[file]), lambda path: words(sources[path].label.title)),
         (lambda file: last_name(stem_of(file)), lambda path: last_name(source_stem(path))),
     ):
         taken = set(found.values())
+        if set(map(page_key, titles.keys() - found.keys())).isdisjoint(map(source_key, sources.keys() - taken)):
+            continue
         pages, files = unique(titles, page_key), unique(sources, source_key)
         for key in pages.keys() & files.keys():
             file, path = pages[key], files[key]
@@ -71,16 +75,22 @@ def by_path(titles: Mapping[str, str], sources: Mapping[str, Record]) -> dict[st
 
 
 def source_stem(path: str) -> str:
-    folder, _, name = posixpath.splitext(path.casefold())[0].rpartition("/")
-    return folder if name in ("index", "_index", "readme") else posixpath.join(folder, name)
+    stem = posixpath.splitext(path.casefold())[0]
+    folder, _, name = stem.rpartition("/")
+    return folder if name in ("index", "_index", "readme") else stem
 
 
 def splits(stem: str) -> Iterator[tuple[str, str]]:
     """ "docs/a" as ("", "/docs/a") and ("docs", "/a"), and so on, each also without numbers such as "01-"."""
-    parts = stem.split("/") if stem else []
-    for at in range(len(parts) + 1):
-        rest = "/".join(parts[at:])
-        yield from (("/".join(parts[:at]), f"/{each}") for each in {rest, DATE_OR_NUMBER.sub("", rest)})
+    folder, rest, plain = "", stem, DATE_OR_NUMBER.sub("", stem)
+    while True:
+        yield folder, f"/{rest}"
+        if plain != rest:
+            yield folder, f"/{plain}"
+        if not rest:
+            return
+        name, _, rest = rest.partition("/")
+        folder, plain = f"{folder}/{name}" if folder else name, plain.partition("/")[2]
 
 
 def last_name(stem: str) -> str:

@@ -12,6 +12,7 @@ from .page import HtmlPage
 
 LATER_PAGE = re.compile(r"(?:^|/)(?:page/?\d+|index\d+)$")
 NOT_FOUND = re.compile(r"(?:[a-z]{2}(?:[-_]\w+)?/)?404").fullmatch  # at the top, or in a language's folder
+AT_ONCE = 200  # pages whose links are followed together, as most of them are the same
 SAME_BUILD = 600  # seconds between two files that one run of a generator wrote
 
 Pages = Mapping[str, HtmlPage]
@@ -67,13 +68,13 @@ def reached(pages: Pages, files: Files, starts: Iterable[str]) -> set[str]:
     """The pages that links lead to from these."""
     found = set(starts)
     queue, followed = list(found), set[str]()
-    for file in queue:
-        links = set(pages[file].links.split("\n")) - followed
+    while queue and len(found) < len(pages):
+        few, queue[-AT_ONCE:] = queue[-AT_ONCE:], []
+        links = set("\n".join([pages[file].links for file in few]).split("\n")) - followed
         followed |= links
-        for target in map(files.__getitem__, links):
-            if target and target not in found:
-                found.add(target)
-                queue.append(target)
+        targets = set(filter(None, map(files.__getitem__, links))) - found
+        found |= targets
+        queue += targets
     return found
 
 

@@ -15,6 +15,7 @@ from .menu import Step
 from .page import HtmlPage
 
 DATE_FOLDER = re.compile(r"(?:19|20)\d\d|[01]\d|[0-3]\d").fullmatch
+DIGIT = re.compile(r"\d").search
 folder_title = lru_cache(4096)(readable)
 DEEPEST = 32
 MOST_LOOSE = 20
@@ -50,12 +51,6 @@ class Node(Struct, eq=False):
     parent: "Node | None" = None
     children: list["Node"] = []
 
-    def lineage(self) -> Iterator["Node"]:
-        node: Node | None = self
-        while node:
-            yield node
-            node = node.parent
-
     def pages(self) -> Iterator[str]:
         if self.file:
             yield self.file
@@ -72,7 +67,10 @@ class Structure:
         self.top = self.nodes.get(home) or Node("")
         self.by_stem = {node.name: node for node in self.nodes.values()}
         self.headings: dict[tuple[Node, str], Node] = {}
-        self.folder_sizes = Counter(folder for stem in self.by_stem for folder in folders_above(stem))
+        self.in_folder: dict[tuple[str, bool], Node] = {}  # the parent of a folder's dated, or undated, pages
+        self.folder_sizes = Counter[str]()
+        for own_folder, size in Counter(stem.rpartition("/")[0] for stem in self.by_stem).items():
+            self.folder_sizes.update(dict.fromkeys(folders_from(own_folder), size))
         self.chains = chains(facts, files)
 
     def places(self) -> dict[str, Place]:
@@ -102,8 +100,10 @@ class Structure:
                 node.parent.date = year
 
     def attach(self, node: Node, parent: Node | None) -> bool:
-        above = list(parent.lineage()) if parent else []
-        if not above or node in above or len(above) > DEEPEST:
+        above, depth = parent, 0
+        while above and above is not node:
+            above, depth = above.parent, depth + 1
+        if above or not 0 < depth <= DEEPEST:
             return False
         node.parent = parent
         return True
@@ -122,6 +122,8 @@ class Structure:
             node.outline = own.outline[-1].position
             return self.follow(own.outline[:-1], node, "outline") or self.top
         page = own.page
+        if not (page.menu or page.breadcrumbs or page.up):
+            return None
         node.menu = page.menu[-1].position if page.menu else inf
         linked = (self.node_at(link) for link in (*reversed(page.breadcrumbs), page.up))
         named = next((above for above in linked if above and above is not node), None)
@@ -149,14 +151,20 @@ class Structure:
         section = self.node_at(self.facts[node.file].section)
         if section and section is not self.top and not node.name.startswith(f"{section.name}/"):
             return section
+        key = node.name.rpartition("/")[0], bool(node.date)
+        if key not in self.in_folder:
+            self.in_folder[key] = self.parent_in_folder(*key)
+        return self.in_folder[key]
+
+    def parent_in_folder(self, own_folder: str, is_dated: bool) -> Node:
         parent, names = self.top, []
-        for folder in folders_above(node.name):
+        for folder in folders_from(own_folder):
             if folder in self.by_stem or self.top.name == folder:
                 parent = self.by_stem.get(folder, self.top)
                 break
             name = folder.rpartition("/")[2]
             is_whole_site = self.folder_sizes[folder] >= len(self.nodes) - 1 and not DATE_FOLDER(name)
-            if self.folder_sizes[folder] > 1 and not is_whole_site and not (DATE_FOLDER(name) and node.date):
+            if self.folder_sizes[folder] > 1 and not is_whole_site and not (DATE_FOLDER(name) and is_dated):
                 names.append(name)
         for name in reversed(names):
             parent = self.heading(parent, folder_title(name))
@@ -176,14 +184,16 @@ class Structure:
 
     def in_order(self, siblings: list[Node]) -> list[Node]:
         """By the outline, "next" links, the menu, weight, newest first, and last by title or by numbered name."""
-        is_numbered = 2 * sum(any(map(str.isdigit, node.name.rpartition("/")[2])) for node in siblings) > len(siblings)
+        if len(siblings) < 2:
+            return siblings
+        is_numbered = 2 * sum(bool(DIGIT(node.name.rpartition("/")[2])) for node in siblings) > len(siblings)
         siblings.sort(key=lambda node: natural(node.name if is_numbered else node.title, self.language))
         if len(siblings) > MOST_LOOSE and not is_numbered:  # a few sections would be lost in a long alphabet of pages
             siblings.sort(key=lambda node: not node.children)
         siblings.sort(key=lambda node: node.date or "~", reverse=True)
         links = {
             node: min((self.chains[f] for f in self.first_pages(node) if f in self.chains), default=None)
-            for node in siblings
+            for node in (siblings if self.chains else ())
         }
         shared = Counter(link[0] for link in links.values() if link)
         chain_of = {node: link for node, link in links.items() if link and shared[link[0]] > 1}
@@ -197,7 +207,7 @@ class Structure:
         return sorted(siblings, key=keys.__getitem__)
 
     def first_pages(self, node: Node) -> Iterator[str]:
-        return iter([node.file]) if node.file in self.chains or not self.chains else node.pages()
+        return iter([node.file]) if node.file in self.chains else node.pages()
 
     def weight(self, node: Node) -> float:
         weight = self.facts[node.file].weight if node.file else None
@@ -227,9 +237,11 @@ def merged(node: Node) -> Node:
     return page
 
 
-def folders_above(stem: str) -> Iterator[str]:
-    while stem := stem.rpartition("/")[0]:
-        yield stem
+def folders_from(folder: str) -> Iterator[str]:
+    """This one, and each above it."""
+    while folder:
+        yield folder
+        folder = folder.rpartition("/")[0]
 
 
 def chains(facts: Mapping[str, Facts], files: Files) -> dict[str, tuple[str, int]]:
