@@ -80,10 +80,11 @@ def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> Html
     links = navigation.links
     links.update((up, following, redirect), [link for _, link in alternates])
     links.discard("")
+    has_content = title or redirect or text.size or (tree.body and tree.body.first_child)
     return HtmlPage(
         file,
         stamp,
-        fault="" if title or redirect or (tree.body and tree.body.first_child) else "the page is empty",
+        fault="" if has_content else "the page is empty",
         title=title,
         social_title=clean_line(meta.first("og:title")[:1000]),
         heading=text.heading,
