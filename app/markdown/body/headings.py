@@ -27,7 +27,7 @@ def read_headings(body: Element, source: Source, title: str, *, is_mkdocs: bool)
     elements = list(body.iter(*HEADINGS))
     texts = [plain_text(element, source) for element in elements]
     for element, text in zip(elements[:2], texts, strict=False):  # the first may be a masthead
-        if _same(text, title, loosely=is_mkdocs) and element is opening_heading(body) and not _holds_blocks(element):
+        if is_title(text, title, loosely=is_mkdocs) and element is opening_heading(body) and not _holds_blocks(element):
             return Outline(elements, texts, element)
     return Outline(elements, texts, None)
 
@@ -37,17 +37,13 @@ def shape_headings(outline: Outline, ids: set[str], *, is_mkdocs: bool, has_attr
     for element in outline.elements if has_attributes else ():
         _take_id(element, ids)
     headings = []
-    repeats: Counter[str] = Counter()
+    repeats: dict[str, int] = {}
     unnamed = []
     for element, text in zip(outline.elements, outline.texts, strict=True):
         name = element.get("id")
         if not name:
             words = "".join(element.xpath(_OWN_TEXT)) if len(element) else element.text or ""
-            name = stem = anchor(words)
-            while name in ids:
-                repeats[stem] += 1
-                name = f"{stem}-{repeats[stem]}"
-            ids.add(name)
+            name = take_free_id(anchor(words), ids, repeats)
             element.set("id", name)
             unnamed.append((element, words))
         if element is not outline.title:
@@ -58,6 +54,16 @@ def shape_headings(outline: Outline, ids: set[str], *, is_mkdocs: bool, has_attr
     if is_mkdocs:
         _add_mkdocs_ids(unnamed, ids)
     return tuple(headings)
+
+
+def take_free_id(stem: str, ids: set[str], repeats: dict[str, int]) -> str:
+    """`stem`, with a number if it is in use. `repeats` has the last number that each stem was given."""
+    name = stem
+    while name in ids:
+        repeats[stem] = repeats.get(stem, 0) + 1
+        name = f"{stem}-{repeats[stem]}"
+    ids.add(name)
+    return name
 
 
 def _take_id(heading: Element, ids: set[str]) -> None:
@@ -75,7 +81,7 @@ def _take_id(heading: Element, ids: set[str]) -> None:
             ids.add(name)
 
 
-def _same(text: str, title: str, *, loosely: bool) -> bool:
+def is_title(text: str, title: str, *, loosely: bool = False) -> bool:
     """Python-Markdown's extensions change punctuation, which the scan takes as typed."""
     if loosely:
         text, title = ("".join(filter(str.isalnum, words)) or words for words in (text, title))

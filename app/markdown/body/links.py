@@ -27,14 +27,19 @@ _MOST_BARE_URLS = 20_000  # any more stay as text
 _SEARCH_BUDGET = 20_000_000  # characters read in search of line numbers, for one page
 
 
+def final_address(target: str, resolve: Resolve) -> str | None:
+    """None for a dead link."""
+    if not target or EXTERNAL(target):
+        return target
+    return resolve(target[1:] if target.startswith("@/") else target)  # Zola's name for the content folder
+
+
 def resolve_links(body: Element, resolve: Resolve) -> dict[str, bool]:
     """Returns the dead targets, and whether each is an image."""
     dead: dict[str, bool] = {}
 
     def place(target: str, is_image: bool) -> str | None:
-        if not target or EXTERNAL(target):
-            return target
-        address = resolve(target[1:] if target.startswith("@/") else target)  # Zola's name for the content folder
+        address = final_address(target, resolve)
         if address is None:
             dead.setdefault(target, is_image)
         return address
@@ -75,6 +80,10 @@ def _unlink(element: Element, target: str) -> None:
             element.text = target  # no link after all, but an index, as in table[[name]]
         element.tag = "span" if element.get("id") else "unwrapped"
         del element.attrib["href"]
+
+
+def may_have_bare_urls(html: str) -> bool:
+    return ":" in html and html.count("://") > html.count('="https://')
 
 
 def link_bare_urls(body: Element) -> None:

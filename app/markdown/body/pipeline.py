@@ -19,8 +19,9 @@ from .callouts import shape_callouts
 from .footnotes import shape_footnotes
 from .headings import read_headings, shape_headings, take_title
 from .highlight import highlight_code
-from .links import link_bare_urls, locate, refusals, resolve_links
+from .links import link_bare_urls, locate, may_have_bare_urls, refusals, resolve_links
 from .mathml import typeset
+from .prose import finish_prose
 from .records import Body
 from .sanitize import safe_tree
 
@@ -42,6 +43,8 @@ def render_body(
     problems: list[Problem] = []
     is_mkdocs = dialect == "python-markdown"
     html = _python_markdown(source, extensions, problems) if is_mkdocs else commonmark(source)
+    if not (is_mkdocs or whole.lines) and (prose := finish_prose(html, source, title, resolve)):
+        return prose
     has_raw_html = is_mkdocs or "<" in source.text
     body, refused = safe_tree(html, trust, has_raw_html)
 
@@ -52,7 +55,7 @@ def render_body(
     if not tags.isdisjoint(("blockquote", "div", "details")):
         shape_callouts(body, translate)
         shape_footnotes(body, translate)
-    if html.count("://") > html.count('="https://'):
+    if may_have_bare_urls(html):
         link_bare_urls(body)
     dead = resolve_links(body, resolve)
     if dead or "div" in tags:

@@ -32,6 +32,7 @@ _CELL_STYLE = re.compile(r'<(t[hd]) style="text-align: (\w+);?"')
 _OTHER_SCHEME = re.compile(r'="(?!https?://)[^"/]*:')
 _PAGE_TAG = re.compile(r"</?(?:html|head|body)\b[^<>]*>", re.IGNORECASE)
 _NUMBERED = re.compile(r"&#(?:[xX]0*+([0-9a-fA-F]{1,4}+)(?![0-9a-fA-F])|0*+([0-9]{1,5}+)(?![0-9]));?")
+_MAY_START_CONTROL = bytes([*range(9), 11, 12, *range(14, 32), 0x7F, 0xC2, 0xED, 0xEF])  # in UTF-8
 _ENTITIES = re.compile(r"(?:&[^&<]*+){1,1000}+")
 
 
@@ -93,8 +94,13 @@ def _sanitize(html: str) -> str:
     return (_DATA_CLEANER if "data:image/" in html else _CLEANER).clean(html)
 
 
+def has_controls(html: str) -> bool:
+    data = html.encode(errors="surrogatepass")  # a third of the time that searching the text takes
+    return len(data.translate(None, _MAY_START_CONTROL)) < len(data) and bool(FORBIDDEN.search(html))
+
+
 def _without_controls(html: str) -> str:
-    if not html.replace("\n", "").isprintable() and FORBIDDEN.search(html):  # the first test is much the faster
+    if has_controls(html):
         html = mend_unclosed_tags(FORBIDDEN.sub("", html))
         check_html(html)
     return _NUMBERED.sub(_allowed_entity, html) if "&" in html else html

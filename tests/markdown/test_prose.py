@@ -1,0 +1,70 @@
+"""Plain prose is finished without a tree, and must come out as the tree would give it."""
+
+import random
+
+from msgspec.structs import replace
+
+from twinmap.markdown.body import pipeline, render_body
+from twinmap.markdown.document import parse_html, to_html
+
+WORDS = (
+    *(
+        "Title",
+        "title",
+        "word",
+        "Дроби",
+        "हिन्दी",
+        "é",
+        "e\u0301",
+        "1",
+        "?",
+        "it's",
+        '"',
+        "a  b",
+        "a_b",
+        "-",
+        "(x)",
+        "…",
+    ),
+    *("&", "&amp;", "&lt;b&gt;", "&#1;", "&#xfeff;", "&nbsp;", "\x85", ">", "*em*", "**b**", "`c  d`", "`&`", "~~s~~"),
+    *(":smile:", "==m==", "a:b", "\\\n", "  \n", "\n", "{#id}", "$x$", "[^1]", "[TOC]", "https://example.com/a"),
+    *("[a](b.md)", "[a](dead.md)", "[a](b.md#c 'T: t')", "[a]()", "[a](#title)", "[a](@/b.md)", "[a](é?x=1&y='2')"),
+    *("[a](https://example.com/?a&b)", "[a](http://example.com)", "[a](javascript:x)", "[a](//example.com)"),
+    *("![a & b](c.png)", "![](dead.png)", "![a](https://example.com/a.png)", "[![a](c.png)](b.md)", "[[b]]"),
+)
+BLOCKS = (
+    *("{}", "{}", "# {}", "## {}", "## {}", "###### {}", "{}\n===", "> {}", "> ## {}", "- {}\n- a", "1. {}", "---"),
+    *("# Title", "## title", "##", "    {}", "```\n{}\n```", "```py\n{}\n```", "- [ ] {}", "|a|\n|-|\n|{}|"),
+)
+
+
+def resolve(target):
+    return None if "dead" in target else f"/docs/{target}"
+
+
+def rendered(text):
+    body = render_body(text, title="Title", dialect="commonmark", trust=False, resolve=resolve, translate=str)
+    tree = parse_html(to_html(parse_html(body.html)))  # the tree writes an empty <li> without its end
+    for element in tree.iter():
+        attributes = sorted(element.items())
+        element.attrib.clear()
+        element.attrib.update(attributes)
+    return replace(body, html=to_html(tree))
+
+
+def test_prose_comes_out_as_the_tree_would_give_it(monkeypatch):
+    rng, finish, finished = random.Random(1), pipeline.finish_prose, []
+    texts = [
+        "\n\n".join(
+            rng.choice(BLOCKS).format(" ".join(rng.choices(WORDS, k=rng.randint(1, 2))))
+            for _ in range(rng.randint(1, 4))
+        )
+        for _ in range(6000)
+    ]
+    monkeypatch.setattr(pipeline, "finish_prose", lambda *given: finished.append(body := finish(*given)) or body)
+    as_prose = list(map(rendered, texts))
+    assert sum(map(bool, finished)) > 1500
+
+    monkeypatch.setattr(pipeline, "finish_prose", lambda *given: None)
+    for text, body in zip(texts, as_prose, strict=True):
+        assert body == rendered(text), text
