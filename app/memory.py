@@ -25,11 +25,10 @@ class Receipt(Struct, frozen=True, array_like=True, gc=False):
 
 
 Note = TypeVar("Note", bound=Receipt)
+ReceiptFields = tuple[int, Lookups | None, tuple[Problem, ...]]
 
 
-def receipt_fields(
-    outputs: Outputs, output: Output, rendered: Rendered
-) -> tuple[int, Lookups | None, tuple[Problem, ...]]:
+def receipt_fields(outputs: Outputs, output: Output, rendered: Rendered) -> ReceiptFields:
     return outputs.fingerprint_of(output), rendered.lookups, tuple(rendered.problems)
 
 

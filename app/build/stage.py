@@ -11,10 +11,10 @@ from xxhash import xxh3_64_hexdigest
 from ..disk.read import unreadable
 from ..disk.record import digest_of_file
 from ..disk.stamps import settled_stamp, stamp_of
-from ..memory import Memory, Receipt, receipt_fields
+from ..memory import Memory, Receipt, ReceiptFields, receipt_fields
 from ..model.problems import Failure, Problem, error
 from ..model.urls import file_of
-from ..outputs import File, Output, Outputs, Rendered
+from ..outputs import File, Outputs
 from ..workers import batches
 
 CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
@@ -73,17 +73,15 @@ def stage(staging: Staging, job: Job) -> bytes:
     batch = Batch(list(job(staging.outputs))) if callable(job) else Batch()
     urls = stale_urls(staging.memory, staging.out, batch.planned if callable(job) else job)
     # Each step runs for several pages in a row, so that its code stays in the processor's cache: a quarter faster.
-    for few in batches(urls, 25):
+    for few in batches(urls, 50):
         staging.outputs.read_ahead(few)
-        for url, output, result in list(rendered(staging.outputs, few, batch.problems)):
-            name = file_of(url)
+        for url, name, made in list(rendered(staging.outputs, few, batch.problems)):
             published = "" if staging.is_empty else digest_of_file(f"{staging.out}/{name}")
             try:
-                if isinstance(output, File):
-                    note = copy(staging, name, output, published)
+                if isinstance(made, File):
+                    note = copy(staging, name, made, published)
                 else:
-                    fields = receipt_fields(staging.outputs, output, result)
-                    note = Written(*fields, *write(staging, name, result.data, published))
+                    note = Written(*made[1], *write(staging, name, made[0], published))
             except Failure as failure:
                 batch.problems.extend(failure.problems)
                 continue
@@ -95,12 +93,17 @@ def stage(staging: Staging, job: Job) -> bytes:
 
 def rendered(
     outputs: Outputs, urls: Sequence[str], problems: list[Problem]
-) -> Iterator[tuple[str, Output | File, Rendered]]:
+) -> Iterator[tuple[str, str, File | tuple[bytes, ReceiptFields]]]:
+    """Each address and its file's name, with the file to copy, or else the bytes and what they were made from."""
     for url in urls:
         output = outputs.get(url)
         assert output, url
+        if isinstance(output, File):
+            yield url, file_of(url), output
+            continue
         try:
-            yield url, output, Rendered(b"") if isinstance(output, File) else output.render()
+            result = output.render()
+            yield url, file_of(url), (result.data, receipt_fields(outputs, output, result))
         except Failure as failure:
             problems += failure.problems
 

@@ -40,8 +40,8 @@ class Trail(Struct, frozen=True):
     """The way down to a page, which its siblings share."""
 
     crumbs: tuple[Link, ...] = ()
-    html: Markup = Markup()
-    steps: str = ""  # the same for search engines, as items of a JSON array, each with its comma
+    html: bytes = b""
+    steps: bytes = b""  # the same for search engines, as items of a JSON array, each with its comma
     length: int = 0
 
 
@@ -63,6 +63,7 @@ class Frame:
         }
         self.choices = choices(languages) if len(languages) > 1 else {}
         self.recent: dict[Hashable, Any] = {}
+        self.page_stencils: Stencils | None = None
         home = site.homes.get(code) or next(iter(site.homes.values()), None)
         map_href = self.maps[home.language] if home else self.base_path + encode(settings.map.path)
         # Where no page of ours is at the root, only another program can have put one there.
@@ -87,10 +88,6 @@ class Frame:
         box = self.theme.render("search.html", self.context | {"search_href": self.search_href})
         return self.context | {"search_html": Markup(box.decode() if self.search_href else "")}
 
-    @cached_property
-    def page_stencils(self) -> Stencils:
-        return Stencils(lambda context: self.render("page.html", **context))
-
     def once(self, key: Hashable, make: Callable[[], Made]) -> Made:
         """For a part that neighbouring pages share."""
         made: Made | None = self.recent.get(key)
@@ -106,24 +103,24 @@ class Frame:
 
     def trail(self, links: Sequence[Link], beside: Sequence[Link | None] = ()) -> Trail:
         linked = [link for link in links if link.href]
-        steps = "".join(f"{self.step(position, link)}," for position, link in enumerate(linked, 1))
+        steps = b"".join(self.step(position, link) + b"," for position, link in enumerate(linked, 1))
         crumbs = [Link(self.language.with_rtl_mark(link.title), link.href, link.number) for link in links]
         if len(crumbs) > MAX_CRUMBS:
             crumbs[2 : 3 - MAX_CRUMBS] = [Link("…", "")]
-        html = self.render("crumbs.html", crumbs=crumbs, beside=beside).decode() if crumbs else ""
-        return Trail(tuple(crumbs), Markup(html), steps, len(linked))
+        html = self.render("crumbs.html", crumbs=crumbs, beside=beside) if crumbs else b""
+        return Trail(tuple(crumbs), html, steps, len(linked))
 
-    def breadcrumb_data(self, trail: Trail, here: Link) -> Markup | None:
+    def breadcrumb_data(self, trail: Trail, here: Link) -> bytes:
         """JSON-LD that is safe inside <script>."""
         if not trail.length:
-            return None
-        head = '{"@context":"https://schema.org","@type":"BreadcrumbList","itemListElement":['
-        return Markup(f"{head}{trail.steps}{self.step(trail.length + 1, here)}]}}")
+            return b""
+        head = b'{"@context":"https://schema.org","@type":"BreadcrumbList","itemListElement":['
+        return b"".join((head, trail.steps, self.step(trail.length + 1, here), b"]}"))
 
-    def step(self, position: int, link: Link) -> str:
+    def step(self, position: int, link: Link) -> bytes:
         """Escaped by hand, since Jinja's tojson would also rewrite every apostrophe."""
         item = {"@type": "ListItem", "position": position, "name": link.title, "item": self.origin + link.href}
-        return json.encode(item).decode().replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
+        return json.encode(item).replace(b"<", b"\\u003c").replace(b">", b"\\u003e").replace(b"&", b"\\u0026")
 
 
 def choices(languages: dict[str, Language]) -> dict[str, tuple[str, str]]:

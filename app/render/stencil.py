@@ -1,71 +1,74 @@
 """Renders a template once for all contexts of one shape, and then only fills in their texts.
 
-On an ordinary page that takes a fifth of Jinja's time. The template must do no more with a text than print it, test
+On an ordinary page that takes a tenth of Jinja's time. The template must do no more with a text than print it, test
 whether it is empty, or compare it with another of the texts, so this is for our own templates alone.
 """
 
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import count
+from operator import itemgetter
 from typing import Any
 
-from markupsafe import Markup, escape
+from markupsafe import escape
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-MARK = re.compile(rb"\0(\d+)(<|&lt;)")  # its end shows whether the template escaped it
+MARK = re.compile(rb"\0(\d+)\0")
 FEWEST_USES = 3  # a shape that is met less often is not worth a stencil
 MOST_SHAPES = 2000
 
 Context = Mapping[str, Any]
+Render = Callable[[Context, Sequence[bytes]], bytes]
+"""Runs the template with a context, and with pieces of HTML that it prints as they are."""
 
 
 class Stencil:
-    def __init__(self, marked_page: bytes) -> None:
+    def __init__(self, marked_page: bytes, values: int) -> None:
         parts = MARK.split(marked_page)
-        holes = [(end == b"<", int(number)) for number, end in zip(parts[1::3], parts[2::3], strict=True)]
-        values = sorted(set(holes))
-        self.escaped = [number for is_raw, number in values if not is_raw]
-        self.raw = [number for is_raw, number in values if is_raw]
-        self.constants, self.order = parts[::3], [values.index(hole) for hole in holes]
+        self.constants = parts[::2]
+        self.in_order = itemgetter(*(int(part) if at % 2 else values + at // 2 for at, part in enumerate(parts)))
 
-    def fill(self, texts: Sequence[str]) -> bytes:
-        """No text holds a NUL, so all are escaped in one call."""
-        values = escape("\0".join([texts[at] for at in self.escaped])).encode().split(b"\0") if self.escaped else []
-        assert len(values) == len(self.escaped)
-        values += [texts[at].encode() for at in self.raw]
-        parts = [b""] * (len(self.constants) + len(self.order))
-        parts[::2], parts[1::2] = self.constants, [values[at] for at in self.order]
-        return b"".join(parts)
+    def fill(self, texts: Sequence[str], pieces: Sequence[bytes]) -> bytes:
+        values = escape("\0".join(texts)).encode().split(b"\0")  # no text holds a NUL
+        assert len(values) == len(texts)
+        return b"".join(self.in_order([*values, *pieces, *self.constants]))
 
 
 class Stencils:
     """For one template."""
 
-    def __init__(self, render: Callable[[Context], bytes]) -> None:
+    def __init__(self, render: Render) -> None:
         self.render_in_full = render
         self.stencils: dict[Hashable, Stencil] = {}
         self.uses: dict[Hashable, int] = {}
 
-    def render(self, context: Context, texts: Sequence[str], others: Hashable) -> bytes:
+    def render(self, context: Context, pieces: Sequence[bytes], texts: Sequence[str], others: Hashable) -> bytes:
         """`texts` are all that the template prints of the context, and `others` all else that it looks at."""
-        numbers = {"": 0}
-        shape = (others, *[numbers.setdefault(text, len(numbers)) for text in texts])
+        numbers = dict(zip(texts, count()))
+        numbers[""] = -1
+        shape = others, itemgetter(*texts)(numbers), *map(bool, pieces)
         if stencil := self.stencils.get(shape):
-            return stencil.fill(list(numbers))
+            return stencil.fill(texts, pieces)
         if len(self.uses) >= MOST_SHAPES:
             self.uses, self.stencils = {}, {}
         self.uses[shape] = uses = self.uses.get(shape, 0) + 1
-        if uses >= FEWEST_USES:
-            marked_context = {name: marked(value, numbers) for name, value in context.items()}
-            self.stencils[shape] = Stencil(self.render_in_full(marked_context))
-        return self.render_in_full(context)
+        if uses < FEWEST_USES:
+            return self.render_in_full(context, pieces)
+        marks = [piece and mark(number).encode() for number, piece in enumerate(pieces, len(texts))]
+        page = self.render_in_full({name: marked(value, numbers) for name, value in context.items()}, marks)
+        self.stencils[shape] = stencil = Stencil(page, len(texts) + len(pieces))
+        return stencil.fill(texts, pieces)
+
+
+def mark(number: int) -> str:
+    return f"\0{number}\0"
 
 
 def marked(value: object, numbers: Mapping[str, int]) -> object:
     """With a mark in place of each text."""
-    if isinstance(value, str) and numbers.get(value):
-        mark = f"\0{numbers[value]}<"
-        return Markup(mark) if isinstance(value, Markup) else mark
+    if isinstance(value, str) and value and value in numbers:
+        return mark(numbers[value])
     if isinstance(value, list | tuple):
         return [marked(item, numbers) for item in value]
     if isinstance(value, Struct):

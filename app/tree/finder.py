@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from unicodedata import normalize
 from urllib.parse import unquote
 
@@ -15,6 +15,7 @@ def is_wiki_link(written: str) -> bool:
     return written.startswith("[[") and written.endswith("]]")
 
 
+@lru_cache(maxsize=4096)  # each link asks several times
 def link_path(written: str) -> str:
     """The decoded path of a link, without its query and fragment."""
     if is_wiki_link(written):  # a name, in which "?" and "%" mean themselves

@@ -52,7 +52,7 @@ def map_context(site: Site, frame: Frame, layout: Layout, page: MapPage, maps: M
     part = frame.wording.span(page.part) if page.part else ""
     heading = section.title if page.trail[1:] else "" if part else title
     beside = [link_to(frame, other) if other else None for other in layout.beside(page)]
-    trail = frame.trail(list(way_to(frame, page)), beside)
+    trail, here = frame.trail(list(way_to(frame, page)), beside), Link(title, frame.base_path + encode(page.url))
     return {
         "title": title,
         "heading": frame.language.with_rtl_mark(heading or part),
@@ -62,8 +62,8 @@ def map_context(site: Site, frame: Frame, layout: Layout, page: MapPage, maps: M
         "canonical": site.settings.base_url + encode(page.url),
         "versions": frame.versions(maps),
         "crumbs": trail.crumbs,
-        "crumbs_html": trail.html,
-        "breadcrumb_data": frame.breadcrumb_data(trail, Link(title, frame.base_path + encode(page.url))),
+        "crumbs_html": Markup(trail.html.decode()),
+        "breadcrumb_data": Markup(frame.breadcrumb_data(trail, here).decode()),
         "beside": beside,
         "is_first": not page.parent,
         "own": own,

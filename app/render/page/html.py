@@ -1,7 +1,7 @@
 """Renders the pages themselves: articles, chapters, sections, redirects and the page for a wrong address."""
 
-from collections.abc import Hashable, Iterable, Mapping
-from itertools import chain
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -16,13 +16,11 @@ from ...model.visibility import Visibility
 from ..frame import Frame
 from ..map.layout import Layout
 from ..sitemap.files import Alternates
+from ..stencil import Stencils
 from .contents import Contents
 from .others import Others, link_to
 
-PLAIN_TEXTS = itemgetter(
-    "site_title", "title", "heading", "description", "canonical", "image", "crumbs_html", "breadcrumb_data",
-    "contents_html", "published", "updated",
-)  # fmt: skip
+PLAIN_TEXTS = itemgetter("site_title", "title", "heading", "description", "canonical", "image", "published", "updated")
 
 
 def content_page(
@@ -47,13 +45,10 @@ def content_page(
         "noindex": page.visibility.noindex,
         "draft": page.visibility is Visibility.PREVIEW,
         "alternates": alternates,
-        "image": video.thumbnail if video else images and next((url for url in images if not url.endswith(".svg")), ""),
+        "image": video.thumbnail if video else first_picture(images) if images else "",
         "versions": others.versions,
         "crumbs": trail.crumbs,
-        "crumbs_html": trail.html,
-        "breadcrumb_data": frame.breadcrumb_data(trail, here),
         "beside": others.beside,
-        "contents_html": contents_html(frame, others.contents, here.href) if others.contents else "",
         "published": day and frame.language.date(day[:10]),
         "outline": outline_of(body.headings) if body else (),
         "updated": page.lastmod and frame.language.date(page.lastmod[:10]),
@@ -62,33 +57,53 @@ def content_page(
         "count": page.children and frame.wording.count(page),
         "lines": frame.wording.lines(layout.contents(page)) if layout and page.children else (),
     }
-    if frame.theme.paths or video or page.children or not body or page.kind == "textbook":
-        return frame.render("page.html", **context)
+    pieces = (
+        trail.html,
+        frame.breadcrumb_data(trail, here),
+        contents_html(frame, others.contents, here.href) if others.contents else b"",
+        body.html.encode() if body else b"",
+    )
+    if frame.theme.paths or video or page.children or not body or body.title_html or page.kind == "textbook":
+        return in_full(frame, context, pieces)
     context["site_title"] = frame.context["site_title"]  # the template compares the title with it
-    return frame.page_stencils.render(context, *stencil_inputs(page, body, context))
+    frame.page_stencils = frame.page_stencils or Stencils(partial(in_full, frame))
+    return frame.page_stencils.render(context, pieces, *stencil_inputs(page, body, context))
+
+
+def in_full(frame: Frame, context: Mapping[str, Any], pieces: Sequence[bytes]) -> bytes:
+    crumbs, data, contents, text = (Markup(piece.decode()) for piece in pieces)
+    body = context["body"] and replace(context["body"], html=str(text))
+    html = {"crumbs_html": crumbs, "breadcrumb_data": data, "contents_html": contents, "body": body}
+    return frame.render("page.html", **{**context, **html})
 
 
 def stencil_inputs(page: Page, body: Body, context: Mapping[str, Any]) -> tuple[list[str], Hashable]:
     """The texts that page.html prints for a page with no listing and no video, and all else that it looks at."""
-    texts = [text or "" for text in PLAIN_TEXTS(context)]
-    texts += page.number, page.lastmod, page.record.placement.date, body.html, body.title_id, body.title_html
+    texts = [*PLAIN_TEXTS(context), page.number, page.lastmod, page.record.placement.date, body.title_id]
     before, after = context["beside"]
+    others: list[Hashable] = [page.visibility.name, not before, not after, len(context["versions"])]
     for link in filter(None, (before, after)):
         texts += link.title, link.href, link.number
     for heading in context["outline"]:
         texts += heading.id, heading.text
+        others.append(heading.level)
     for version in context["versions"]:
         texts += version.name, version.tag, version.href
-    texts += chain.from_iterable(context["alternates"])
-    levels = [heading.level for heading in context["outline"]]
-    return texts, (page.visibility, not before, not after, len(context["versions"]), *levels)
+    for alternate in context["alternates"]:
+        texts += alternate
+    return texts, tuple(others)
 
 
-def contents_html(frame: Frame, contents: Contents, href: str) -> Markup:
-    html = frame.once(contents, lambda: frame.render("contents.html", contents=contents).decode())
+def contents_html(frame: Frame, contents: Contents, href: str) -> bytes:
+    html = frame.once(contents, lambda: frame.render("contents.html", contents=contents))
     # The last such link, since a part with no page of its own leads to its first chapter too.
-    before, link, after = html.rpartition(f'<a href="{escape(href)}"')
-    return Markup(f'{before}{link} aria-current="page"{after}' if link else html)
+    before, link, after = html.rpartition(f'<a href="{escape(href)}"'.encode())
+    return b"".join((before, link, b' aria-current="page"', after)) if link else html
+
+
+def first_picture(images: Iterable[str]) -> str:
+    """Previews of a link cannot show an SVG."""
+    return next((url for url in images if not url.endswith(".svg")), "")
 
 
 def outline_of(headings: tuple[Heading, ...]) -> list[Heading]:
