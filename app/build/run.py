@@ -23,7 +23,7 @@ from ..model.settings import Settings
 from ..model.site import Options, Site
 from ..model.urls import file_of
 from ..outputs import Outputs
-from ..render.search.index import MOST_HEADED, MOST_WHOLE
+from ..render.search.index import MOST_WHOLE
 from ..render.sitemap.robots import robots_notes
 from ..render.theme import MAP_TEMPLATES, PAGE_TEMPLATES, Theme
 from ..sources.robots import read_foreign_rules
@@ -181,7 +181,7 @@ def plan_jobs(outputs: Outputs) -> tuple[list[Job], list[Job]]:
     own: list[Job] = [Outputs.crawler_urls]  # the departures need the sitemaps' plan too
     jobs: list[Job] = []
     if size <= MOST_WHOLE:  # planning is quick, and each file can be made alone
-        jobs += batches(list(outputs.search_urls()), 3 if size <= MOST_HEADED else 40)
+        jobs += batches(list(outputs.search_urls()), 40)
         jobs += batches(list(outputs.map_page_urls()), 20)
     else:  # each worker ends up with its own copy of the Site, 130 MB at 100,000 pages, so the maps alone get one
         jobs.append(Outputs.map_page_urls)

@@ -12,7 +12,7 @@ from ..lastmod.changes import Changes, find_changes, needs_date
 from ..model.content import Content, Listing
 from ..model.dates import Clock, day_before
 from ..model.outline import Outline
-from ..model.records import Record
+from ..model.records import MOST_HEADED, Record
 from ..model.settings import Settings
 from ..model.site import Options, Page, Site
 from ..sources.markdown.cache import ScanCache
@@ -69,6 +69,7 @@ def make_site(
         inputs.changes.dates,
         inputs.outlines,
         inputs.robots_rules,
+        knows_headings=len(inputs.scan.records) <= MOST_HEADED,
         problems=(*listing.problems, *inputs.changes.problems),
     )
     if settings.cascade:

@@ -20,6 +20,9 @@ class Surroundings:
     def is_python_markdown(self) -> bool:
         return False
 
+    def trusts_html(self) -> bool:
+        return False
+
     def snippet_folders(self) -> tuple[str, ...]:
         """Where to look for the files that `--8<--` names. None unless the site uses snippets."""
         return ()

@@ -36,4 +36,5 @@ class Content(Struct, frozen=True):
     robots_rules: str = ""
     cascades: tuple[Cascade, ...] = ()  # for the whole site
     files_follow_pages: bool = False  # a linked file lies below the address of its folder's page, wherever that is
+    knows_headings: bool = True  # of every page, which takes too long on a large site of Markdown
     problems: tuple[Problem, ...] = ()

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from .problems import Problem
 
 FOREVER = "9000-01-01"
+MOST_HEADED = 5_000  # pages. Reading their headings adds about a third to making the maps
 
 
 class Video(Struct, frozen=True, omit_defaults=True):
@@ -98,7 +99,7 @@ class Label(Struct, frozen=True, array_like=True, gc=False):
     description: str = ""
     lastmod: str = ""
     minutes: int = 0  # of reading, which stands in for a missing description
-    headings: tuple[tuple[str, str], ...] = ()  # each with its text and id, of a page that has no body for us to read
+    headings: tuple[tuple[str, str], ...] | None = ()  # each with its text and id. None where they were not read
 
 
 class Record(Struct, frozen=True, array_like=True, gc=False):

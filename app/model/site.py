@@ -83,6 +83,7 @@ class Site:
     robots_rules: str  # the owner's
     closed: frozenset[str]  # the first map pages that stay out of the sitemap
     git_ignored: tuple[str, ...]
+    knows_headings: bool  # of every page, for the search index
     problems: tuple[Problem, ...]
     next_change: float  # when a date in some front matter next comes true
     lineage: "Lineage"

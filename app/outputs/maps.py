@@ -12,7 +12,7 @@ from ..model.urls import map_root
 from ..render.frame import Frame
 from ..render.map import pages as map_pages
 from ..render.map.layout import Layout, MapPage
-from ..render.search.gather import search_index
+from ..render.search.box import for_box
 from ..render.search.index import SearchIndex
 from ..render.sitemap.files import INDEX, Sitemaps
 from ..render.sitemap.robots import robots_txt
@@ -22,14 +22,12 @@ from .output import ASSET_TYPES, HTML, TEXT, Output, compressed, made
 
 if TYPE_CHECKING:
     from ..render.map.host_page import HostFrame
-    from ..render.page.text import ReadSource
 
 
 class MapOutputs:
-    def __init__(self, site: Site, theme: Theme | None = None, read_source: "ReadSource | None" = None) -> None:
+    def __init__(self, site: Site, theme: Theme | None = None) -> None:
         self.site = site
         self.theme = theme or Theme(site.settings, in_theme=bool(site.options.host_pages))
-        self.read_source = read_source
         self.sitemaps = Sitemaps(site)
         self._frames: dict[str, Frame] = {}
         self._host_frames: dict[tuple[str, bool], HostFrame] = {}
@@ -86,7 +84,8 @@ class MapOutputs:
 
     def search_index(self, language: str) -> SearchIndex:
         if language not in self._search_indexes:
-            self._search_indexes[language] = search_index(self.site, self.frame(language), self.read_source)
+            home, box = self.site.homes[language], for_box(self.frame(language))
+            self._search_indexes[language] = SearchIndex(home, self.site.knows_headings, box)
         return self._search_indexes[language]
 
     def place_on_map(self, url: str) -> tuple[str, MapPage] | None:

@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 
 class Outputs(MapOutputs):
     def __init__(self, site: Site, theme: Theme | None = None, read_source: "ReadSource | None" = None) -> None:
-        super().__init__(site, theme, read_source)
+        super().__init__(site, theme)
+        self.read_source = read_source
+        self._sources: dict[Page, bytes] = {}
         self._texts: dict[str, Text | None] = {}
         self._page_inputs: dict[str, PageInputs] = {}
 
@@ -98,15 +100,15 @@ class Outputs(MapOutputs):
 
         if page.is_generated:
             return None
-        data = self.source_of(page.record)
+        data = self._sources.pop(page, None) or self.source_of(page.record)
         return render_text(self.links, page, data, self.frame(page.language).language.gettext, thorough=thorough)
 
     def read_ahead(self, urls: Iterable[str]) -> None:
         """Render the text of pages that are about to be asked for. A fault is left for then."""
-        for url in urls:
-            if (page := self.site.pages.get(url)) and self.is_rendered(page):
-                with suppress(Failure):
-                    self._texts[url] = self.text(page)
+        pages = [page for url in urls if (page := self.site.pages.get(url)) and page.record.has_body]
+        with suppress(Failure):
+            self._sources = {page: self.source_of(page.record) for page in pages}
+            self._texts = {page.url: self.text(page) for page in pages}
 
     def page_inputs(self, page: Page) -> object:
         return self.inputs_by_language(page.language).of(page)

@@ -44,6 +44,10 @@ class SiteSurroundings(Surroundings):
         self.state(SETTINGS)
         return self.settings.markdown == "python-markdown"
 
+    def trusts_html(self) -> bool:
+        self.state(SETTINGS)
+        return self.settings.raw_html == "trust"
+
     def snippet_folders(self) -> tuple[str, ...]:
         self.state(SETTINGS)
         return self.settings.snippet_folders if "pymdownx.snippets" in self.settings.markdown_extensions else ()

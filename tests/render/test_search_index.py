@@ -59,3 +59,20 @@ def test_a_new_title_changes_few_files_of_a_large_index():
     assert len(after) > 100 and 2 <= sum(before[url][1] != after[url][1] for url in after) <= 8
     stale = {url.rpartition("/")[2] for url in after if before[url][0] != after[url][0]}
     assert [name for name in stale if not name.startswith("titles-")] == ["pages-27.json"]
+
+
+def test_headings_come_and_go_as_a_site_crosses_the_limit(site, monkeypatch):
+    for module in ("sources.markdown.scan", "load.site"):
+        monkeypatch.setattr(f"twinmap.{module}.MOST_HEADED", 2)
+    folder = site({"a.md": "# A\n\n## One", "b.md": "", "c.md": page("", draft=True)})
+    assert not json.loads(folder.build().text("/map/search.json"))["hasHeadings"]
+    (folder.root / "content/c.md").unlink()
+    assert headings(folder.build())["/a/"] == [["One", "one"]]
+    assert not json.loads(folder.write({"c.md": ""}).build().text("/map/search.json"))["hasHeadings"]
+
+
+def test_a_vault_that_is_made_later_takes_its_remarks_out_of_the_headings(site):
+    folder = site({"a.md": "# A\n\n## One %% SECRET %%"})
+    folder.build()
+    (folder.root / ".obsidian").mkdir()
+    assert headings(folder.build())["/a/"] == [["One", "one"]]

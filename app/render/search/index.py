@@ -7,11 +7,11 @@ from operator import add, attrgetter
 from msgspec import Struct
 
 from ...disk.state import fingerprint
+from ...model.records import MOST_HEADED
 from ...model.site import Page
 from .words import WordFiles, invert, length_digits, positions, width_for
 
 SEARCH_INDEX = "search.json"
-MOST_HEADED = 5_000  # pages. Reading the headings adds about 60% to making the maps
 MOST_WHOLE = 15_000  # pages, whose titles come to about 250 kB gzipped. Listing the words adds 6% to making the maps
 BLOCK = 256  # entries in a file of pages: 30 such files, for 30 matches, come to about 150 kB gzipped
 ENTRIES_A_FILE = {"titles": 2_000, "descriptions": 750}  # for a file of words of about 25 kB gzipped
@@ -27,9 +27,9 @@ class IndexFile(Struct, frozen=True):
 class SearchIndex:
     """An entry is a page or a plain heading of the map, and is known by its position in reading order."""
 
-    def __init__(self, home: Page, headings_of: Callable[[Page], Headings], for_box: object) -> None:
-        self.headings_of, self.for_box = headings_of, for_box
-        self.is_whole, self.has_headings = home.size <= MOST_WHOLE, home.size <= min(MOST_HEADED, MOST_WHOLE)
+    def __init__(self, home: Page, knows_headings: bool, for_box: object) -> None:
+        self.for_box, self.is_whole = for_box, home.size <= MOST_WHOLE
+        self.has_headings = knows_headings and self.is_whole and home.size <= MOST_HEADED
         self.pages, self.depths = [home], [0]
         self.trails: dict[int, tuple[str, ...]] = {}  # the titles above the first entry of each block
         self.columns: dict[str, list[str]] = {}
@@ -59,8 +59,8 @@ class SearchIndex:
                 texts = partial(self.descriptions, start)
                 files[f"search/texts-{number}.json"] = IndexFile(texts, texts)
             if self.has_headings:
-                headings = IndexFile(partial(self.headings, start), partial(self.heading_inputs, start))
-                files[f"search/headings-{number}.json"] = headings
+                headings = partial(self.headings, start)
+                files[f"search/headings-{number}.json"] = IndexFile(headings, headings)
         if not self.is_whole:
             files.update(self.word_files("titles", lambda: self.title_words, lambda: self.title_inputs))
             files.update(
@@ -101,13 +101,7 @@ class SearchIndex:
         return self.column("description")[start : start + BLOCK]
 
     def headings(self, start: int) -> list[Headings]:
-        return [self.headings_of(page) if page.url else () for page in self.pages[start : start + BLOCK]]
-
-    def heading_inputs(self, start: int) -> object:
-        return [
-            (page.url, page.title, page.inherited.markdown, page.record.digest, page.record.depends, page.record.label)
-            for page in self.pages[start : start + BLOCK]
-        ]
+        return [page.record.label.headings or () for page in self.pages[start : start + BLOCK]]
 
     def word_files(
         self, field: str, words: Callable[[], WordFiles], inputs: Callable[[], int]

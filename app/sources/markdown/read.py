@@ -8,6 +8,7 @@ from ...frontmatter.fields import read_header
 from ...frontmatter.hiding import Salvage
 from ...frontmatter.split import FrontMatter, split
 from ...frontmatter.stray import Stray, find_stray
+from ...markdown.summary.headings import find_headings
 from ...markdown.summary.skim import skim
 from ...markdown.surroundings import ALONE, Surroundings
 from ...model.plaintext import without_entities
@@ -28,7 +29,9 @@ def split_page(data: bytes, path: str, *, parse: bool = True) -> FrontMatter:
     return split(decode(data.translate(TO_SPACES), path), path, parse=parse)
 
 
-def read_record(data: bytes, path: str, stamp: int, zone: str, around: Surroundings = ALONE) -> Record:
+def read_record(
+    data: bytes, path: str, stamp: int, zone: str, around: Surroundings = ALONE, *, with_headings: bool = False
+) -> Record:
     clean, stray = data.translate(TO_SPACES), None
     conflict = find_conflict(clean, path)
     try:
@@ -62,13 +65,22 @@ def read_record(data: bytes, path: str, stamp: int, zone: str, around: Surroundi
         problems.append(
             warning("control-character", path, "a control character is shown as a space", "delete it", line)
         )
-    label = Label(title or body.heading, description or body.description, fields.pop("lastmod", ""), body.minutes)
+    title, description = title or body.heading, description or body.description
+    headings = headings_of(header.body, title, around) if with_headings else None
+    label = Label(title, description, fields.pop("lastmod", ""), body.minutes, headings)
     order, date, traits = fields.pop("order", None), fields.pop("date", ""), PLAIN
     if fields or body.markdown_images or body.markdown_links:
         switches = Switches(**{key: fields.pop(key) for key in Switches.__struct_fields__ if key in fields})
         traits = Traits(switches, markdown_images=body.markdown_images, markdown_links=body.markdown_links, **fields)
     placement = Placement(order, date, body.images, body.links, traits=traits)
     return Record(path, placement, label, digest_of(data), True, stamp, tuple(problems))
+
+
+def headings_of(body: str, title: str, around: Surroundings) -> tuple[tuple[str, str], ...]:
+    try:
+        return find_headings(body, title, around)
+    except Failure:  # the fault is reported when the page is rendered
+        return ()
 
 
 def in_file(problem: Problem, path: str, body_line: int) -> Problem:

@@ -13,7 +13,7 @@ from ...disk.stamps import settled_stamp, stamp_now
 from ...model.content import Listing
 from ...model.dates import Clock
 from ...model.problems import Failure
-from ...model.records import Record
+from ...model.records import MOST_HEADED, Record
 from ...model.settings import Settings
 from ...workers import Advance, batches, spread
 from ..depends import is_outdated
@@ -51,10 +51,12 @@ def scan(
     paths: Collection[str] = known if is_listed and not listing.pages else listing.pages
     root, links = os.path.join(settings.origin.root, ""), listing.links
     records = dict(known) if paths is known else {path: known.get(path, UNREAD) for path in paths}
+    with_headings = len(paths) <= MOST_HEADED
     stale = [
         path
         for path, record in records.items()
         if not record.stamp
+        or (with_headings and record.label.headings is None)
         or (record.depends and is_outdated(settings, record))
         or ((suspects is None or path in suspects or path in links) and stamp_now(root + path) != record.stamp)
     ]
@@ -65,7 +67,7 @@ def scan(
         from . import read  # noqa: F401
 
     jobs = batches(stale, BATCH)
-    for done, batch in enumerate(spread(read_batch, (settings, clock), jobs), 1):
+    for done, batch in enumerate(spread(read_batch, (settings, clock, with_headings), jobs), 1):
         records.update(zip(jobs[done - 1], map(with_shared_dates, RECORDS.decode(batch)), strict=True))
         if advance:
             advance("Reading", done, len(jobs))
@@ -83,11 +85,11 @@ def with_shared_dates(record: Record) -> Record:
     return record
 
 
-def read_batch(shared: tuple[Settings, Clock], paths: Sequence[str]) -> bytes:
+def read_batch(shared: tuple[Settings, Clock, bool], paths: Sequence[str]) -> bytes:
     from ..surroundings import SiteSurroundings
     from .read import read_record, unread_record
 
-    settings, clock = shared
+    settings, clock, with_headings = shared
     root, zone = settings.origin.root, settings.timezone
     records = []
     # A few reads in a row, then their parsing: system calls would push the parsers out of the processor's cache.
@@ -97,7 +99,7 @@ def read_batch(shared: tuple[Settings, Clock], paths: Sequence[str]) -> bytes:
                 records.append(unread_record(path, found.problems))
             else:
                 around = SiteSurroundings(settings, path)
-                record = read_record(found[0], path, found[1], zone, around)
+                record = read_record(found[0], path, found[1], zone, around, with_headings=with_headings)
                 records.append(replace(record, depends=tuple(around.depends.items())) if around.depends else record)
     return msgpack.encode(records)
 
