@@ -8,6 +8,8 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
+from . import english_dates
+
 if TYPE_CHECKING:
     from babel import Locale
 
@@ -18,14 +20,13 @@ DAY_PLACES = {"d": "\1", "dd": "\2"}  # characters that Babel passes through
 
 
 class Language:
-    """Babel and the catalogue are loaded on first need, which in English comes only with a date."""
+    """Babel and the catalogue are loaded on first need, which in English never comes."""
 
     def __init__(self, code: str) -> None:
         self.tag = code.replace("_", "-")
         self.primary, *rest = self.tag.lower().split("-")
         self.script = next((part.title() for part in rest if len(part) == 4 and part.isalpha()), "")
         self._counts: dict[tuple[str, int], str] = {}
-        self._dates: dict[str, str] = {}
         self._days: dict[str, str] = {}
 
     @cached_property
@@ -93,37 +94,45 @@ class Language:
 
     def date(self, iso: str) -> str:
         """A year, a year and month, or a whole date, as in ISO 8601."""
-        if len(iso) > 4 and iso not in self._dates:
-            self._dates[iso] = self.month(iso) if len(iso) == 7 else self.day_in(iso[:7]) % int(iso[8:])
-        return self._dates.get(iso, iso)
+        if len(iso) <= 7:
+            return self.month(iso) if len(iso) == 7 else iso
+        if iso[:7] not in self._days:  # once a month, since Babel takes 20 µs for each date
+            self._days[iso[:7]] = self.day_in(iso[:7])
+        return self._days[iso[:7]] % int(iso[8:])
 
     def month(self, iso: str) -> str:
+        first = date.fromisoformat(f"{iso}-01")
+        if self.has_english_dates:
+            return english_dates.month(first)
         from babel.dates import format_skeleton
 
-        return format_skeleton("yMMMM", date.fromisoformat(f"{iso}-01"), locale=self.locale or "en")
+        return format_skeleton("yMMMM", first, locale=self.locale)
 
     def day_in(self, month: str) -> str:
-        """A whole date with a place for its day. Babel is asked once a month, since it takes 20 µs for each date."""
-        if month not in self._days:
-            from babel.dates import format_date, get_date_format
+        """A whole date with a place for its day."""
+        first = date.fromisoformat(f"{month}-01")
+        if self.has_english_dates:
+            return english_dates.day_in(first)
+        from babel.dates import format_date, get_date_format
 
-            locale = self.locale or "en"
-            pattern = get_date_format("long", locale).pattern
-            # Outside quotes, "d" or "dd" is the day.
-            pattern = re.sub(r"'[^']*'|dd?", lambda found: DAY_PLACES.get(found[0], found[0]), pattern)
-            words = format_date(date.fromisoformat(f"{month}-01"), pattern, locale)
-            self._days[month] = words.replace("\1", "%d").replace("\2", "%02d")
-        return self._days[month]
+        pattern = get_date_format("long", self.locale).pattern
+        # Outside quotes, "d" or "dd" is the day.
+        pattern = re.sub(r"'[^']*'|dd?", lambda found: DAY_PLACES.get(found[0], found[0]), pattern)
+        return format_date(first, pattern, self.locale).replace("\1", "%d").replace("\2", "%02d")
 
     def period(self, first: str, last: str) -> str:
         if first == last or len(first) == 4:
             return capitalised(self.date(first)) if first == last else f"{first}–{last}"
+        start, end = (date.fromisoformat(f"{iso}-01"[:10]) for iso in (first, last))
+        if self.has_english_dates:
+            return english_dates.period(start, end, has_days=len(first) > 7)
         from babel.dates import format_interval
 
-        start, end = (date.fromisoformat(f"{iso}-01"[:10]) for iso in (first, last))
-        return capitalised(
-            format_interval(start, end, "yMMMd" if len(first) > 7 else "yMMM", locale=self.locale or "en")
-        )
+        return capitalised(format_interval(start, end, "yMMMd" if len(first) > 7 else "yMMM", locale=self.locale))
+
+    @property
+    def has_english_dates(self) -> bool:
+        return self.tag == "en" or not self.locale
 
     def with_rtl_mark(self, text: str) -> str:
         """Browsers take a text's direction from its first letter, but Persian may well open with a Latin name."""

@@ -1,6 +1,7 @@
 """What a map's lines tell a visitor, and which of them are open."""
 
 from datetime import date
+from itertools import combinations_with_replacement
 
 import pytest
 from babel.dates import format_date
@@ -91,3 +92,12 @@ def test_a_map_pages_language_menu_leads_to_the_same_section(site):
     files |= {name.replace(".md", ".ru.md"): text for name, text in files.items()} | {"c.de.md": "# C"}
     built = site(files, 'languages = ["en", "ru", "de"]').build()
     assert built.html("/map/b/").xpath("body//a[@hreflang]/@href") == ["/map/ru/b/", "/map/de/"]
+
+
+def test_english_months_and_periods_are_as_babel_writes_them():
+    days = [date(2024, month, day) for month in range(1, 13) for day in (2, 28)] + [date(1999, 1, 2)]
+    english, by_babel = Language("en"), Language("en-US")
+    for first, last in combinations_with_replacement(sorted(map(str, days)), 2):
+        for grain in (7, 10):
+            ends = first[:grain], last[:grain]
+            assert english.period(*ends).split() == by_babel.period(*ends).split()
