@@ -5,15 +5,16 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from . import garbage_collector
 from .model.problems import Failure, error
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from multiprocessing.connection import Connection
+    from multiprocessing.sharedctypes import Synchronized
 
 Shared = TypeVar("Shared")
 Job = TypeVar("Job")
@@ -24,7 +25,6 @@ Advance = Callable[[str, int, int], None]
 
 # A spawned process imports the main script again, which is safe only where that script is our own command.
 may_spawn = False
-_work: tuple[Callable[[Any, Any], Any], Any]
 
 
 def batches(items: Sequence[Job], size: int) -> list[Sequence[Job]]:
@@ -42,15 +42,14 @@ def may_fork() -> bool:
 def spread(
     function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequence[Job], own: Sequence[Job] = ()
 ) -> Iterator[Result]:
-    """`function(shared, job)` for each job, in order, after the `own` jobs, which this process does meanwhile."""
+    """`function(shared, job)` for each job, in order, after the `own` jobs, which only this process may do."""
     cores = min(count_cores(), (len(jobs) + bool(own)) // (1 if may_fork() else 12), 32)
     if cores < 2 or not jobs or not (may_fork() or may_spawn):  # a few jobs are not worth starting processes for
         yield from (function(shared, job) for job in (*own, *jobs))
         return
-    with _pool(min(cores, len(jobs)), function, shared) as pool:
-        results = pool.map(_run, jobs)
+    with closing(Workers(cores - 1, partial(function, shared), jobs)) as workers:
         yield from (function(shared, job) for job in own)
-        yield from results
+        yield from map(workers.result, range(len(jobs)))
 
 
 @contextmanager
@@ -61,66 +60,95 @@ def in_background(
     if not is_worthwhile or count_cores() < 2 or not may_fork():
         yield partial(function, shared)
         return
-    from multiprocessing import get_context
-
-    context = get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-
-    def work() -> None:
-        _start(function, shared)
-        sender.send(function(shared))
-
-    # With no pool, since that has a thread, and this process could then not fork again meanwhile.
-    worker = context.Process(target=work, daemon=True)
-    worker.start()
-    sender.close()
-
-    def result() -> Result:
-        try:
-            return cast(Result, receiver.recv())
-        except EOFError:  # the worker failed, and will do so again here, where it can be reported
-            return function(shared)
-
-    try:
-        yield result
-    finally:
-        receiver.close()
-        worker.kill()
-        worker.join()
+    with closing(Workers(1, function, [shared])) as workers:
+        yield partial(workers.result, 0)
 
 
-@contextmanager
-def _pool(workers: int, function: Callable[[Any, Any], Any], shared: Any) -> "Iterator[Executor]":
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import get_context
+class Workers(Generic[Job, Result]):
+    """Processes that each take the next job when they are free, as this one does rather than wait.
 
-    pool = ProcessPoolExecutor(workers, get_context("fork" if may_fork() else "spawn"), _start, (function, shared))
-    try:
-        yield pool
-    except BrokenExecutor:
-        hint = "the machine may be short of memory; free some and try again"
-        raise Failure(error("worker", "twinmap", "a worker process was stopped from outside", hint)) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    A ProcessPoolExecutor costs one more process, with its copy of the memory, and its threads forbid forking again.
+    """
+
+    def __init__(self, count: int, function: Callable[[Job], Result], jobs: Sequence[Job]) -> None:
+        from multiprocessing import get_context
+
+        context: Any = get_context("fork" if may_fork() else "spawn")
+        self.function, self.jobs, self.taken = function, jobs, context.Value("i")
+        self.results: dict[int, Result] = {}
+        self.processes: dict[Connection, Any] = {}
+        for _ in range(count):
+            receiver, sender = context.Pipe(duplex=False)
+            with sender:
+                process = context.Process(target=work, args=(function, jobs, self.taken, sender), daemon=True)
+                process.start()
+            self.processes[receiver] = process
+
+    def result(self, number: int) -> Result:
+        """Raises what any job has raised."""
+        self.receive(timeout=0)
+        while number not in self.results:
+            if (other := take(self.taken)) < len(self.jobs):
+                self.results[other] = self.function(self.jobs[other])
+            self.receive(timeout=0 if other < len(self.jobs) else None)
+        return self.results.pop(number)
+
+    def receive(self, timeout: float | None) -> None:
+        from multiprocessing.connection import wait
+
+        ready: list[Any]
+        while ready := wait(self.processes, timeout):
+            try:
+                number, result, fault = ready[0].recv()
+            except (EOFError, OSError):
+                hint = "the machine may be short of memory; free some and try again"
+                raise Failure(error("worker", "twinmap", "a worker process was stopped from outside", hint)) from None
+            if fault:
+                raise fault
+            self.results[number], timeout = result, 0
+
+    def close(self) -> None:
+        for process in self.processes.values():
+            process.kill()
+        for receiver, process in self.processes.items():
+            process.join()
+            receiver.close()
 
 
-def _start(function: Callable[..., Any], shared: Any) -> None:
-    global _work
-    _work = function, shared
+def take(taken: "Synchronized[int]") -> int:
+    with taken.get_lock():
+        taken.value += 1
+        return taken.value - 1
+
+
+def work(function: Callable[[Job], Result], jobs: Sequence[Job], taken: "Synchronized[int]", to: "Connection") -> None:
+    """The life of a worker, which its parent ends. A thread sends the results, since the parent may be busy."""
+    from multiprocessing import parent_process
+    from pickle import dumps
+    from queue import SimpleQueue
+
     garbage_collector.start_in_worker()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    outbox = SimpleQueue[bytes]()
 
+    def send() -> None:
+        while True:
+            to.send_bytes(outbox.get())
 
-def end_with_parent() -> None:
-    """A worker that outlived a killed build would go on writing under the next one."""
-    from multiprocessing import parent_process
+    def end_with_parent() -> None:
+        """A worker that outlived a killed build would go on writing under the next one."""
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
 
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
+    for task in (send, end_with_parent):
+        threading.Thread(target=task, daemon=True).start()
+    try:
+        while (number := take(taken)) < len(jobs):
+            outbox.put(dumps((number, function(jobs[number]), None)))
+    except Exception as fault:
+        from traceback import format_exc
 
-
-def _run(job: Any) -> Any:
-    function, shared = _work
-    return function(shared, job)
+        fault.add_note(format_exc())
+        outbox.put(dumps((0, None, fault)))
+    threading.Event().wait()

@@ -14,7 +14,8 @@ from ..render.theme import Theme
 from ..sources.html.old_sitemap import save_choices
 from ..workers import Advance
 from .publish import Permissions
-from .run import Built, preparing, write_site, writing_into
+from .run import preparing, writing_into
+from .write import Built, write_site
 
 
 class Mapped(Struct, frozen=True):

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from .. import garbage_collector
-from ..build.departures import Departure
-from ..build.run import Built, build
+from ..build.run import build
 from ..load.built_settings import built_settings
 from ..model.moves import alias_line
 from ..model.names import is_page
@@ -18,6 +17,8 @@ from .terminal import progress, show_problems
 
 if TYPE_CHECKING:
     from ..build.add_maps import Mapped
+    from ..build.departures import Departure
+    from ..build.write import Built
 
 SHOWN = 5
 SHOWN_DEPARTURES = 20
@@ -52,7 +53,7 @@ def run_map(site: str, base_url: str | None, folder: str, force: bool, now: floa
         )
 
 
-def show_built(verb: str, output: str, built: Built, started: float) -> None:
+def show_built(verb: str, output: str, built: "Built", started: float) -> None:
     show_problems(built.problems)
     outputs = built.outputs
     pages = sum(home.size for home in outputs.site.homes.values())
@@ -66,7 +67,7 @@ def show_built(verb: str, output: str, built: Built, started: float) -> None:
     show_departures(built.departures)
 
 
-def show_departures(departures: Sequence[Departure]) -> None:
+def show_departures(departures: "Sequence[Departure]") -> None:
     """Those that now lead nowhere come first."""
     if not departures:
         return
@@ -78,7 +79,7 @@ def show_departures(departures: Sequence[Departure]) -> None:
         click.secho(f"  and {len(ordered) - SHOWN_DEPARTURES:,} more; twinmap audit --since lists them all", dim=True)
 
 
-def fate_of(departure: Departure) -> str:
+def fate_of(departure: "Departure") -> str:
     if departure.redirect:
         return f"redirects to {departure.redirect}"
     if departure.is_published:

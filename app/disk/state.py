@@ -12,6 +12,7 @@ from msgspec import DecodeError, Struct, json, msgpack
 from xxhash import xxh3_64_digest, xxh3_64_intdigest
 
 from ..model.problems import Failure, error
+from .read import read_bytes
 
 FOLDER = ".twinmap"
 # Those whose results are kept.
@@ -39,11 +40,11 @@ def code_version() -> int:
 
     Our own version is a hash of the source, since every checkout between two releases has the same number.
     """
-    folders = os.walk(Path(__file__).parents[1])
-    files = sorted(
-        os.path.join(at, name) for at, _, names in folders for name in names if name.endswith((".py", ".po"))
-    )
-    return fingerprint([Path(file).read_bytes() for file in files], library_versions())
+    sources = {}
+    for at, folders, names in os.walk(Path(__file__).parents[1]):
+        folders[:] = set(folders) - {"__pycache__"}
+        sources.update({(at, name): read_bytes(at, name) for name in names if name.endswith((".py", ".po"))})
+    return fingerprint([sources[file] for file in sorted(sources)], library_versions())
 
 
 def library_versions() -> list[str]:

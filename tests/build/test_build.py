@@ -258,11 +258,11 @@ def test_a_disk_that_takes_no_more_leaves_the_last_build_whole(site):
 IN_TWO_STEPS = """
 import sys
 from fasteners import InterProcessLock
-from twinmap.build import run
+from twinmap.build import write
 from twinmap.commands.cli import main
-acquire, publish = InterProcessLock.acquire, run.publish
+acquire, publish = InterProcessLock.acquire, write.publish
 InterProcessLock.acquire = lambda lock: acquire(lock, blocking=False) or print("waiting", flush=True) or acquire(lock)
-run.publish = lambda *arguments: (print("staged", flush=True), sys.stdin.readline(), publish(*arguments))[-1]
+write.publish = lambda *arguments: (print("staged", flush=True), sys.stdin.readline(), publish(*arguments))[-1]
 main()
 """
 
@@ -291,10 +291,10 @@ WITH_A_THREAD = """
 import multiprocessing, threading
 from twinmap import workers
 from twinmap.disk import state
-from twinmap.build import run
+from twinmap.build import write
 from twinmap.commands.cli import main
 from twinmap.sources.markdown import scan
-scan.BATCH = run.PAGES_A_JOB = 2
+scan.BATCH = write.PAGES_A_JOB = 2
 workers.count_cores = lambda: 2
 get_context = multiprocessing.get_context
 multiprocessing.get_context = lambda method: print("pool:", method) or get_context(method)

@@ -61,11 +61,6 @@ def scan(
         or ((suspects is None or path in suspects or path in links) and stamp_now(root + path) != record.stamp)
     ]
     is_same_files = paths is known or (len(records) == len(known) and all(path in known for path in stale))
-    if stale:
-        # Before the workers fork, so that each need not import them.
-        from .. import surroundings  # noqa: F401
-        from . import read  # noqa: F401
-
     jobs = batches(stale, BATCH)
     for done, batch in enumerate(spread(read_batch, (settings, clock, with_headings), jobs), 1):
         records.update(zip(jobs[done - 1], map(with_shared_dates, RECORDS.decode(batch)), strict=True))

@@ -1,0 +1,121 @@
+"""Writes a Site into its output folder: all of it, or on any error none of it."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+
+from msgspec import Struct
+
+from ..disk.record import NAME
+from ..disk.state import BUILD_FOLDER, locked
+from ..memory import Memory
+from ..model.problems import Failure, Problem, has_errors
+from ..model.site import Site
+from ..model.urls import file_of
+from ..outputs import Outputs
+from ..render.search.index import MOST_WHOLE
+from ..render.sitemap.robots import robots_notes
+from ..render.theme import Theme
+from ..workers import Advance, batches, spread
+from .departures import Departure, departures
+from .publish import Permissions, publish
+from .stage import BATCH, Batch, Job, Staging, Written, stage
+
+PAGES_A_JOB = 200
+PAGES_WORTH_WORKERS = 50
+PAGES_WORTH_MAP_WORKERS = 200
+
+
+class Built(Struct, frozen=True):
+    outputs: Outputs
+    map_pages: int
+    written: int
+    unchanged: int
+    removed: int
+    problems: list[Problem]
+    departures: list[Departure]
+
+
+def write_site(site: Site, theme: Theme, may: Permissions, advance: Advance | None) -> Built:
+    out, problems = Path(site.settings.origin.output), [*site.problems, *robots_notes(site.settings)]
+    if has_errors(problems):
+        raise Failure(*problems)
+    outputs = Outputs(site, theme)
+    with staging_folder(out) as folder:
+        memory = Memory(outputs, "build", os.fsencode(out), Written)  # a path may not be text
+        urls, staged = stage_all(Staging(outputs, memory, str(out), str(folder), is_empty(out)), advance)
+        if staged.problems:
+            raise Failure(*problems, *staged.problems)
+        notes = memory.updated(urls, staged.written)
+        problems += (problem for note in notes.values() for problem in note.problems)
+        if has_errors(problems):
+            raise Failure(*problems)
+        digests = {file_of(url): note.digest for url, note in notes.items()}
+        removed = publish(out, folder, digests, staged.replaces, may)
+        memory.save(notes)
+        left = departures(outputs, out)
+    map_pages = sum(url.startswith(site.settings.map.path) and url.endswith("/") for url in urls)
+    return Built(outputs, map_pages, len(staged.replaces), len(notes) - len(staged.replaces), removed, problems, left)
+
+
+def is_empty(out: Path) -> bool:
+    return os.listdir(out) == [BUILD_FOLDER]
+
+
+@contextmanager
+def staging_folder(out: Path) -> Iterator[Path]:
+    """Inside the output folder, so that files move from it by rename. One build has it at a time."""
+    own = out / BUILD_FOLDER
+    folder = own / "staging"
+    is_new = not out.exists()
+    own.mkdir(parents=True, exist_ok=True)
+    with locked(own / "lock"):
+        shutil.rmtree(folder, ignore_errors=True)  # what a killed build left
+        for leftover in own.glob("*.tmp"):
+            leftover.unlink()
+        folder.mkdir()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+            if not (out / NAME).exists():  # a first build that failed leaves nothing
+                with suppress(OSError):
+                    (own / "lock").unlink()
+                    own.rmdir()
+                    if is_new:
+                        out.rmdir()
+
+
+def plan_jobs(outputs: Outputs) -> tuple[list[Job], list[Job]]:
+    """The jobs for this process, and those for the workers."""
+    size, maps_only = len(outputs.site.pages), outputs.site.options.maps_only
+    own: list[Job] = [Outputs.crawler_urls]  # the departures need the sitemaps' plan too
+    jobs: list[Job] = []
+    if size <= MOST_WHOLE:  # planning is quick, and each file can be made alone
+        jobs += batches(list(outputs.search_urls()), 40)
+        jobs += batches(list(outputs.map_page_urls()), 20)
+    else:  # each worker ends up with its own copy of the Site, 130 MB at 100,000 pages, so the maps alone get one
+        jobs.append(Outputs.map_page_urls)
+        (own if maps_only else jobs).append(Outputs.search_urls)
+    if not maps_only:
+        jobs += batches(list(outputs.page_urls()), min(size // 16 + 40, PAGES_A_JOB))
+    is_small = size < (PAGES_WORTH_MAP_WORKERS if maps_only else PAGES_WORTH_WORKERS)
+    return (own + jobs, []) if is_small else (own, jobs)
+
+
+def stage_all(staging: Staging, advance: Advance | None) -> tuple[list[str], Batch]:
+    """Gives every address, and what was staged for those that are stale."""
+    own, jobs = plan_jobs(staging.outputs)
+    staging.memory.addresses  # noqa: B018  # once, for all the workers
+    staged = Batch()
+    for done, batch in enumerate(map(BATCH.decode, spread(stage, staging, jobs, own)), 1):
+        staged.planned.extend(batch.planned)
+        staged.written.update(batch.written)
+        staged.replaces.update(batch.replaces)
+        staged.problems.extend(batch.problems)
+        if advance:
+            advance("Writing", done, len(own) + len(jobs))
+    return [*staged.planned, *chain.from_iterable(job for job in (*own, *jobs) if not callable(job))], staged
