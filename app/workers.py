@@ -7,14 +7,14 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from . import garbage_collector
 from .model.problems import Failure, error
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
-    from multiprocessing.sharedctypes import Synchronized
+    from multiprocessing.queues import SimpleQueue
 
 Shared = TypeVar("Shared")
 Job = TypeVar("Job")
@@ -31,6 +31,17 @@ def batches(items: Sequence[Job], size: int) -> list[Sequence[Job]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
+def tapering(items: Sequence[Job], size: int) -> list[Sequence[Job]]:
+    """Batches that grow smaller towards the end, so that all the processes finish together."""
+    if len(items) <= size:
+        return batches(items, size)
+    found, start, shares = [], 0, 3 * count_cores()
+    while start < len(items):
+        found.append(items[start : start + min(size, max((len(items) - start) // shares, size // 8, 1))])
+        start += len(found[-1])
+    return found
+
+
 def count_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -43,7 +54,7 @@ def spread(
     function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequence[Job], own: Sequence[Job] = ()
 ) -> Iterator[Result]:
     """`function(shared, job)` for each job, in order, after the `own` jobs, which only this process may do."""
-    cores = min(count_cores(), (len(jobs) + bool(own)) // (1 if may_fork() else 12), 32)
+    cores = min(count_cores(), (len(jobs) + bool(own)) // (1 if may_fork() else 20), 32)
     if cores < 2 or not jobs or not (may_fork() or may_spawn):  # a few jobs are not worth starting processes for
         yield from (function(shared, job) for job in (*own, *jobs))
         return
@@ -74,13 +85,14 @@ class Workers(Generic[Job, Result]):
         from multiprocessing import get_context
 
         context: Any = get_context("fork" if may_fork() else "spawn")
-        self.function, self.jobs, self.taken = function, jobs, context.Value("i")
+        self.function, self.jobs, self.turn = function, jobs, context.SimpleQueue()
+        self.turn.put(0)
         self.results: dict[int, Result] = {}
         self.processes: dict[Connection, Any] = {}
         for _ in range(count):
             receiver, sender = context.Pipe(duplex=False)
             with sender:
-                process = context.Process(target=work, args=(function, jobs, self.taken, sender), daemon=True)
+                process = context.Process(target=work, args=(function, jobs, self.turn, sender), daemon=True)
                 process.start()
             self.processes[receiver] = process
 
@@ -88,7 +100,7 @@ class Workers(Generic[Job, Result]):
         """Raises what any job has raised."""
         self.receive(timeout=0)
         while number not in self.results:
-            if (other := take(self.taken)) < len(self.jobs):
+            if (other := take(self.turn)) < len(self.jobs):
                 self.results[other] = self.function(self.jobs[other])
             self.receive(timeout=0 if other < len(self.jobs) else None)
         return self.results.pop(number)
@@ -96,10 +108,9 @@ class Workers(Generic[Job, Result]):
     def receive(self, timeout: float | None) -> None:
         from multiprocessing.connection import wait
 
-        ready: list[Any]
         while ready := wait(self.processes, timeout):
             try:
-                number, result, fault = ready[0].recv()
+                number, result, fault = cast("Connection", ready[0]).recv()
             except (EOFError, OSError):
                 hint = "the machine may be short of memory; free some and try again"
                 raise Failure(error("worker", "twinmap", "a worker process was stopped from outside", hint)) from None
@@ -113,38 +124,33 @@ class Workers(Generic[Job, Result]):
         for receiver, process in self.processes.items():
             process.join()
             receiver.close()
+        self.turn.close()
 
 
-def take(taken: "Synchronized[int]") -> int:
-    with taken.get_lock():
-        taken.value += 1
-        return taken.value - 1
+def take(turn: "SimpleQueue[int]") -> int:
+    """The queue holds only the number of the next job."""
+    number = turn.get()
+    turn.put(number + 1)
+    return number
 
 
-def work(function: Callable[[Job], Result], jobs: Sequence[Job], taken: "Synchronized[int]", to: "Connection") -> None:
+def work(function: Callable[[Job], Result], jobs: Sequence[Job], turn: "SimpleQueue[int]", to: "Connection") -> None:
     """The life of a worker, which its parent ends. A thread sends the results, since the parent may be busy."""
-    from multiprocessing import parent_process
     from pickle import dumps
-    from queue import SimpleQueue
+    from queue import Queue
 
     garbage_collector.start_in_worker()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    outbox = SimpleQueue[bytes]()
+    outbox = Queue[bytes]()
 
     def send() -> None:
         while True:
             to.send_bytes(outbox.get())
 
-    def end_with_parent() -> None:
-        """A worker that outlived a killed build would go on writing under the next one."""
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
     for task in (send, end_with_parent):
         threading.Thread(target=task, daemon=True).start()
     try:
-        while (number := take(taken)) < len(jobs):
+        while (number := take(turn)) < len(jobs):
             outbox.put(dumps((number, function(jobs[number]), None)))
     except Exception as fault:
         from traceback import format_exc
@@ -152,3 +158,12 @@ def work(function: Callable[[Job], Result], jobs: Sequence[Job], taken: "Synchro
         fault.add_note(format_exc())
         outbox.put(dumps((0, None, fault)))
     threading.Event().wait()
+
+
+def end_with_parent() -> None:
+    """A worker that outlived a killed build would go on writing under the next one."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)

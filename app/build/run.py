@@ -56,7 +56,7 @@ def preparing(theme: Theme, advance: Advance | None, maps_only: bool = True) -> 
         if done == 1 and total > 1:
             code_version()
             theme.load_ahead(MAP_TEMPLATES if maps_only else (*MAP_TEMPLATES, *PAGE_TEMPLATES))
-            for module in (".write",) if maps_only else (".write", "..render.page.html", "..render.page.text"):
+            for module in (".write",) if maps_only else (".write", "..render.page.text"):
                 import_module(module, __package__)
         if advance:
             advance(stage, done, total)

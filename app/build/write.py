@@ -19,7 +19,7 @@ from ..outputs import Outputs
 from ..render.search.index import MOST_WHOLE
 from ..render.sitemap.robots import robots_notes
 from ..render.theme import Theme
-from ..workers import Advance, batches, spread
+from ..workers import Advance, batches, spread, tapering
 from .departures import Departure, departures
 from .publish import Permissions, publish
 from .stage import BATCH, Batch, Job, Staging, Written, stage
@@ -101,7 +101,7 @@ def plan_jobs(outputs: Outputs) -> tuple[list[Job], list[Job]]:
         jobs.append(Outputs.map_page_urls)
         (own if maps_only else jobs).append(Outputs.search_urls)
     if not maps_only:
-        jobs += batches(list(outputs.page_urls()), min(size // 16 + 40, PAGES_A_JOB))
+        jobs += tapering(list(outputs.page_urls()), min(size // 8 + 40, PAGES_A_JOB))
     is_small = size < (PAGES_WORTH_MAP_WORKERS if maps_only else PAGES_WORTH_WORKERS)
     return (own + jobs, []) if is_small else (own, jobs)
 

@@ -17,7 +17,7 @@ from ..model.problems import Failure, Problem, warning
 from ..model.site import Page, Site
 from ..outputs import File, Outputs, Rendered
 from ..render.page.text import Fragment, Text
-from ..workers import Advance, batches, spread
+from ..workers import Advance, spread, tapering
 from .hints import Hints
 from .spelling import closest_name
 
@@ -61,7 +61,7 @@ def try_outputs(trial: Trial, advance: Advance | None = None) -> list[Problem]:
     except Failure as failure:
         problems += failure.problems
     memory, tried = Memory(trial, "check", None, Tried), dict[str, Tried]()
-    jobs = batches([url for url in urls if not memory.current(url)], URLS_A_JOB)
+    jobs = tapering([url for url in urls if not memory.current(url)], URLS_A_JOB)
     for done, part in enumerate(spread(try_batch, trial, jobs), 1):
         tried |= TRIED.decode(part)
         if advance:

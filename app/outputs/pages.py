@@ -1,6 +1,6 @@
 """Adds the outputs of the pages themselves, and of the files that they link to, to those of the maps."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import chain, filterfalse
@@ -14,6 +14,7 @@ from ..model.problems import Failure
 from ..model.settings import Origin
 from ..model.site import Page, Site
 from ..model.visibility import Visibility
+from ..render.page.html import content_page, not_found_page, redirect_page
 from ..render.page.inputs import PageInputs
 from ..render.theme import Theme
 from ..tree.not_found import NOT_FOUND, not_found_source, not_found_urls
@@ -64,8 +65,6 @@ class Outputs(MapOutputs):
     def page_output(self, url: str) -> Output | File | None:
         site = self.site
         if address := site.redirects.get(url):
-            from ..render.page.html import redirect_page
-
             frame = self.frame(site.settings.languages[0])
             return Output(
                 HTML, lambda: Rendered(redirect_page(frame, address)), lambda: (address, frame.inputs), address
@@ -95,13 +94,17 @@ class Outputs(MapOutputs):
 
         return self.read_source or partial(read_source, self.site.settings.origin.root)
 
-    def text(self, page: Page, *, thorough: bool = False) -> "Text | None":
-        from ..render.page.text import render_text
+    @cached_property
+    def render_text(self) -> "Callable[..., Text]":
+        from ..render.page.text import render_text  # with the parsers, which the maps alone may never need
 
+        return partial(render_text, self.links)
+
+    def text(self, page: Page, *, thorough: bool = False) -> "Text | None":
         if page.is_generated:
             return None
         data = self._sources.pop(page, None) or self.source_of(page.record)
-        return render_text(self.links, page, data, self.frame(page.language).language.gettext, thorough=thorough)
+        return self.render_text(page, data, self.frame(page.language).language.gettext, thorough=thorough)
 
     def read_ahead(self, urls: Iterable[str]) -> None:
         """Render the text of pages that are about to be asked for. A fault is left for then."""
@@ -120,8 +123,6 @@ class Outputs(MapOutputs):
         return self._page_inputs[language]
 
     def render_page(self, page: Page) -> Rendered:
-        from ..render.page.html import content_page
-
         text = self._texts.pop(page.url, None) or self.text(page)
         layout = self.layout(page.language) if page.children else None
         data = content_page(
@@ -145,8 +146,6 @@ class Outputs(MapOutputs):
         return not_found_source(self.site, language) if language else self.site.pages.get(url)
 
     def render_not_found(self, url: str) -> Rendered:
-        from ..render.page.html import not_found_page
-
         page, frame = self.page_shown_at(url), self.frame(self.not_found_urls[url])
         text = self.text(page) if page else None
         others = [other for other in self.not_found_urls if other not in (url, NOT_FOUND)]

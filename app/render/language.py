@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from functools import cache, cached_property
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from . import english_dates
@@ -66,6 +65,7 @@ class Language:
         if self.primary not in CATALOGUES or self.script not in ("", CATALOGUES[self.primary]):
             return {}, lambda number: number != 1
         from gettext import c2py
+        from importlib.resources import files
 
         from babel.messages.pofile import read_po
 

@@ -10,12 +10,12 @@ from itertools import count
 from operator import itemgetter
 from typing import Any
 
-from markupsafe import escape
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 MARK = re.compile(rb"\0(\d+)\0")
-FEWEST_USES = 3  # a shape that is met less often is not worth a stencil
+# As Jinja escapes, in a quarter of its time.
+ESCAPES = ((b"&", b"&amp;"), (b"<", b"&lt;"), (b">", b"&gt;"), (b"'", b"&#39;"), (b'"', b"&#34;"))
 MOST_SHAPES = 2000
 
 Context = Mapping[str, Any]
@@ -30,7 +30,10 @@ class Stencil:
         self.in_order = itemgetter(*(int(part) if at % 2 else values + at // 2 for at, part in enumerate(parts)))
 
     def fill(self, texts: Sequence[str], pieces: Sequence[bytes]) -> bytes:
-        values = escape("\0".join(texts)).encode().split(b"\0")  # no text holds a NUL
+        joined = "\0".join(texts).encode()  # no text holds a NUL
+        for sign, entity in ESCAPES:
+            joined = joined.replace(sign, entity)
+        values = joined.split(b"\0")
         assert len(values) == len(texts)
         return b"".join(self.in_order([*values, *pieces, *self.constants]))
 
@@ -41,23 +44,18 @@ class Stencils:
     def __init__(self, render: Render) -> None:
         self.render_in_full = render
         self.stencils: dict[Hashable, Stencil] = {}
-        self.uses: dict[Hashable, int] = {}
 
     def render(self, context: Context, pieces: Sequence[bytes], texts: Sequence[str], others: Hashable) -> bytes:
         """`texts` are all that the template prints of the context, and `others` all else that it looks at."""
         numbers = dict(zip(texts, count()))
         numbers[""] = -1
         shape = others, itemgetter(*texts)(numbers), *map(bool, pieces)
-        if stencil := self.stencils.get(shape):
-            return stencil.fill(texts, pieces)
-        if len(self.uses) >= MOST_SHAPES:
-            self.uses, self.stencils = {}, {}
-        self.uses[shape] = uses = self.uses.get(shape, 0) + 1
-        if uses < FEWEST_USES:
-            return self.render_in_full(context, pieces)
-        marks = [piece and mark(number).encode() for number, piece in enumerate(pieces, len(texts))]
-        page = self.render_in_full({name: marked(value, numbers) for name, value in context.items()}, marks)
-        self.stencils[shape] = stencil = Stencil(page, len(texts) + len(pieces))
+        if not (stencil := self.stencils.get(shape)):
+            if len(self.stencils) >= MOST_SHAPES:
+                self.stencils = {}
+            marks = [piece and mark(number).encode() for number, piece in enumerate(pieces, len(texts))]
+            page = self.render_in_full({name: marked(value, numbers) for name, value in context.items()}, marks)
+            stencil = self.stencils[shape] = Stencil(page, len(texts) + len(pieces))
         return stencil.fill(texts, pieces)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, MutableMapping
 from contextlib import suppress
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -32,7 +32,7 @@ class Theme:
         root = settings.origin.root
         ours = {
             file.name: file.read_text("utf-8")
-            for file in files("twinmap.templates").iterdir()
+            for file in folder_of("templates").iterdir()
             if file.name.endswith(".html")
         }
         self.paths: dict[str, str] = {}
@@ -45,7 +45,7 @@ class Theme:
             **dict(sorted(ours.items())),
             **{name: read_text(root, path) for name, path in self.paths.items()},
         }
-        static = files("twinmap.static")
+        static = folder_of("static")
         style = "".join(static.joinpath(name).read_text("utf-8") for name in STYLES)
         if settings.stylesheet:
             style += read_text(root, settings.stylesheet)
@@ -128,14 +128,19 @@ class Theme:
         return error("template", path, f"the template fails: {reason}", hint, line)
 
 
+def folder_of(package: str) -> Path:
+    """importlib.resources would take 6 ms to load, before any worker has started."""
+    return Path(import_module(f"twinmap.{package}").__path__[0])
+
+
 def sitemap_style(settings: Settings) -> str:
     address = re.sub(r"[^\w/:.%-]", lambda sign: f"\\{ord(sign[0]):06x}", settings.base_url + settings.map.path)
-    return files("twinmap.static").joinpath("sitemap.css").read_text("utf-8").replace("MAP_ADDRESS", address)
+    return folder_of("static").joinpath("sitemap.css").read_text("utf-8").replace("MAP_ADDRESS", address)
 
 
 def versioned_scripts() -> tuple[dict[str, bytes], str]:
     """The scripts share one version, which their imports name too, so that no browser mixes old ones with new."""
-    found = (file for file in files("twinmap.static").iterdir() if file.name.startswith("search"))
+    found = (file for file in folder_of("static").iterdir() if file.name.startswith("search"))
     scripts = dict(sorted((file.name, file.read_bytes()) for file in found if file.name.endswith(".js")))
     version = xxh3_64_hexdigest(b"".join(scripts.values()))[:8]
     return {name: text.replace(b'.js"', f'.js?v={version}"'.encode()) for name, text in scripts.items()}, version
@@ -143,7 +148,7 @@ def versioned_scripts() -> tuple[dict[str, bytes], str]:
 
 def style_within_theme(settings: Settings) -> str:
     """Ours under an id, so that it outweighs the theme's rules, and in pixels, since themes change what a rem is."""
-    static = files("twinmap.static")
+    static = folder_of("static")
     style = "".join(static.joinpath(name).read_text("utf-8") for name in STYLES_IN_THEME)
     style = re.sub(r"([\d.]+)rem\b", lambda size: f"{float(size[1]) * 16:g}px", style)
     if settings.stylesheet:

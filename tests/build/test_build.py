@@ -296,6 +296,7 @@ from twinmap.commands.cli import main
 from twinmap.sources.markdown import scan
 scan.BATCH = write.PAGES_A_JOB = 2
 workers.count_cores = lambda: 2
+workers.take = lambda turn: 10**9  # in this process alone, so that the workers get every job
 get_context = multiprocessing.get_context
 multiprocessing.get_context = lambda method: print("pool:", method) or get_context(method)
 threading.Thread(target=threading.Event().wait, daemon=True).start()
@@ -304,7 +305,7 @@ main()
 
 
 def test_spawned_workers_give_the_same_bytes_as_forked_ones(site):
-    folder = site(many("Page", 60), 'title = "Notes"')
+    folder = site(many("Page", 90), 'title = "Notes"')
     arguments = [sys.executable, "-c", WITH_A_THREAD, *command(folder)[3:]]
     said = subprocess.run(arguments, check=True, capture_output=True, text=True).stdout
     assert said.count("pool: spawn") == 2  # one to read, and one to render

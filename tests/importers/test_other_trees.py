@@ -3,7 +3,7 @@
 import pytest
 from generators import tree
 
-from twinmap.markdown.body import render_body
+from twinmap.markdown.body.pipeline import render_body
 from twinmap.markdown.summary.skim import skim
 from twinmap.markdown.surroundings import ALONE, Surroundings
 

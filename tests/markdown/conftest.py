@@ -1,6 +1,6 @@
 import pytest
 
-from twinmap.markdown.body import render_body
+from twinmap.markdown.body.pipeline import render_body
 
 
 @pytest.fixture(params=["commonmark", "python-markdown"])

@@ -2,10 +2,13 @@
 
 import random
 
+import pytest
 from msgspec.structs import replace
 
-from twinmap.markdown.body import pipeline, render_body
+from twinmap.markdown.body import pipeline
 from twinmap.markdown.document import parse_html, to_html
+from twinmap.markdown.summary.headings import find_headings
+from twinmap.markdown.surroundings import ALONE
 
 WORDS = (
     *(
@@ -43,7 +46,7 @@ def resolve(target):
 
 
 def rendered(text):
-    body = render_body(text, title="Title", dialect="commonmark", trust=False, resolve=resolve, translate=str)
+    body = pipeline.render_body(text, title="Title", dialect="commonmark", trust=False, resolve=resolve, translate=str)
     tree = parse_html(to_html(parse_html(body.html)))  # the tree writes an empty <li> without its end
     for element in tree.iter():
         attributes = sorted(element.items())
@@ -52,15 +55,20 @@ def rendered(text):
     return replace(body, html=to_html(tree))
 
 
-def test_prose_comes_out_as_the_tree_would_give_it(monkeypatch):
-    rng, finish, finished = random.Random(1), pipeline.finish_prose, []
-    texts = [
+@pytest.fixture(scope="module")
+def texts():
+    rng = random.Random(1)
+    return [
         "\n\n".join(
             rng.choice(BLOCKS).format(" ".join(rng.choices(WORDS, k=rng.randint(1, 2))))
             for _ in range(rng.randint(1, 4))
         )
         for _ in range(6000)
     ]
+
+
+def test_prose_comes_out_as_the_tree_would_give_it(texts, monkeypatch):
+    finish, finished = pipeline.finish_prose, []
     monkeypatch.setattr(pipeline, "finish_prose", lambda *given: finished.append(body := finish(*given)) or body)
     as_prose = list(map(rendered, texts))
     assert sum(map(bool, finished)) > 1500
@@ -68,3 +76,9 @@ def test_prose_comes_out_as_the_tree_would_give_it(monkeypatch):
     monkeypatch.setattr(pipeline, "finish_prose", lambda *given: None)
     for text, body in zip(texts, as_prose, strict=True):
         assert body == rendered(text), text
+
+
+def test_the_scan_finds_the_headings_that_the_page_shows(texts):
+    for text in texts:
+        shown = [(heading.text, heading.id) for heading in rendered(text).headings]
+        assert list(find_headings(text, "Title", ALONE)) == shown, text

@@ -7,7 +7,10 @@ from importlib.resources import files
 import pytest
 from bodies import find, text_of
 
-from twinmap.markdown.body import MESSAGES, Heading, Reference, anchor, line_of, render_body
+from twinmap.markdown.anchors import anchor
+from twinmap.markdown.body.links import line_of
+from twinmap.markdown.body.pipeline import render_body
+from twinmap.markdown.body.records import MESSAGES, Heading, Reference
 
 
 def test_the_opening_heading_gives_way_to_the_title(render):

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from twinmap.markdown.body import render_body
+from twinmap.markdown.body.pipeline import render_body
 from twinmap.markdown.summary.skim import skim
 from twinmap.model.problems import Failure
 

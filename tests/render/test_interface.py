@@ -15,7 +15,7 @@ from sites import PROJECT, Folder, page, snapshot
 
 from twinmap.load.settings import load_settings
 from twinmap.load.site import load_site
-from twinmap.markdown.body import MESSAGES
+from twinmap.markdown.body.records import MESSAGES
 from twinmap.model.site import Options
 from twinmap.outputs import Outputs
 from twinmap.render.language import CATALOGUES, Language

@@ -34,11 +34,10 @@ def test_filled_pages_equal_rendered_ones(site, monkeypatch):
     folder, filled, fill = site(files), [], stencil.Stencil.fill
     monkeypatch.setattr("twinmap.workers.count_cores", lambda: 1)
     monkeypatch.setattr(stencil.Stencil, "fill", lambda *given: filled.append(1) or fill(*given))
-    monkeypatch.setattr(stencil, "FEWEST_USES", 1)
     with_stencils = snapshot(folder.build().out)
     assert len(filled) > 200
 
-    monkeypatch.setattr(stencil, "FEWEST_USES", 10**9)
+    monkeypatch.setattr(stencil.Stencils, "render", lambda stencils, *given: stencils.render_in_full(*given[:2]))
     monkeypatch.setattr("twinmap.disk.state.code_version", lambda: 0)  # so that every page is rendered again
     assert snapshot(folder.build().out) == with_stencils
 

@@ -61,7 +61,7 @@ def safe_tree(html: str, trust: bool, has_raw_html: bool) -> tuple[Element, list
     """The <body>, and the addresses that visitors cannot follow. CommonMark's own markup is safe but for those."""
     if "<table" in html:
         html = _CELL_STYLE.sub(r'<\1 class="align-\2"', html)
-    html = _without_controls(html)  # first, since dropping one from a sanitized address could complete "javascript:"
+    html = without_controls(html)  # first, since dropping one from a sanitized address could complete "javascript:"
     has_schemes = bool(_OTHER_SCHEME.search(html))
     refused = _refused_addresses(parse_html(html), trust) if has_schemes else []
     if trust:
@@ -99,7 +99,7 @@ def has_controls(html: str) -> bool:
     return len(data.translate(None, _MAY_START_CONTROL)) < len(data) and bool(FORBIDDEN.search(html))
 
 
-def _without_controls(html: str) -> str:
+def without_controls(html: str) -> str:
     if has_controls(html):
         html = mend_unclosed_tags(FORBIDDEN.sub("", html))
         check_html(html)

@@ -1,5 +1,6 @@
 """Reads a page's headings for the search index, with the ids that rendering gives them."""
 
+import re
 from collections.abc import Sequence
 
 from ..body.footnotes import shape_footnotes
@@ -7,6 +8,7 @@ from ..body.headings import read_headings, shape_headings
 from ..body.mathml import typeset
 from ..body.prose import finish_prose
 from ..body.records import Heading
+from ..body.sanitize import without_controls
 from ..commonmark import commonmark
 from ..document import parse_html, text_of
 from ..includes import expand_includes
@@ -16,6 +18,7 @@ from ..surroundings import Surroundings
 
 MOST_HEADINGS = 200  # of one page
 LONGEST = 120
+_HEADING = re.compile(r"<h[1-6]>.*?</h[1-6]>", re.DOTALL)  # as the parser spells one
 
 
 def find_headings(body: str, title: str, around: Surroundings) -> tuple[tuple[str, str], ...]:
@@ -24,13 +27,18 @@ def find_headings(body: str, title: str, around: Surroundings) -> tuple[tuple[st
     text = expand_includes(body, around, only_public=True).text
     source = prepare(text, around.in_vault, trust="<" in text and around.trusts_html())
     html = commonmark(source)
-    prose = finish_prose(html, source, title, str)
+    prose = None if "<" in source.text else finish_prose(_only_headings(html), source, title, str)
     headings = prose.headings if prose else _from_tree(html, source, title)
     return tuple([(heading.text[:LONGEST], heading.id) for heading in headings[:MOST_HEADINGS]])
 
 
+def _only_headings(html: str) -> str:
+    """And whether one opens the page. That halves the time, and a page with a table or code then needs no tree."""
+    return ("" if _HEADING.match(html) else "<p></p>") + "".join(_HEADING.findall(html))
+
+
 def _from_tree(html: str, source: Source, title: str) -> Sequence[Heading]:
-    body = parse_html(html)
+    body = parse_html(without_controls(html))
     if "[^" in source.text:  # a footnote's mark is no part of a heading
         shape_footnotes(body, str)
     outline = read_headings(body, source, title, is_mkdocs=False)

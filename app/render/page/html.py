@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup, escape
 from msgspec.structs import replace
 
-from ...markdown.body import Body, Heading
+from ...markdown.body.records import Body, Heading
 from ...model.records import Video
 from ...model.site import Page, Site
 from ...model.urls import encode, full_address

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from msgspec import Struct
 
 from ...disk.state import fingerprint
-from ...markdown.body import anchor
+from ...markdown.anchors import anchor
 from ...markdown.surroundings import Refused
 from ...model.lookups import Lookups
 from ...model.names import Names

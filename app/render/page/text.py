@@ -5,8 +5,9 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from ...markdown.body import Body, Reference, render_body
 from ...markdown.body.links import locate
+from ...markdown.body.pipeline import render_body
+from ...markdown.body.records import Body, Reference
 from ...model.lookups import Lookups
 from ...model.problems import Failure, Problem, warning
 from ...model.records import Record

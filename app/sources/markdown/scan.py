@@ -15,7 +15,7 @@ from ...model.dates import Clock
 from ...model.problems import Failure
 from ...model.records import MOST_HEADED, Record
 from ...model.settings import Settings
-from ...workers import Advance, batches, spread
+from ...workers import Advance, batches, spread, tapering
 from ..depends import is_outdated
 from ..walk import walk
 
@@ -61,7 +61,7 @@ def scan(
         or ((suspects is None or path in suspects or path in links) and stamp_now(root + path) != record.stamp)
     ]
     is_same_files = paths is known or (len(records) == len(known) and all(path in known for path in stale))
-    jobs = batches(stale, BATCH)
+    jobs = tapering(stale, BATCH)
     for done, batch in enumerate(spread(read_batch, (settings, clock, with_headings), jobs), 1):
         records.update(zip(jobs[done - 1], map(with_shared_dates, RECORDS.decode(batch)), strict=True))
         if advance:
