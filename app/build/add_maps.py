@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -15,11 +16,13 @@ from ..sources.html.old_sitemap import save_choices
 from ..workers import Advance
 from .publish import Permissions
 from .run import preparing, writing_into
-from .write import Built, write_site
+
+if TYPE_CHECKING:
+    from .write import Built
 
 
 class Mapped(Struct, frozen=True):
-    built: Built
+    built: "Built"
     folder: BuiltSite
     lost: Counter[str]  # how many of the old sitemap's addresses the new one lacks, by the reason
 
@@ -29,6 +32,8 @@ def add_maps(settings: Settings, *, force: bool, now: float | None = None, advan
     out, theme = Path(settings.origin.output), Theme(settings)
     with writing_into(out):
         folder = load_built(settings, preparing(theme, advance), now)
+        from .write import write_site  # `preparing` loads it while the workers read
+
         site = folder.site
         if site.options.host_pages or site.settings.base_url != settings.base_url:
             theme = Theme(site.settings, in_theme=bool(site.options.host_pages))

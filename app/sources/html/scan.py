@@ -10,7 +10,7 @@ from ...disk.read import read_file
 from ...disk.stamps import settled_stamp, stamp_now
 from ...disk.state import load_cache, save_cache
 from ...model.problems import Failure
-from ...workers import Advance, batches, spread
+from ...workers import Advance, batches, spread, tapering
 from .files import html_files
 from .page import HtmlPage, read_page
 
@@ -26,7 +26,7 @@ def scan_html(folder: str, state: str, zone: str, advance: Advance | None = None
     stale = [file for file, page in pages.items() if not page.stamp or page.stamp != stamp_now(f"{folder}/{file}")]
     has_changed = bool(stale) or len(pages) != len(known)
     del known
-    jobs = batches(stale, BATCH)
+    jobs = tapering(stale, BATCH)
     for done, batch in enumerate(spread(read_batch, (folder, zone), jobs), 1):
         pages.update((page.file, page) for page in PAGES.decode(batch))
         if advance:
