@@ -7,11 +7,10 @@ from selectolax.lexbor import LexborNode
 
 from ...model.urls import encode
 from .elements import Elements
-from .links import HOME, link_of, spellings
+from .links import HOME, ROOTED, FolderLinks, spellings
 from .menu import Step, menu_trail
 
 MOST_OWN_LINKS = 8
-ROOTED = ("/", "http://", "https://")
 
 
 class Navigation(Struct, frozen=True):
@@ -30,8 +29,7 @@ def hrefs_of(elements: Elements, anchors: Iterable[str]) -> set[str]:
     return hrefs
 
 
-def read_navigation(elements: Elements, file: str, folder: str) -> Navigation:
-    """`folder` is the link to the folder that the page's own links start from."""
+def read_navigation(elements: Elements, file: str, link_of: FolderLinks) -> Navigation:
     anchors, hrefs, current, roles = elements.of["a"], [], [], dict[str, str]()
     for anchor in anchors:
         given = anchor.attributes
@@ -41,26 +39,27 @@ def read_navigation(elements: Elements, file: str, folder: str) -> Navigation:
                 current.append(anchor)
         elif "rel" in given or "accesskey" in given or ("class" in given and "next" in (given["class"] or "")):
             role = role_of(given)
-            roles[role] = roles.get(role) or link_of(href, folder)
-    links = {href: link_of(href, folder) for href in hrefs_of(elements, hrefs)}
-    own = own_hrefs(links, file)
-    own_anchors = [anchor for anchor, href in zip(anchors, hrefs, strict=True) if href in own] if own else []
+            roles[role] = roles.get(role) or link_of[href]
+    links = set(map(link_of.__getitem__, hrefs_of(elements, hrefs)))
+    own = own_links(links, file)
+    own_anchors = (
+        [a for a, href in zip(anchors, hrefs, strict=True) if "#" not in href and link_of[href] in own] if own else []
+    )
 
     def target(node: LexborNode) -> str:
-        return link_of(node.attrs.get("href") or "", folder)
+        return link_of[node.attrs.get("href") or ""]
 
     menu = menu_trail(own_anchors[:MOST_OWN_LINKS] + current, target)
-    return Navigation(set(links.values()), roles.get("up", ""), roles.get("next", ""), menu)
+    return Navigation(links, roles.get("up", ""), roles.get("next", ""), menu)
 
 
-def own_hrefs(links: dict[str, str], file: str) -> set[str]:
-    """Those that lead to the page itself, given each href with its link."""
-    paths = [encode(path) or HOME for path in spellings(file)]
+def own_links(links: set[str], file: str) -> set[str]:
+    """Those that lead to the page itself."""
+    paths = [path or HOME for path in spellings(encode(file))]
     # The site's own folder on its host is not known here, so a link from the host's root need only end rightly.
-    endings = tuple(f"/{path}" for path in paths)
-    return {
-        href for href, link in links.items() if link in paths or (link.endswith(endings) and link.startswith(ROOTED))
-    }
+    endings = tuple([f"/{path}" for path in paths])
+    rooted = {link for link in links if link.endswith(endings) and link.startswith(ROOTED)}
+    return rooted | links.intersection(paths)
 
 
 def role_of(given: dict[str, str | None]) -> str:

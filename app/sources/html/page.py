@@ -7,7 +7,7 @@ from ...model.plaintext import clean_line, shorten
 from ...model.scripts import language_of_script
 from ...model.urls import encode
 from .elements import Elements
-from .links import link_of
+from .links import folder_links
 from .menu import Step
 from .metadata import MODIFIED, PUBLISHED, Head, Metadata
 from .navigation import read_navigation
@@ -68,15 +68,16 @@ def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> Html
     tree = parse(data)
     elements = Elements(tree)
     meta, folder = Metadata(elements), encode(file[: file.rfind("/") + 1])
-    if base := link_of(meta.first("<base>"), folder):
+    if base := folder_links(folder)[meta.first("<base>")]:
         folder = base[: base.rfind("/") + 1] if base.count("/") != 2 or "//" not in base else f"{base}/"
-    navigation = read_navigation(elements, file, folder)
-    up = link_of(meta.first("rel:up"), folder) or navigation.up
-    following = link_of(meta.first("rel:next"), folder) or navigation.next
+    link_of = folder_links(folder)
+    navigation = read_navigation(elements, file, link_of)
+    up = link_of[meta.first("rel:up")] or navigation.up
+    following = link_of[meta.first("rel:next")] or navigation.next
     is_map, title = is_our_map(tree, meta), meta.title
     text = take_main_text(elements)
-    alternates = tuple((code, link_of(href, folder)) for code, href in meta.alternates)
-    redirect = link_of(meta.redirect, folder)
+    alternates = tuple((code, link_of[href]) for code, href in meta.alternates)
+    redirect = link_of[meta.redirect]
     links = navigation.links
     links.update((up, following, redirect), [link for _, link in alternates])
     links.discard("")
@@ -96,16 +97,16 @@ def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> Html
         language=language_of(tree),
         script_language=language_of_script(" ".join(text.paragraphs) or title),
         alternates=alternates,
-        canonical=link_of(meta.first("rel:canonical"), folder),
+        canonical=link_of[meta.first("rel:canonical")],
         redirect=redirect,
         noindex=meta.is_noindex,
         is_map=is_map,
         modified=meta.date(MODIFIED, zone),
         published=meta.date(PUBLISHED, zone),
-        breadcrumbs=tuple(link_of(href, folder) for href in meta.breadcrumbs),
+        breadcrumbs=tuple(link_of[href] for href in meta.breadcrumbs),
         up=up,
         next=following,
         menu=navigation.menu,
-        images=tuple(dict.fromkeys(filter(None, (link_of(src, folder) for src in text.images)))),
+        images=tuple(dict.fromkeys(filter(None, (link_of[src] for src in text.images)))),
         links="\n".join(links),
     )
