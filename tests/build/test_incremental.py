@@ -178,7 +178,7 @@ def test_files_deleted_from_the_output_come_back(editor):
 def test_an_upgrade_renders_every_page_again(editor, monkeypatch):
     folder = editor.folder
     folder.build()
-    monkeypatch.setattr("twinmap.render.page.html.content_page", lambda *given: b"By a later version")
+    monkeypatch.setattr("twinmap.outputs.pages.content_page", lambda *given: b"By a later version")
     assert (folder.build().out / "s/p1/index.html").read_bytes() != b"By a later version"
     monkeypatch.setattr("twinmap.disk.state.code_version", lambda: 0)
     assert (folder.build().out / "s/p1/index.html").read_bytes() == b"By a later version"

@@ -231,7 +231,9 @@ def test_only_changed_files_are_read_again(live, monkeypatch):
 
     web, paths, real = live(FILES), [], read.read_record
     web.wait(3)  # a file that was just saved is always read once more
-    monkeypatch.setattr(read, "read_record", lambda data, path, *rest: paths.append(path) or real(data, path, *rest))
+    monkeypatch.setattr(
+        read, "read_record", lambda data, path, *rest, **more: paths.append(path) or real(data, path, *rest, **more)
+    )
     web.save({"a.md": "# Edited"})
     assert paths == ["content/a.md"]
 

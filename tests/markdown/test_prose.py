@@ -45,8 +45,8 @@ def resolve(target):
     return None if "dead" in target else f"/docs/{target}"
 
 
-def rendered(text):
-    body = pipeline.render_body(text, title="Title", dialect="commonmark", trust=False, resolve=resolve, translate=str)
+def rendered(text, title="Title"):
+    body = pipeline.render_body(text, title=title, dialect="commonmark", trust=False, resolve=resolve, translate=str)
     tree = parse_html(to_html(parse_html(body.html)))  # the tree writes an empty <li> without its end
     for element in tree.iter():
         attributes = sorted(element.items())
@@ -80,5 +80,11 @@ def test_prose_comes_out_as_the_tree_would_give_it(texts, monkeypatch):
 
 def test_the_scan_finds_the_headings_that_the_page_shows(texts):
     for text in texts:
-        shown = [(heading.text, heading.id) for heading in rendered(text).headings]
-        assert list(find_headings(text, "Title", ALONE)) == shown, text
+        shown = [(heading.text, heading.id) for heading in rendered(text, "Other").headings]
+        assert list(find_headings(text, "Other", ALONE)) == shown, text
+
+
+@pytest.mark.parametrize("before", ["", "---\n\n", "Words.\n\n", "![](a.png)\n\n", "## One\n\n"])
+def test_the_scan_leaves_out_the_heading_that_is_the_title(before):
+    text = f"{before}# Title\n\n## Title"
+    assert find_headings(text, "Title", ALONE) == tuple((each.text, each.id) for each in rendered(text).headings)
