@@ -1,19 +1,16 @@
 """Remembers what each output was made from, so that it is made again only when that has changed."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
-from operator import attrgetter
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from msgspec import Struct
 
-from .disk.state import fingerprint, load_cache, save_cache
+from .disk.state import load_cache, save_cache
 from .model.lookups import Lookups
 from .model.problems import Problem
-from .outputs import File, Output, Outputs, Rendered
-from .workers import batches
 
-WHERE = attrgetter("url", "key", "language", "visibility.name", "record.path")
+if TYPE_CHECKING:
+    from .outputs import File, Output, Outputs, Rendered
 
 
 class Receipt(Struct, frozen=True, array_like=True, gc=False):
@@ -28,12 +25,12 @@ Note = TypeVar("Note", bound=Receipt)
 ReceiptFields = tuple[int, Lookups | None, tuple[Problem, ...]]
 
 
-def receipt_fields(outputs: Outputs, output: Output, rendered: Rendered) -> ReceiptFields:
+def receipt_fields(outputs: "Outputs", output: "Output", rendered: "Rendered") -> ReceiptFields:
     return outputs.fingerprint_of(output), rendered.lookups, tuple(rendered.problems)
 
 
 def is_current(
-    outputs: Outputs, url: str, output: Output | File | None, receipt: Receipt, same_addresses: bool
+    outputs: "Outputs", url: str, output: "Output | File | None", receipt: Receipt, same_addresses: bool
 ) -> bool:
     """With `same_addresses`, the caller knows that every page and file has the address and visibility that it had."""
     if not receipt.inputs or receipt.inputs != outputs.fingerprint_of(output):
@@ -48,35 +45,25 @@ def is_current(
 class Memory(Generic[Note]):
     """The receipts of one command's last run, in the state folder."""
 
-    def __init__(self, outputs: Outputs, name: str, key: object, kind: type[Note]) -> None:
-        self.outputs, self.name, self.key = outputs, name, key
-        self.root = outputs.site.settings.origin.state
-        saved = load_cache(self.root, name, key, tuple[int, dict[str, kind]])  # type: ignore[valid-type]
+    def __init__(self, root: str, name: str, key: object, kind: type[Note]) -> None:
+        self.root, self.name, self.key = root, name, key
+        saved = load_cache(root, name, key, tuple[int, dict[str, kind]])  # type: ignore[valid-type]
         self.notes: dict[str, Note]
-        self.earlier_addresses, self.notes = next(saved, (0, {}))
+        self.addresses, self.notes = next(saved, (0, {}))
 
-    @cached_property
-    def addresses(self) -> int:
-        """A fingerprint of all that decides where a link leads."""
-        site = self.outputs.site
-        if site.options.maps_only:
-            return 0
-        pages = batches([*site.pages.values(), *site.unserved.values()], 5000)
-        return fingerprint(
-            [fingerprint(*map(WHERE, few)) for few in pages], site.files, site.static, site.redirects, list(site.homes)
-        )
-
-    def current(self, url: str) -> Note | None:
+    def current(self, outputs: "Outputs", url: str) -> Note | None:
         note = self.notes.get(url)
-        if note and is_current(
-            self.outputs, url, self.outputs.get(url), note, self.addresses == self.earlier_addresses
-        ):
+        if note and is_current(outputs, url, outputs.get(url), note, outputs.addresses == self.addresses):
             return note
         return None
+
+    def forget(self, urls: Iterable[str]) -> None:
+        for url in list(urls):
+            del self.notes[url]
 
     def updated(self, urls: Iterable[str], new: Mapping[str, Note]) -> dict[str, Note]:
         return {url: new.get(url) or self.notes[url] for url in urls}
 
-    def save(self, notes: dict[str, Note]) -> None:
-        if notes != self.notes or self.addresses != self.earlier_addresses:
-            save_cache(self.root, self.name, self.key, [(self.addresses, notes)])
+    def save(self, outputs: "Outputs", notes: dict[str, Note]) -> None:
+        if notes != self.notes or outputs.addresses != self.addresses:
+            save_cache(self.root, self.name, self.key, [(outputs.addresses, notes)])

@@ -23,6 +23,7 @@ Result = TypeVar("Result")
 Advance = Callable[[str, int, int], None]
 """Told the stage's name, the steps done and the steps in all."""
 
+MOST_WORKERS = 32
 # A spawned process imports the main script again, which is safe only where that script is our own command.
 may_spawn = False
 
@@ -50,17 +51,21 @@ def may_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1
 
 
+def forks_at_hand() -> int:
+    """How many workers can start at once and at little cost."""
+    cores = min(count_cores(), MOST_WORKERS)
+    return cores if cores > 1 and may_fork() else 0
+
+
 def spread(
     function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequence[Job], own: Sequence[Job] = ()
 ) -> Iterator[Result]:
     """`function(shared, job)` for each job, in order, after the `own` jobs, which only this process may do."""
-    cores = min(count_cores(), (len(jobs) + bool(own)) // (1 if may_fork() else 20), 32)
-    if cores < 2 or not jobs or not (may_fork() or may_spawn):  # a few jobs are not worth starting processes for
-        yield from (function(shared, job) for job in (*own, *jobs))
-        return
-    with closing(Workers(cores - 1, partial(function, shared), jobs)) as workers:
+    # A few jobs are not worth spawning processes for.
+    worth = (len(jobs) + bool(own)) // (1 if may_fork() else 20) if jobs and (may_fork() or may_spawn) else 0
+    with started(min(count_cores(), worth, MOST_WORKERS) - 1, function, shared, jobs) as results:
         yield from (function(shared, job) for job in own)
-        yield from map(workers.result, range(len(jobs)))
+        yield from results
 
 
 @contextmanager
@@ -68,11 +73,21 @@ def in_background(
     function: Callable[[Shared], Result], shared: Shared, *, is_worthwhile: bool = True
 ) -> Iterator[Callable[[], Result]]:
     """Gives a way to get `function(shared)`, which a forked worker starts on at once where there is a core for it."""
-    if not is_worthwhile or count_cores() < 2 or not may_fork():
-        yield partial(function, shared)
+    workers = 1 if is_worthwhile and forks_at_hand() else 0
+    with started(workers, lambda _, job: function(job), None, [shared]) as results:
+        yield partial(next, results)
+
+
+@contextmanager
+def started(
+    workers: int, function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequence[Job]
+) -> Iterator[Iterator[Result]]:
+    """Gives the jobs' results, in order. Without workers, each job is done when its result is asked for."""
+    if workers < 1:
+        yield (function(shared, job) for job in jobs)
         return
-    with closing(Workers(1, function, [shared])) as workers:
-        yield partial(workers.result, 0)
+    with closing(Workers(workers, partial(function, shared), jobs)) as running:
+        yield map(running.result, range(len(jobs)))
 
 
 class Workers(Generic[Job, Result]):

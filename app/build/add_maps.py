@@ -16,6 +16,7 @@ from ..sources.html.old_sitemap import save_choices
 from ..workers import Advance
 from .publish import Permissions
 from .run import preparing, writing_into
+from .target import opened
 
 if TYPE_CHECKING:
     from .write import Built
@@ -46,7 +47,8 @@ def add_maps(settings: Settings, *, force: bool, now: float | None = None, advan
             replaced=frozenset(folder.old_sitemap.files),
             keeps=lambda name: has_our_pages and not name.startswith(map_files),
         )
-        built = write_site(site, theme, may, advance)
+        with opened(site.settings.origin) as target:
+            built = write_site(site, theme, target, may, advance)
         save_choices(str(out), folder.choices)
     remember_mapped(site.settings)
     return Mapped(built, folder, Counter(filter(None, (why_lost(folder, link) for link in folder.old_sitemap.links))))

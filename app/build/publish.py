@@ -1,16 +1,17 @@
 """Moves staged files into the output folder, and removes the stale ones that are ours."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
 
-from ..disk.record import digest_of_file, load_record, mark, name_hash, save_record
+from ..disk.record import digest_in, digest_of_file, load_marks, mark, name_hash, name_hash_in, save_record
 from ..disk.state import BUILD_FOLDER
 from ..model.problems import Failure, Problem, error
+from ..model.urls import file_of
 
 LAST = ("robots.txt", "sitemap.xml")  # moved last, so that neither ever names a file that is not there yet
 
@@ -25,37 +26,44 @@ class Permissions(Struct, frozen=True):
     keeps: Callable[[str], bool] | None = None  # the files that are no part of this job, even if Twinmap wrote them
 
 
-def publish(out: Path, staged: Path, digests: Mapping[str, str], changed: Mapping[str, str], may: Permissions) -> int:
-    """`digests` has every file of the site, and `changed` what each staged one replaces. Gives the number removed."""
-    before = load_record(out)
-    after = {mark(name, digest) for name, digest in digests.items() if name not in may.borrowed}
-    names = digests.keys()
-    stale, altered = stale_files(out, before, after, names)
+def publish(out: Path, staged: Path, marks: Mapping[str, str], changed: Mapping[str, str], may: Permissions) -> int:
+    """`marks` has every address of the site, and `changed` what each staged file replaces. Gives the number removed."""
+    in_order = load_marks(out)
+    before, after = set(in_order), set(marks.values())
+    stale, altered = stale_files(out, before, after)
+    if may.borrowed:
+        after -= {entry for url, entry in marks.items() if file_of(url) in may.borrowed}
     if may.keeps:
         after |= {mark(name, stale.pop(name)) for name in list(stale) if may.keeps(name)}
     # Whatever has touched a withdrawn page since, such as a minifier, its text must not stay public.
     withdrawn = {} if may.keeps else altered
-    others = withdrawn | {name: digest_of_file(f"{out}/{name}") for name in may.replaced.difference(names)}
-    # By its bytes alone: on a disk that ignores letter case, our own file may answer to another name.
-    ours = {entry[17:] for entry in before} if any(changed.values()) else set()
-    foreign = [
-        name for name, old in changed.items() if old and old not in ours and name not in may.merged | may.borrowed
-    ]
+    dropped = may.replaced.difference(map(file_of, marks)) if may.replaced else ()
+    others = withdrawn | {name: digest_of_file(f"{out}/{name}") for name in dropped}
+    foreign = [name for name in not_ours(changed, before) if name not in may.merged | may.borrowed]
     stale |= others
     problems = [] if may.force else list(needs_force(out, foreign, withdrawn, others.keys() - withdrawn))
     for name in in_the_way(staged, out, "", stale):
         problems.append(error("foreign-file", str(out / name), "this is in the way of the site's own", "move it"))
     if problems:
         raise Failure(*problems)
-    if after != before:
-        save_record(out, before | after)  # if this build is killed, the next still knows every file as ours
-    respelt = respell(out, stale, names) if stale else ()
+    if new := after - before:
+        in_order = sorted([*in_order, *new])  # which is quick, as most are in order already
+        save_record(out, in_order)  # if this build is killed, the next still knows every file as ours
+    respelt = respell(out, stale, map(file_of, marks)) if stale else ()
     move(str(staged), str(out), is_top=True)
     for name in stale.keys() - respelt:
         remove(out, name, stale[name])
-    if not before <= after:
-        save_record(out, after)
+    if len(in_order) > len(after):
+        save_record(out, filter(after.__contains__, in_order))
     return len(stale)
+
+
+def not_ours(changed: Mapping[str, str], record: set[str]) -> list[str]:
+    """The files that would be replaced, and that no build wrote."""
+    doubtful = [name for name, old in changed.items() if old and mark(name, old) not in record]
+    # By its bytes alone: on a disk that ignores letter case, our own file may answer to another name.
+    ours = set(map(digest_in, record)) if doubtful else set()
+    return [name for name in doubtful if changed[name] not in ours]
 
 
 def needs_force(
@@ -81,13 +89,11 @@ def needs_force(
         yield from (error("foreign-file", str(out / name), message, hint) for name in islice(names, 20))
 
 
-def stale_files(
-    out: Path, before: set[str], after: set[str], names: Iterable[str]
-) -> tuple[dict[str, str], dict[str, str]]:
+def stale_files(out: Path, before: set[str], after: set[str]) -> tuple[dict[str, str], dict[str, str]]:
     """Our files that the site no longer has, with their digests: those as we left them, and those changed since."""
-    gone = {entry[:16] for entry in before - after}
-    if gone:
-        gone -= set(map(name_hash, names))
+    gone = set(map(name_hash_in, before - after)).difference(map(name_hash_in, after - before))
+    if gone:  # a killed build leaves a name in the record twice
+        gone.difference_update(map(name_hash_in, after))
     stale, altered = dict[str, str](), dict[str, str]()
     for folder, folders, found in os.walk(out) if gone else ():
         folders[:] = [name for name in folders if name not in (BUILD_FOLDER, ".git")]
@@ -99,7 +105,7 @@ def stale_files(
     return stale, altered
 
 
-def respell(out: Path, stale: Iterable[str], wanted: Collection[str]) -> list[str]:
+def respell(out: Path, stale: Iterable[str], wanted: Iterable[str]) -> list[str]:
     """Where the disk ignores letter case, a stale name may be a wanted file's old spelling: rename, never remove."""
     spellings = {name.casefold(): name for name in wanted}
     found = []

@@ -21,6 +21,7 @@ from ..render.theme import MAP_TEMPLATES, PAGE_TEMPLATES, Theme
 from ..sources.robots import read_foreign_rules
 from ..workers import Advance
 from .publish import Permissions
+from .target import opened
 
 if TYPE_CHECKING:
     from .write import Built
@@ -39,12 +40,12 @@ def build(
     if faults := list(refusals(settings, maps_only)):
         raise Failure(*faults)
     theme = Theme(settings)
-    with writing_into(out):
+    with writing_into(out), opened(settings.origin) as target:
         options = Options(maps_only, foreign_rules=read_foreign_rules(str(out)))
         site = load_site(settings, options, preparing(theme, advance, maps_only), now)
         from .write import write_site
 
-        built = write_site(site, theme, Permissions(force), advance)
+        built = write_site(site, theme, target, Permissions(force), advance)
     forget_mapped(settings)
     return built
 

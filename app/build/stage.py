@@ -9,22 +9,16 @@ from msgspec import Struct, msgpack
 from xxhash import xxh3_64_hexdigest
 
 from ..disk.read import unreadable
-from ..disk.record import digest_of_file
-from ..disk.stamps import settled_stamp, stamp_of
-from ..memory import Memory, Receipt, ReceiptFields, receipt_fields
+from ..disk.record import digest_in, digest_of_file, mark
+from ..disk.stamps import settled_stamp, stamp_now
+from ..memory import Memory, ReceiptFields, receipt_fields
 from ..model.problems import Failure, Problem, error
 from ..model.urls import file_of
 from ..outputs import File, Outputs
 from ..workers import batches
+from .target import Written, published_stamp
 
 CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
-
-
-class Written(Receipt, frozen=True, array_like=True, gc=False):
-    """For a file that is copied, `inputs` is the stamp of its source."""
-
-    digest: str
-    stamp: int  # of the file in the output folder
 
 
 class Batch(Struct, frozen=True, array_like=True):
@@ -46,32 +40,19 @@ class Staging(Struct, frozen=True):
     is_empty: bool  # nothing is published yet, so there is nothing to compare with
 
 
-def published_stamp(stat: os.stat_result) -> int:
-    """Without the ctime, which the move out of the staging folder changes."""
-    return hash((stat.st_size, stat.st_mtime_ns, stat.st_ino))
-
-
-def stale_urls(memory: Memory[Written], out: str, urls: Sequence[str]) -> list[str]:
-    """Those whose published file is not known to be up to date."""
-    site, stale = memory.outputs.site, []
-    for url in urls:
-        try:
-            note = memory.current(url)
-            if not note and (path := site.static.get(url) or site.files.get(url)) and url in memory.notes:
-                is_same = memory.notes[url].inputs == stamp_of(os.stat(f"{site.settings.origin.root}/{path}"))
-                note = memory.notes[url] if is_same else None
-            if note and note.stamp == published_stamp(os.stat(f"{out}/{file_of(url)}")):
-                continue
-        except OSError:
-            pass
-        stale.append(url)
-    return stale
+def is_up_to_date(staging: Staging, url: str) -> bool:
+    """The memory holds only the files that are as they were published."""
+    site, memory = staging.outputs.site, staging.memory
+    if memory.current(staging.outputs, url):
+        return True
+    note, path = memory.notes.get(url), site.static.get(url) or site.files.get(url)
+    return bool(note and note.inputs and path and note.inputs == stamp_now(f"{site.settings.origin.root}/{path}"))
 
 
 def stage(staging: Staging, job: Job) -> bytes:
     """Render the job's stale addresses and write those that changed. Gives a Batch, encoded. Raises OSError."""
     batch = Batch(list(job(staging.outputs))) if callable(job) else Batch()
-    urls = stale_urls(staging.memory, staging.out, batch.planned if callable(job) else job)
+    urls = [url for url in (batch.planned if callable(job) else job) if not is_up_to_date(staging, url)]
     # Each step runs for several pages in a row, so that its code stays in the processor's cache: a quarter faster.
     for few in batches(urls, 50):
         staging.outputs.read_ahead(few)
@@ -86,7 +67,7 @@ def stage(staging: Staging, job: Job) -> bytes:
                 batch.problems.extend(failure.problems)
                 continue
             batch.written[url] = note
-            if note.digest != published:
+            if digest_in(note.mark) != published:
                 batch.replaces[name] = published
     return msgpack.encode(batch)
 
@@ -109,16 +90,16 @@ def rendered(
 
 
 def write(staging: Staging, name: str, data: bytes, published: str) -> tuple[str, int]:
-    """Gives the digest, and the stamp that the published file will have."""
+    """Gives the mark, and the stamp that the published file will have."""
     digest = xxh3_64_hexdigest(data)
     if digest == published:
-        return digest, published_stamp(os.stat(f"{staging.out}/{name}"))
+        return mark(name, digest), published_stamp(os.stat(f"{staging.out}/{name}"))
     file = create(staging.folder, name)
     try:
         done = os.write(file, data)
         while done < len(data):
             done += os.write(file, data[done:])
-        return digest, published_stamp(os.fstat(file))
+        return mark(name, digest), published_stamp(os.fstat(file))
     finally:
         os.close(file)
 
@@ -136,7 +117,7 @@ def copy(staging: Staging, name: str, source: File, published: str) -> Written:
                 shutil.copyfileobj(original, file)
             target = f"{staging.folder}/{name}"
             published = digest_of_file(target)
-    return Written(stamp, None, (), published, published_stamp(os.stat(target)))
+    return Written(stamp, None, (), mark(name, published), published_stamp(os.stat(target)))
 
 
 def create(folder: str, name: str) -> int:

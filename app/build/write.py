@@ -1,20 +1,14 @@
 """Writes a Site into its output folder: all of it, or on any error none of it."""
 
 import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
 
-from ..disk.record import NAME
-from ..disk.state import BUILD_FOLDER, locked
-from ..memory import Memory
+from ..disk.state import BUILD_FOLDER
 from ..model.problems import Failure, Problem, has_errors
 from ..model.site import Site
-from ..model.urls import file_of
 from ..outputs import Outputs
 from ..render.search.index import MOST_WHOLE
 from ..render.sitemap.robots import robots_notes
@@ -22,7 +16,8 @@ from ..render.theme import Theme
 from ..workers import Advance, batches, spread, tapering
 from .departures import Departure, departures
 from .publish import Permissions, publish
-from .stage import BATCH, Batch, Job, Staging, Written, stage
+from .stage import BATCH, Batch, Job, Staging, stage
+from .target import Target
 
 PAGES_A_JOB = 200
 PAGES_WORTH_WORKERS = 50
@@ -39,54 +34,30 @@ class Built(Struct, frozen=True):
     departures: list[Departure]
 
 
-def write_site(site: Site, theme: Theme, may: Permissions, advance: Advance | None) -> Built:
-    out, problems = Path(site.settings.origin.output), [*site.problems, *robots_notes(site.settings)]
+def write_site(site: Site, theme: Theme, target: Target, may: Permissions, advance: Advance | None) -> Built:
+    out, memory, problems = target.out, target.memory, [*site.problems, *robots_notes(site.settings)]
     if has_errors(problems):
         raise Failure(*problems)
     outputs = Outputs(site, theme)
-    with staging_folder(out) as folder:
-        memory = Memory(outputs, "build", os.fsencode(out), Written)  # a path may not be text
-        urls, staged = stage_all(Staging(outputs, memory, str(out), str(folder), is_empty(out)), advance)
-        if staged.problems:
-            raise Failure(*problems, *staged.problems)
-        notes = memory.updated(urls, staged.written)
-        problems += (problem for note in notes.values() for problem in note.problems)
-        if has_errors(problems):
-            raise Failure(*problems)
-        digests = {file_of(url): note.digest for url, note in notes.items()}
-        removed = publish(out, folder, digests, staged.replaces, may)
-        memory.save(notes)
-        left = departures(outputs, out)
+    jobs = plan_jobs(outputs)
+    outputs.addresses  # noqa: B018  # once, for all the workers
+    memory.forget(target.altered)
+    urls, staged = stage_all(Staging(outputs, memory, str(out), str(target.staging), is_empty(out)), *jobs, advance)
+    if staged.problems:
+        raise Failure(*problems, *staged.problems)
+    notes = memory.updated(urls, staged.written)
+    problems += (problem for note in notes.values() for problem in note.problems)
+    if has_errors(problems):
+        raise Failure(*problems)
+    removed = publish(out, target.staging, {url: note.mark for url, note in notes.items()}, staged.replaces, may)
+    memory.save(outputs, notes)
+    left = departures(outputs, out)
     map_pages = sum(url.startswith(site.settings.map.path) and url.endswith("/") for url in urls)
     return Built(outputs, map_pages, len(staged.replaces), len(notes) - len(staged.replaces), removed, problems, left)
 
 
 def is_empty(out: Path) -> bool:
     return os.listdir(out) == [BUILD_FOLDER]
-
-
-@contextmanager
-def staging_folder(out: Path) -> Iterator[Path]:
-    """Inside the output folder, so that files move from it by rename. One build has it at a time."""
-    own = out / BUILD_FOLDER
-    folder = own / "staging"
-    is_new = not out.exists()
-    own.mkdir(parents=True, exist_ok=True)
-    with locked(own / "lock"):
-        shutil.rmtree(folder, ignore_errors=True)  # what a killed build left
-        for leftover in own.glob("*.tmp"):
-            leftover.unlink()
-        folder.mkdir()
-        try:
-            yield folder
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
-            if not (out / NAME).exists():  # a first build that failed leaves nothing
-                with suppress(OSError):
-                    (own / "lock").unlink()
-                    own.rmdir()
-                    if is_new:
-                        out.rmdir()
 
 
 def plan_jobs(outputs: Outputs) -> tuple[list[Job], list[Job]]:
@@ -106,10 +77,8 @@ def plan_jobs(outputs: Outputs) -> tuple[list[Job], list[Job]]:
     return (own + jobs, []) if is_small else (own, jobs)
 
 
-def stage_all(staging: Staging, advance: Advance | None) -> tuple[list[str], Batch]:
+def stage_all(staging: Staging, own: list[Job], jobs: list[Job], advance: Advance | None) -> tuple[list[str], Batch]:
     """Gives every address, and what was staged for those that are stale."""
-    own, jobs = plan_jobs(staging.outputs)
-    staging.memory.addresses  # noqa: B018  # once, for all the workers
     staged = Batch()
     for done, batch in enumerate(map(BATCH.decode, spread(stage, staging, jobs, own)), 1):
         staged.planned.extend(batch.planned)

@@ -60,14 +60,14 @@ def try_outputs(trial: Trial, advance: Advance | None = None) -> list[Problem]:
         urls += trial.map_urls()
     except Failure as failure:
         problems += failure.problems
-    memory, tried = Memory(trial, "check", None, Tried), dict[str, Tried]()
-    jobs = tapering([url for url in urls if not memory.current(url)], URLS_A_JOB)
+    memory, tried = Memory(trial.site.settings.origin.state, "check", None, Tried), dict[str, Tried]()
+    jobs = tapering([url for url in urls if not memory.current(trial, url)], URLS_A_JOB)
     for done, part in enumerate(spread(try_batch, trial, jobs), 1):
         tried |= TRIED.decode(part)
         if advance:
             advance("Checking", done, len(jobs))
     tried = memory.updated(urls, tried)
-    memory.save(tried)
+    memory.save(trial, tried)
     for url, note in tried.items():
         if note.problems:
             problems += with_hints(trial, url, note)

@@ -24,10 +24,22 @@ def mark(name: str, digest: str) -> str:
     return f"{name_hash(name)}:{digest}"
 
 
-def load_record(out: Path) -> set[str]:
+def name_hash_in(mark: str) -> str:
+    return mark[:16]
+
+
+def digest_in(mark: str) -> str:
+    return mark[17:]
+
+
+def load_marks(out: Path) -> list[str]:
     remedy = "delete it, and build with --force"
     record = load_versioned(out / NAME, str(out / NAME), BuildRecord, FORMAT, remedy)
-    return set(record.files) if record else set()
+    return record.files if record else []
+
+
+def load_record(out: Path) -> set[str]:
+    return set(load_marks(out))
 
 
 def save_record(out: Path, marks: Iterable[str]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import chain, filterfalse
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -18,12 +19,16 @@ from ..render.page.html import content_page, not_found_page, redirect_page
 from ..render.page.inputs import PageInputs
 from ..render.theme import Theme
 from ..tree.not_found import NOT_FOUND, not_found_source, not_found_urls
+from ..workers import batches
 from .maps import MapOutputs
 from .output import ASSET_TYPES, HTML, File, Output, Rendered, made
 
 if TYPE_CHECKING:
     from ..render.page.text import ReadSource, Text
     from ..tree.links import Links
+
+REDIRECT = Visibility.REDIRECT
+WHERE = attrgetter("url", "key", "language", "visibility", "record.path")
 
 
 class Outputs(MapOutputs):
@@ -51,6 +56,17 @@ class Outputs(MapOutputs):
     def shared_inputs(self) -> int:
         return fingerprint(
             replace(self.site.settings, origin=Origin()), self.theme.version, self.site.options.host_pages
+        )
+
+    @cached_property
+    def addresses(self) -> int:
+        """A fingerprint of all that decides where a link leads."""
+        site = self.site
+        if site.options.maps_only:
+            return 0
+        pages = batches([*site.pages.values(), *site.unserved.values()], 5000)
+        return fingerprint(
+            [fingerprint(*map(WHERE, few)) for few in pages], site.files, site.static, site.redirects, list(site.homes)
         )
 
     def page_urls(self) -> Iterator[str]:
@@ -86,7 +102,7 @@ class Outputs(MapOutputs):
 
     @staticmethod
     def is_rendered(page: Page) -> bool:
-        return page.is_ours and page.visibility is not Visibility.REDIRECT
+        return not page.record.placement.address and page.visibility is not REDIRECT
 
     @cached_property
     def source_of(self) -> "ReadSource":
