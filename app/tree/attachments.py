@@ -1,6 +1,7 @@
 """Decides which other files are published, and which images and videos go into the sitemap."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from unicodedata import normalize
 
@@ -17,6 +18,7 @@ from ..model.urls import EXTERNAL, ORIGIN, encode, encode_external, folder_slug,
 from .finder import Finder, link_path, urls_meant
 from .pages import TreeBuilder
 
+TIDY_ADDRESS = re.compile(r"https://[a-z0-9.-]+/[A-Za-z0-9/._~-]*").fullmatch
 HTML_ENDINGS = (".html", ".htm", ".xhtml", ".xht", ".shtml", ".mht", ".mhtml", ".svgz")
 # A static host may run these, or an editor left them beside a page.
 NEVER_ENDINGS = (".php", ".phtml", ".asp", ".aspx", ".jsp", ".cgi", ".mdx", ".md~", ".md.bak", ".md.orig")
@@ -39,6 +41,7 @@ class Attachments:
     ) -> None:
         self.settings, self.builders, self.is_closed = content.settings, builders, is_closed
         self.finder, self.links = Finder(content.settings, content.listing.files), content.listing.links
+        self.origin = self.settings.base_url.removesuffix(self.settings.base_path)
         self.static = static_files(content.settings, content.listing)
         self.files_follow_pages = content.files_follow_pages
         self.urls: dict[str, str] = {}  # path -> url
@@ -72,7 +75,9 @@ class Attachments:
         base = self.settings.base_url
         for target in targets:
             address = ""
-            if not EXTERNAL(target) or site_path(self.settings, target):
+            if TIDY_ADDRESS(target) and not target.startswith(self.origin):  # as most are: a sixth of assembling
+                address = target
+            elif not EXTERNAL(target) or site_path(self.settings, target):
                 url, query = self.publish(page, target), ""
                 if not page.is_ours:  # its own program may serve the image, and choose it by the query
                     url, query = url or link_path(target), "".join(target.partition("#")[0].partition("?")[1:])

@@ -141,8 +141,9 @@ class Layout:
     def ranges_on_map(self, section: Page) -> list[Row]:
         """A long run of children, in the same ranges as on the map, at the finest level that fits."""
         children = section.children
-        routes = {page: route_to(page) for page in self.pages.values()}
-        ways = [routes[self.places[child.key]] for child in children]
+        places = [self.places[child.key] for child in children]
+        routes = {page: route_to(page) for page in set(places)}
+        ways = [routes[page] for page in places]
         for depth in range(max(map(len, ways)), 0, -1):
             runs = [(page, len(list(run))) for page, run in groupby(way[min(depth, len(way)) - 1] for way in ways)]
             if len(runs) <= self.cap:

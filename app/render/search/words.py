@@ -44,8 +44,8 @@ def positions(entries: int) -> Iterator[bytes]:
 
 
 def length_digits(texts: Iterable[str]) -> Iterator[bytes]:
-    digits = [bytes([digit]) for digit in DIGITS]
-    return (digits[length] if length < len(digits) else digits[-1] for length in map(len, texts))
+    digits = {length: bytes([digit]) for length, digit in enumerate(DIGITS)}
+    return map(digits.get, map(len, texts), repeat(bytes([DIGITS[-1]])))
 
 
 def invert(
