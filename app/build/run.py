@@ -1,7 +1,7 @@
 """Builds a site into a folder. What writes it is loaded only while the workers read."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -40,9 +40,13 @@ def build(
     if faults := list(refusals(settings, maps_only)):
         raise Failure(*faults)
     theme = Theme(settings)
+    if maps_only:
+        reading = preparing(theme, advance, MAP_TEMPLATES, "..sources.markdown.read")
+    else:
+        reading = preparing(theme, advance, (*MAP_TEMPLATES, *PAGE_TEMPLATES), "..render.page.text")
     with writing_into(out), opened(settings.origin) as target:
         options = Options(maps_only, foreign_rules=read_foreign_rules(str(out)))
-        site = load_site(settings, options, preparing(theme, advance, maps_only), now)
+        site = load_site(settings, options, reading, now)
         from .write import write_site
 
         built = write_site(site, theme, target, Permissions(force), advance)
@@ -50,14 +54,16 @@ def build(
     return built
 
 
-def preparing(theme: Theme, advance: Advance | None, maps_only: bool = True) -> Advance:
+def preparing(
+    theme: Theme, advance: Advance | None, templates: Iterable[str] = MAP_TEMPLATES, *modules: str
+) -> Advance:
     """While the workers read, this process loads what each later worker would have to."""
 
     def while_reading(stage: str, done: int, total: int) -> None:
         if done == 1 and total > 1:
             code_version()
-            theme.load_ahead(MAP_TEMPLATES if maps_only else (*MAP_TEMPLATES, *PAGE_TEMPLATES))
-            for module in (".write",) if maps_only else (".write", "..render.page.text"):
+            theme.load_ahead(templates)
+            for module in (".write", *modules):
                 import_module(module, __package__)
         if advance:
             advance(stage, done, total)

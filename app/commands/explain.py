@@ -25,8 +25,9 @@ def explain(name: str, site: str | None, base_url: str | None, built: str | None
     from ..explain.account import show_account
     from ..explain.lookup import Lookup, site_around
     from ..load.built_settings import settings_of_maps
+    from ..load.inputs import load_inputs
     from ..load.settings import load_settings
-    from ..load.site import load_inputs, make_site
+    from ..load.site import make_site
     from ..model.problems import has_errors
     from ..model.site import Options
     from ..outputs import Outputs

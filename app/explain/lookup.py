@@ -12,8 +12,8 @@ from ..check.unused import USUAL_NAMES, unset_key_for
 from ..disk.paths import relative
 from ..disk.state import FOLDER
 from ..load.built_settings import NAME
+from ..load.inputs import Inputs
 from ..load.settings import FILE
-from ..load.site import Inputs
 from ..model.names import is_page
 from ..model.problems import Failure, error
 from ..model.site import Page

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from ..lastmod.changes import Changes
 from ..live.reader import Reader
 from ..live.site import LiveSite
+from ..load.inputs import Inputs
 from ..load.settings import load_settings, tidied, typed
-from ..load.site import Inputs
 from ..load.validation import Invalid, checked
 from ..model.content import Listing
 from ..model.problems import Failure, error

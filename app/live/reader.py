@@ -9,7 +9,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from ..lastmod.changes import needs_date
-from ..load.site import Inputs, load_inputs, read_changes, read_inputs
+from ..load.inputs import Inputs, load_inputs, read_changes, read_inputs
 from ..model.content import Listing
 from ..model.dates import Clock, day_before
 from ..model.problems import Failure, Problem, error

@@ -12,7 +12,8 @@ from threading import Lock, RLock
 from msgspec.structs import replace
 
 from .. import garbage_collector
-from ..load.site import Inputs, make_site
+from ..load.inputs import Inputs
+from ..load.site import make_site
 from ..model.dates import Clock
 from ..model.problems import Failure, Problem, error, place
 from ..model.records import Record

@@ -11,7 +11,7 @@ import watchfiles
 
 from ..disk.stamps import stamp_of
 from ..lastmod.git import repository_of
-from ..load.site import Inputs
+from ..load.inputs import Inputs
 from ..model.names import is_page
 from ..model.settings import Settings
 from ..sources.walk import STATIC_DOT_NAMES

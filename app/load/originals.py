@@ -25,7 +25,8 @@ from ..sources.markdown.scan import Scan, scan
 from ..sources.outline import read_outlines
 from ..sources.walk import walk
 from ..workers import batches
-from .site import Inputs, make_site
+from .inputs import Inputs
+from .site import make_site
 
 HIDING = (Visibility.DRAFT, Visibility.NOINDEX)
 

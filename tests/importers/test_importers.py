@@ -6,8 +6,9 @@ import pytest
 from generators import listed, tree, under
 from sites import page
 
+from twinmap.load.inputs import load_inputs
 from twinmap.load.settings import load_settings
-from twinmap.load.site import load_inputs, make_site
+from twinmap.load.site import make_site
 from twinmap.model.site import Options
 
 BASE = ("--base-url", "https://example.org")

@@ -1,0 +1,42 @@
+"""Reads all that a Site is made from: the pages' records, their dates, the outlines and the robots rules."""
+
+import time
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from ..lastmod.changes import Changes, find_changes
+from ..model.dates import Clock, day_before
+from ..model.outline import Outline
+from ..model.settings import Settings
+from ..sources.markdown.cache import ScanCache
+from ..sources.markdown.scan import Scan, scan
+from ..sources.outline import read_outlines
+from ..sources.robots import read_rules
+from ..workers import Advance
+
+
+class Inputs(Struct, frozen=True):
+    """All that was read from a site's folder."""
+
+    settings: Settings
+    scan: Scan
+    changes: Changes
+    outlines: Mapping[str, Outline]
+    robots_rules: str
+
+
+def read_inputs(settings: Settings, found: Scan, now: float) -> Inputs:
+    """Raises Failure if the outline or the robots rules cannot be read."""
+    return Inputs(settings, found, read_changes(settings, found, now), read_outlines(settings), read_rules(settings))
+
+
+def read_changes(settings: Settings, found: Scan, now: float) -> Changes:
+    return find_changes(settings, found.records.values(), found.listing.links, today=day_before(now))
+
+
+def load_inputs(settings: Settings, now: float, advance: Advance | None = None, clock: Clock = time.time) -> Inputs:
+    cache = ScanCache(settings)
+    found = scan(settings, cache.records(), advance=advance, clock=clock)
+    cache.save(found)
+    return read_inputs(settings, found, now)
