@@ -6,15 +6,15 @@ from contextlib import suppress
 from functools import lru_cache
 
 from msgspec import Struct
-from selectolax.lexbor import LexborHTMLParser
+from turbohtml import Document
 from xxhash import xxh3_64_intdigest
 
 from ..disk.read import MAX_FILE_BYTES
-from ..sources.html.elements import Elements
 from ..sources.html.links import PAGE_ENDINGS, link_of
 from ..sources.html.metadata import Head
 from ..sources.html.navigation import hrefs_of
-from ..sources.html.page import is_our_map, language_of, parse
+from ..sources.html.page import is_our_map, language_of
+from ..sources.html.parser import parse
 from ..sources.html.text import take_main_text
 from .alternates import NO_ALTERNATES, Alternates
 from .document import is_html
@@ -81,8 +81,7 @@ def _read(reply: Reply, limit: int, answer: Answer, with_text: bool) -> None:
     canonicals = [resolved(url, link) for link in CANONICAL_HEADER.findall(reply.headers.get("link", ""))]
     if data := _html_of(reply, limit):
         tree = _parse(data, reply.headers.get("content-type", ""))
-        elements = Elements(tree)
-        head = Head(elements)
+        head = Head(tree)
         base = normal(resolved(url, href)) or url if (href := head.first("<base>")) else url
         if (refresh := head.redirect) and (target := resolved(base, refresh)) != url:
             answer.redirect = target
@@ -92,10 +91,10 @@ def _read(reply: Reply, limit: int, answer: Answer, with_text: bool) -> None:
             answer.alternates = frozenset((code.lower(), resolved(base, href)) for code, href in head.alternates)
         answer.is_html, answer.is_cut, answer.is_map = True, len(data) > limit, is_our_map(tree, head)
         answer.title, answer.language = head.title, language_of(tree)
-        hrefs = hrefs_of(elements, [anchor.attrs.get("href") or "" for anchor in elements.of["a"]])
+        hrefs = hrefs_of(tree, [anchor.attr("href") or "" for anchor in tree.select("a")])
         answer.links = _links(hrefs, base, origin(url) + "/")
         if with_text and not answer.is_cut:
-            text = take_main_text(elements)
+            text = take_main_text(tree)
             answer.digest = text.digest if text.size else 0
             answer.opening = xxh3_64_intdigest("\n".join(text.paragraphs).encode()) if text.paragraphs else 0
     answer.noindex = any(map(_forbids_indexing, rules))
@@ -112,10 +111,10 @@ def _html_of(reply: Reply, limit: int) -> bytes:
     return b""
 
 
-def _parse(data: bytes, media_type: str) -> LexborHTMLParser:
+def _parse(data: bytes, media_type: str) -> Document:
     if charset := media_type.lower().partition("charset=")[2].strip("\"' ;"):
         with suppress(LookupError, ValueError):
-            return LexborHTMLParser(data.decode(charset, "replace").removeprefix("\ufeff"))
+            return parse(data, charset)
     return parse(data)
 
 

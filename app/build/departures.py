@@ -126,10 +126,9 @@ def departure(url: str, moved_to: str, site: Site, out: Path) -> Departure:
     for name in (file_of(url), f"{url[1:].rstrip('/')}.html", file_of(f"{url}/")) if site.options.maps_only else ():
         with suppress(Failure):
             data = read_bytes(str(out), name)
-            from ..sources.html.elements import Elements
             from ..sources.html.metadata import Head
-            from ..sources.html.page import parse
+            from ..sources.html.parser import parse
 
-            return Departure(url, Head(Elements(parse(data))).redirect, is_published=True)
+            return Departure(url, Head(parse(data)).redirect, is_published=True)
     page = site.pages.get(moved_to)
     return Departure(url, moved_to=moved_to, file=page.record.path if page else "")

@@ -16,7 +16,7 @@ from .read import read_bytes
 
 FOLDER = ".twinmap"
 # Those whose results are kept.
-CACHED_LIBRARIES = ("pyromark", "math_core", "pyyaml", "babel", "jinja2", "lxml", "selectolax")
+CACHED_LIBRARIES = ("pyromark", "math_core", "pyyaml", "babel", "jinja2", "lxml", "turbohtml")
 
 Kind = TypeVar("Kind")
 

@@ -37,10 +37,24 @@ def test_a_page_is_read_in_its_declared_encoding_and_its_text_stays_text(built_f
     assert built_folder(linked({"a.html": old})).map().label("/a.html") == "Дроби <b> &amp;"
 
 
+@pytest.mark.parametrize(("encoding", "ending"), [("utf-8", b""), ("utf-8", b"\xff"), ("cp1252", b"")])
+def test_a_page_that_declares_no_encoding_is_utf8_or_else_western(built_folder, encoding, ending):
+    data = html("Café").replace('<meta charset="utf-8">', "").encode(encoding) + ending
+    assert built_folder(linked({"a.html": data})).map().label("/a.html") == "Café"
+
+
+def test_what_a_template_holds_is_no_part_of_the_page(built_folder):
+    template = '<template><meta name="robots" content="noindex"><a href="private.html">P</a></template>'
+    built = built_folder(linked({"a.html": html("A", template)}) | {"private.html": html("Private")}).map()
+    assert "/a.html" in built.listed
+    assert "/private.html" not in built.listed
+
+
 @pytest.mark.parametrize("wrapper", ["div", "aside"])
 def test_headings_and_images_are_those_of_the_main_text(built_folder, wrapper):
     body = (
         '<section id="opened"><h2>Opens</h2><h3>Follows</h3></section><div id="late"><h2>Holds <a id="held"></a></h2>'
+        '<time><img src="menu.png"></time>'
         '<h2>Second</h2></div><nav><h2 id="menu">Menu</h2><img src="menu.png"></nav><img src="own.png">'
     )
     around = f'<h2 id="top">Theme</h2><img src="logo.png"><{wrapper}><main>'

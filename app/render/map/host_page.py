@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable
 from html import escape
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from turbohtml import Document, Element, Text
 
 from ...model.site import HostPage
 from ...model.urls import EXTERNAL, encode
 from ...sources.html.host_pages import place_for_map
-from ...sources.html.page import parse
+from ...sources.html.parser import parse_whole
 from ...sources.html.text import main_of
 from ..sitemap.files import Alternates
 
@@ -29,33 +29,27 @@ class HostFrame:
     """`is_copy` is for the map pages at other addresses than the owner's, whose relative links must be rewritten."""
 
     def __init__(self, page: HostPage, base_path: str, *, is_copy: bool) -> None:
-        tree = parse(page.html.replace("\ufdd0".encode(), b""))
-        place, head = place_for_map(tree), tree.head
+        tree = parse_whole(page.html.replace("\ufdd0".encode(), b""))
+        place, head = place_for_map(tree), tree.select_one("head")
         assert place and head
-        place.inner_html = ""
-        self.has_heading = main_of(tree).css_first("h1") is not None
-        opening = '<div id="twinmap" data-copy>' if is_copy else '<div id="twinmap">'
-        filled = LexborHTMLParser(f"{opening}{MAP}</div>").css_first("div")
-        assert filled
+        place.clear()
+        self.has_heading = main_of(tree).select_one("h1") is not None
         if place.tag == "p":
-            place.replace_with(filled)
-        else:
-            place.insert_child(MAP)
-            if is_copy:
-                place.attrs["data-copy"] = ""
-        for node in tree.css(REPLACED):
-            node.decompose()
+            marker, place = place, Element("div", {"id": "twinmap"})
+            marker.replace_with(place)
+        place.append(Text(MAP))
+        tree.remove(REPLACED)
         if is_copy:
+            place.attrs["data-copy"] = ""
             folder = encode(page.url[: page.url.rfind("/") + 1])
             make_absolute(tree, lambda link: absolute(link, base_path + folder))
-        title = tree.css_first("head > title")
-        self.title = title.text() if title else ""
+        title = tree.select_one("head > title")
+        self.title = title.text if title else ""
         if title:
             title.decompose()
         # First in the head: the file is written as UTF-8, and a browser looks for that only at its start.
-        first = head.first_child
-        first.insert_before(HEAD) if first else head.insert_child(HEAD)
-        self.html = tree.html or ""
+        head.insert(0, Text(HEAD))
+        self.html = tree.html
 
     def render(self, title: str, canonical: str, alternates: Alternates, content: str) -> bytes:
         head = f'<meta charset="utf-8"><title>{escape(title)}</title><link rel="canonical" href="{escape(canonical)}">'
@@ -73,15 +67,14 @@ def absolute(link: str, folder: str) -> str:
     return posixpath.normpath(folder + path).rstrip("/") + ("/" if is_folder else "") + rest
 
 
-def make_absolute(tree: LexborHTMLParser, resolve: Callable[[str], str]) -> None:
+def make_absolute(tree: Document, resolve: Callable[[str], str]) -> None:
     def within(text: str) -> str:
         # A script adds its own slash to "..", and needs at least that.
         return WAY_UP.sub(lambda way: resolve(way[0]) if way[0][-1] != "." else resolve(way[0]) + ".", text)
 
-    node: LexborNode
-    for node in tree.css("*"):
-        for name, value in node.attributes.items():
-            if not value:
+    for node in tree.select("*"):
+        for name in list(node.attrs):
+            if not (value := node.attr(name)):
                 continue
             if name in ADDRESSES or (name.startswith("data-") and value.startswith(("../", "./"))):
                 node.attrs[name] = resolve(value)
@@ -90,5 +83,5 @@ def make_absolute(tree: LexborHTMLParser, resolve: Callable[[str], str]) -> None
                 node.attrs[name] = ", ".join(resolve(link) + space + size for link, space, size in sources)
             elif name == "style":
                 node.attrs[name] = within(value)
-        if node.tag in ("script", "style") and (text := node.first_child):
-            text.replace_with(within(node.text()))
+        if node.tag in ("script", "style") and node.text:
+            node.text = within(node.text)

@@ -4,21 +4,20 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from turbohtml import Document, Element
 
 from ...disk.read import read_bytes
 from ...model.problems import Failure
-from .elements import Elements
 from .links import stem_of
 from .metadata import Head
-from .page import parse
+from .parser import parse
 
 MARKER = "[twinmap]"
 
 
-def place_for_map(tree: LexborHTMLParser) -> LexborNode | None:
-    marked = (node for node in tree.css("p") if node.text().strip() == MARKER)
-    return tree.css_first("#twinmap") or next(marked, None)
+def place_for_map(tree: Document) -> Element | None:
+    marked = (node for node in tree.select("p") if node.text.strip() == MARKER)
+    return tree.select_one("#twinmap") or next(marked, None)
 
 
 def find_host_pages(
@@ -26,7 +25,7 @@ def find_host_pages(
 ) -> dict[str, tuple[bytes, bool]]:
     """Each one's HTML, and whether it is marked noindex. It may be map/, map.html, ru/map/ or map/ru/."""
     found, name = {}, map_path.strip("/")
-    for file in (file for file in files if name in file):
+    for file in files:
         stem = stem_of(file)
         if name in (stem, stem.partition("/")[2], stem.rpartition("/")[0]) and not is_ours(file):
             with suppress(Failure):  # the scan has reported it
@@ -35,7 +34,7 @@ def find_host_pages(
                 place = place_for_map(tree)
                 # A further map page is a copy of the owner's, and must not become the model for the others.
                 if place and "data-copy" not in place.attrs and place.tag not in ("h1", "h2", "h3"):
-                    found[file] = data, Head(Elements(tree)).is_noindex
+                    found[file] = data, Head(tree).is_noindex
     return found
 
 

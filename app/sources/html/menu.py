@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from msgspec import Struct
-from selectolax.lexbor import LexborNode
+from turbohtml import Element, Node
 
 from ...model.plaintext import clean_line
 
@@ -25,29 +25,28 @@ class Step(Struct, frozen=True, array_like=True, gc=False):
     position: int  # among its siblings
 
 
-def menu_trail(own_anchors: Iterable[LexborNode], link_of: Callable[[LexborNode], str]) -> tuple[Step, ...]:
+def menu_trail(own_anchors: Iterable[Element], link_of: Callable[[Element], str]) -> tuple[Step, ...]:
     """From the top of the menu down to the page, given its links to itself. Of several menus, the deepest counts."""
     trails = (trail_of(anchor, link_of) for anchor in own_anchors if is_in_menu(anchor))
     return max(trails, key=len, default=())
 
 
-def ancestors(node: LexborNode) -> Iterator[LexborNode]:
+def ancestors(node: Element) -> Iterator[Element]:
     above = node.parent
-    while above and above.tag not in ("body", "html"):
+    while isinstance(above, Element) and above.tag not in ("body", "html"):
         yield above
         above = above.parent
 
 
-def is_in_menu(anchor: LexborNode) -> bool:
+def is_in_menu(anchor: Element) -> bool:
     for node in ancestors(anchor):
         tag = node.tag
         if tag in ("main", "article", "p", "pre", "code"):
             return False
         if tag in ("nav", "aside", "header", "footer", "ul", "ol", "div"):
-            given = node.attributes
-            verdict = names_a_menu(f"{tag} {given.get('class')} {given.get('id')} {given.get('role')}")
+            verdict = names_a_menu(f"{tag} {node.attr('class')} {node.attr('id')} {node.attr('role')}")
             if verdict is not None:
-                return verdict and not anchor.attrs.get("hreflang")
+                return verdict and not anchor.attr("hreflang")
     return False
 
 
@@ -59,46 +58,47 @@ def names_a_menu(names: str) -> bool | None:
     return names.startswith(("aside", "header")) or any(word in names.lower() for word in MENU_WORDS) or None
 
 
-def trail_of(anchor: LexborNode, link_of: Callable[[LexborNode], str]) -> tuple[Step, ...]:
+def trail_of(anchor: Element, link_of: Callable[[Element], str]) -> tuple[Step, ...]:
     above = list(ancestors(anchor))
     items = [node for node in above if node.tag in ITEMS]
-    if not items or ((label := label_of(items[0])) and label.mem_id != anchor.mem_id and items[0].tag != "li"):
+    if not items or ((label := label_of(items[0])) and label != anchor and items[0].tag != "li"):
         # The link has no item of its own, so the outermost element that holds no other link stands for one.
-        items.insert(0, next((node for node in reversed(above) if len(node.css("a")) == 1), anchor))
+        items.insert(0, next((node for node in reversed(above) if len(node.select("a")) == 1), anchor))
     steps = [Step("", "", position_of(items[0]))]
     for item in items[1:]:
-        if (label := label_of(item)) and label.mem_id != anchor.mem_id:
+        if (label := label_of(item)) and label != anchor:
             link = link_of(label) if label.tag == "a" else ""
             # A heading with no page often links to its first entry.
-            is_repeated = link and any(link_of(other) == link for other in item.css("li li > a")[:1] if other != label)
-            steps.append(Step(clean_line(label.text()), "" if is_repeated else link, position_of(item)))
+            is_repeated = link and any(
+                link_of(other) == link for other in item.select("li li > a")[:1] if not other.equals(label)
+            )
+            steps.append(Step(clean_line(label.text), "" if is_repeated else link, position_of(item)))
     if caption := caption_of(items[-1]):
         steps.append(Step(caption, "", steps[-1].position))
     return tuple(reversed(steps))
 
 
-def label_of(item: LexborNode) -> LexborNode | None:
+def label_of(item: Element) -> Element | None:
     """The first thing with words in an item, unless that lies in the list below it."""
-    for node in item.traverse():
+    for node in item.iter_elements(include_self=True):
         if node.tag in ("ul", "ol"):
             return None
-        if node.tag in LABELS and node.text().strip():
-            return node.css_first("a[href]") or node
+        if node.tag in LABELS and node.text.strip():
+            return node.select_one("a[href]") or node
     return None
 
 
-def elements_before(node: LexborNode | None) -> Iterator[LexborNode]:
-    while node and (node := node.prev):
-        if node.is_element_node:
-            yield node
+def elements_before(node: Node | None) -> list[Element]:
+    """Its siblings, from the nearest."""
+    return [other for other in node.previous_siblings if isinstance(other, Element)] if node else []
 
 
-def position_of(item: LexborNode) -> int:
+def position_of(item: Element) -> int:
     """One menu may be several lists in a row, so the list's own place counts first."""
-    return 100_000 * sum(1 for _ in elements_before(item.parent)) + sum(1 for _ in elements_before(item))
+    return 100_000 * len(elements_before(item.parent)) + len(elements_before(item))
 
 
-def caption_of(item: LexborNode) -> str:
+def caption_of(item: Element) -> str:
     """The heading that Sphinx's themes put above each list."""
-    before = next(elements_before(item.parent), None)
-    return clean_line(before.text()) if before and "caption" in (before.attrs.get("class") or "") else ""
+    before = next(iter(elements_before(item.parent)), None)
+    return clean_line(before.text) if before and "caption" in (before.attr("class") or "") else ""

@@ -5,11 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 from msgspec import DecodeError, json
-from selectolax.lexbor import LexborNode
+from turbohtml import Document, Element
 
 from ...model.dates import parse_date
 from ...model.plaintext import clean_line
-from .elements import Elements
 
 ROBOTS = ("robots", "googlebot")
 MODIFIED = ("article:modified_time", "og:updated_time", "datemodified", "last-modified", "dcterms.modified")
@@ -19,26 +18,23 @@ PUBLISHED = ("article:published_time", "datepublished", "dcterms.created", "date
 class Head:
     """What <title>, <base>, <meta> and <link> say. Names are in lower case, and each may have several values."""
 
-    def __init__(self, elements: Elements) -> None:
+    def __init__(self, tree: Document) -> None:
         self.values: dict[str, list[str]] = {}
         self.alternates: list[tuple[str, str]] = []  # hreflang and href
-        for node in elements.of["title"]:
-            if node.parent and node.parent.tag in ("head", "body"):  # an SVG has titles too
-                self.add("<title>", node.text())
-        for node in elements.of["base"]:
-            self.add("<base>", node.attrs.get("href"))
-        for node in elements.of["link"]:
-            given = node.attributes
-            for rel in (given.get("rel") or "").lower().split():
-                self.add(f"rel:{rel}", given.get("href"))
-                if rel == "alternate" and (code := given.get("hreflang")):
-                    self.alternates.append((code, given.get("href") or ""))
-        for node in elements.of["meta"]:
-            given = node.attributes
-            if name := given.get("name") or given.get("property") or given.get("http-equiv") or given.get("itemprop"):
+        for node in tree.select("head > title, body > title"):  # an SVG has titles too
+            self.add("<title>", node.text)
+        for node in tree.select("base"):
+            self.add("<base>", node.attr("href"))
+        for node in tree.select("link"):
+            for rel in (node.attr("rel") or "").lower().split():
+                self.add(f"rel:{rel}", node.attr("href"))
+                if rel == "alternate" and (code := node.attr("hreflang")):
+                    self.alternates.append((code, node.attr("href") or ""))
+        for node in tree.select("meta"):
+            if name := node.attr("name") or node.attr("property") or node.attr("http-equiv") or node.attr("itemprop"):
                 name = name.lower()
-                if name != "refresh" or is_for_all(node, elements):
-                    self.add(name, given.get("content"))
+                if name != "refresh" or is_for_all(node, tree):
+                    self.add(name, node.attr("content"))
 
     def add(self, name: str, value: str | None) -> None:
         if value and (value := value.strip()):
@@ -71,33 +67,31 @@ def refresh_target(content: str) -> str:
     return (rest if equals and name.strip().lower() == "url" else target).strip("'\" ")
 
 
-def is_for_all(refresh: LexborNode, elements: Elements) -> bool:
+def is_for_all(refresh: Element, tree: Document) -> bool:
     """A refresh within <noscript> moves few visitors, unless a script sends the others to the same place."""
-    if not refresh.parent or refresh.parent.tag != "noscript":
+    if not refresh.matches("noscript > *"):
         return True
-    target = refresh_target(refresh.attrs.get("content") or "")
-    return any(target in script.text() for script in elements.of["script"])
+    target = refresh_target(refresh.attr("content") or "")
+    return any(target in script.text for script in tree.select("script"))
 
 
 class Metadata(Head):
     """Adds the breadcrumbs and dates of JSON-LD and microdata."""
 
-    def __init__(self, elements: Elements) -> None:
-        super().__init__(elements)
+    def __init__(self, tree: Document) -> None:
+        super().__init__(tree)
         self.breadcrumbs: list[str] = []  # hrefs
-        for node in elements.of["script"]:
-            if node.attrs.get("type") == "application/ld+json":
-                self.read_json(node.text())
-        for node in elements.of["ol"]:
-            if (node.attrs.get("itemtype") or "").endswith("BreadcrumbList"):
-                self.breadcrumbs = [link.attrs.get("href") or "" for link in node.css("a[href]")]
-        for node in elements.of["time"] + elements.of["abbr"]:
-            self.read_time(node.attributes)
+        for node in tree.select("script[type='application/ld+json']"):
+            self.read_json(node.text)
+        for node in tree.select("ol[itemtype$=BreadcrumbList]"):
+            self.breadcrumbs = [link.attr("href") or "" for link in node.select("a[href]")]
+        for node in tree.select("time") + tree.select("abbr"):
+            self.read_time(node)
 
-    def read_time(self, given: dict[str, str | None]) -> None:
-        marks = f"{given.get('itemprop')} {given.get('class')}".lower()
+    def read_time(self, node: Element) -> None:
+        marks = f"{node.attr('itemprop')} {node.attr('class')}".lower()
         if "published" in marks or "modified" in marks or "updated" in marks:
-            when = given.get("datetime") or given.get("title")
+            when = node.attr("datetime") or node.attr("title")
             self.add("datepublished" if "published" in marks else "datemodified", when)
 
     def read_json(self, text: str) -> None:

@@ -1,16 +1,16 @@
 """Reads one HTML file, in one parse, into the facts that need no knowledge of the other pages."""
 
 from msgspec import Struct
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from turbohtml import Document
 
 from ...model.plaintext import clean_line, shorten
 from ...model.scripts import language_of_script
 from ...model.urls import encode
-from .elements import Elements
 from .links import folder_links
 from .menu import Step
 from .metadata import MODIFIED, PUBLISHED, Head, Metadata
 from .navigation import read_navigation
+from .parser import parse
 from .prose import LONGEST
 from .text import take_main_text
 
@@ -49,39 +49,33 @@ class HtmlPage(Struct, frozen=True, array_like=True, gc=False):
     links: str = ""  # one to a line, which takes a fraction of the memory of a tuple
 
 
-def parse(data: bytes) -> LexborHTMLParser:
-    """As a browser would, in the declared encoding. Going without the DOM's events saves 3%."""
-    return LexborHTMLParser(data, encoding=True, options=LexborDocumentOptions.WO_EVENTS)
-
-
-def is_our_map(tree: LexborHTMLParser, head: Head) -> bool:
+def is_our_map(tree: Document, head: Head) -> bool:
     has_our_style = any(name in href for href in head.values.get("rel:stylesheet", ()) for name in OUR_STYLES)
-    return has_our_style and bool(tree.css_first(".twinmap > .map, .twinmap main > .map"))
+    return has_our_style and bool(tree.select_one(".twinmap > .map, .twinmap main > .map"))
 
 
-def language_of(tree: LexborHTMLParser) -> str:
+def language_of(tree: Document) -> str:
     root = tree.root
-    return (root.attrs.get("lang") or root.attrs.get("xml:lang") or "").strip() if root else ""
+    return (root.attr("lang") or root.attr("xml:lang") or "").strip() if root else ""
 
 
 def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> HtmlPage:
     tree = parse(data)
-    elements = Elements(tree)
-    meta, folder = Metadata(elements), encode(file[: file.rfind("/") + 1])
+    meta, folder = Metadata(tree), encode(file[: file.rfind("/") + 1])
     if base := folder_links(folder)[meta.first("<base>")]:
         folder = base[: base.rfind("/") + 1] if base.count("/") != 2 or "//" not in base else f"{base}/"
     link_of = folder_links(folder)
-    navigation = read_navigation(elements, file, link_of)
+    navigation = read_navigation(tree, file, link_of)
     up = link_of[meta.first("rel:up")] or navigation.up
     following = link_of[meta.first("rel:next")] or navigation.next
     is_map, title = is_our_map(tree, meta), meta.title
-    text = take_main_text(elements)
+    text = take_main_text(tree)
     alternates = tuple((code, link_of[href]) for code, href in meta.alternates)
     redirect = link_of[meta.redirect]
     links = navigation.links
     links.update((up, following, redirect), [link for _, link in alternates])
     links.discard("")
-    has_content = title or redirect or text.size or (tree.body and tree.body.first_child)
+    has_content = title or redirect or text.size or any(map(len, tree.select("body")))
     return HtmlPage(
         file,
         stamp,

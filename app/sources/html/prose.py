@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from selectolax.lexbor import LexborNode
+from turbohtml import Element, Text
 
 from ...model.plaintext import SENTENCE_END, clean_line, shorten
 
@@ -34,7 +34,7 @@ LONGEST = 320
 ENOUGH = 50  # bytes that make a description by themselves
 
 
-def first_paragraphs(main: LexborNode) -> tuple[str, ...]:
+def first_paragraphs(main: Element) -> tuple[str, ...]:
     """The first few that read as prose. Those in a list, a quote or a table come last, as they seldom introduce it."""
     running, apart = list[str](), list[str]()
     last, is_body = MOST_BLOCKS, main.tag == "body"
@@ -48,17 +48,19 @@ def first_paragraphs(main: LexborNode) -> tuple[str, ...]:
     return tuple([*running, *apart][:MOST_PARAGRAPHS])
 
 
-def blocks(node: LexborNode, is_apart: bool, depth: int) -> Iterator[tuple[str, int, bool]]:
+def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[str, int, bool]]:
     """Each run of text between block elements, how many of its characters are links, and whether it is set apart."""
     run, linked = "", 0
-    for child in node.iter(True):
-        if (text := child.text_content) is not None:
-            run += text
+    for child in node:
+        if type(child) is Text:
+            run += child.data
+        elif type(child) is not Element:
+            continue
         elif (tag := child.tag) in INLINE:
-            run += (text := " " if tag == "br" else child.text_lexbor())
+            run += (text := " " if tag == "br" else child.text)
             if tag == "a" and "href" in child.attrs:
                 linked += len(text)
-        elif child.is_element_node:
+        else:
             if text := run.strip():
                 yield text, linked, is_apart
             run, linked = "", 0
@@ -68,12 +70,11 @@ def blocks(node: LexborNode, is_apart: bool, depth: int) -> Iterator[tuple[str, 
         yield text, linked, is_apart
 
 
-def is_beside_the_text(node: LexborNode) -> bool:
-    attributes = node.attributes
-    if "hidden" in attributes or attributes.get("aria-hidden") == "true":
+def is_beside_the_text(node: Element) -> bool:
+    if node.matches("[hidden], [aria-hidden=true]"):
         return True
     # A wrapper round the whole page may be called "has-menu" or "with-toc".
-    return is_not_prose_class(attributes.get("class") or "") and not node.css_first("h1")
+    return is_not_prose_class(node.attr("class") or "") and not node.select_one("h1")
 
 
 @lru_cache(maxsize=4096)
