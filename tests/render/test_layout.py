@@ -62,6 +62,9 @@ def test_each_page_is_on_the_map_once_within_the_cap_and_the_click_bound(seed):
     if cap == 100 and len(expected) >= 2000:
         assert len(layout.pages) < len(expected) / 40
 
+    for page in layout.pages.values():
+        assert not any(row.range and row.size >= page.size - 1 > cap for row in page.rows), "one link hides it all"
+
     holder = {url: map_page for url, map_page, _ in found}
     for branch in descend([home]):
         if branch.size <= cap and not any(child.children for child in branch.children):
@@ -121,6 +124,11 @@ def test_an_alphabetical_run_is_named_by_its_first_and_last_titles():
 def test_any_other_run_is_named_by_what_it_holds():
     records = [record(f"content/notes/{number}.md", title=str(number * 7919 % 200)) for number in range(200)]
     assert range_names(records) == ["0 and 99 more", "100 and 99 more"]
+
+
+@pytest.mark.parametrize(("pages", "ranges"), [(1150, 12), (3250, 33), (8950, 90), (12_000, 4)])
+def test_a_long_run_is_parted_as_finely_as_fits(pages, ranges):
+    assert len(range_names([record(f"content/p{number}.md") for number in range(pages)])) == ranges
 
 
 def test_map_pages_are_named_after_their_sections():

@@ -66,15 +66,18 @@ def arrange(pages: Sequence[Page], cap: int, clicks: int, measure: Measure | Non
     """Rows of at most `cap` links, from which each of `pages` and all below them is within `clicks`."""
     if sum(page.size for page in pages) <= cap:
         return [Row((page,), page.size, "whole") for page in pages]
-    limit = most_hidden(clicks, cap)
-    return next(rows for rows in attempts(pages, cap, limit, measure, offset) if links_in(rows) <= cap)
+    return next(rows for rows in attempts(pages, cap, clicks, measure, offset) if links_in(rows) <= cap)
 
 
-def attempts(pages: Sequence[Page], cap: int, limit: int, measure: Measure | None, offset: int) -> Iterator[list[Row]]:
-    """Layouts with at most `limit` pages behind any link: first those closest to the tree, last one that must fit."""
+def attempts(pages: Sequence[Page], cap: int, clicks: int, measure: Measure | None, offset: int) -> Iterator[list[Row]]:
+    """Layouts within `clicks`: first those closest to the tree, last one that must fit."""
+    limit, size = most_hidden(clicks, cap), sum(page.size for page in pages)
     if len(pages) <= cap:
         for levels in range(MAX_NESTING - 1, -1, -1):
             yield [opened(page, limit, levels) if page.size > limit else row_of(page) for page in pages]
+    elif clicks > 2 and size <= (finer := most_hidden(clicks - 1, cap)) * cap:  # a long run may save a click
+        yield packed(pages, finer, MAX_NESTING, measure, offset)
+    limit = min(limit, max(size // 2, cap))  # one range of everything would be a click that tells nothing
     for levels in range(MAX_NESTING, -1, -1):
         yield packed(pages, limit, levels, measure, offset)
     yield cut(pages, limit)
