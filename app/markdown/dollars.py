@@ -8,6 +8,7 @@ Verdict = Literal["formula", "text", "doubtful"]
 
 _ONLY_TEX = re.compile(r"\\[A-Za-z]|[_^][\\{\d+-]")
 _WORD_IN_SENTENCE = re.compile(r"[^\W\d_]{3}[,.:;]?\s|\s[^\W\d_]{3}")
+_BETWEEN_PRICES = re.compile(r"\d.*\s[^\W\d_]{2}\s+\d[\d.,]*", re.DOTALL).fullmatch  # from $5 to 10$
 _MARKUP = ("**", "](", "`", "</", "$")
 _LAST_GREEK = "\u03ff"  # Latin comes before it, and so do ℝ and 𝐱 once they are decomposed
 
@@ -34,7 +35,7 @@ def judge(text: str, start: int, end: int, signs: int = 1) -> Verdict:
         return "formula"
     if any(mark in tex.replace("\\$", "") for mark in _MARKUP) or (signs == 2 and after == "$"):
         return "text"
-    if reads_as_words(tex) and not any(sign in tex for sign in "^_=+<"):
+    if (reads_as_words(tex) or _BETWEEN_PRICES(tex[:200])) and not any(sign in tex for sign in "^_=+<"):
         return "text" if opens_name or tex[0].isdigit() else "doubtful"
     return "formula"
 

@@ -46,6 +46,8 @@ def test_prose_that_looks_like_syntax_is_shown_as_typed(render, text):
         (r'\[gallery ids="4,5"\]', '[gallery ids="4,5"]'),
         (r"One file\(s\) for \$5 or \$x\$", "One file(s) for $5 or $x$"),
         ("*a*{word}\n{two words}", "a{word} {two words}"),
+        ("From $5 to 10$.", "From $5 to 10$."),
+        ("It costs $10, or 20.50$ abroad.", "It costs $10, or 20.50$ abroad."),
         ("x\n\n## GET /users {id}", "x GET /users {id}"),
     ],
 )
