@@ -107,6 +107,8 @@ class Salvage:
                     self.doubt = FOREVER
             else:
                 self.read_lines(entry)
+        if self.drafts == {True}:  # hidden for certain, whatever else cannot be read
+            self.doubt = ""
 
     def read_lines(self, lines: Iterable[str]) -> None:
         for key, value, has_sign in map(loose_entry, lines):

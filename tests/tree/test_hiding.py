@@ -81,3 +81,9 @@ def test_robots_rules_are_never_read_from_outside_the_site(site):
 def test_rules_that_close_the_sitemap_itself_are_reported(site):
     built = site({"a.md": "", "../robots.txt": "User-agent: *\nDisallow: /*.xml$"}).build()
     assert "close /sitemap.xml" in built.said
+
+
+@pytest.mark.parametrize("fault", ["date: soon", "published: maybe", "robots: {noindex: perhaps}", "title: a: b"])
+def test_a_fault_in_a_draft_stops_no_build(site, fault):
+    built = site({"a.md": "# A", "s/_index.md": f"---\ndraft: true\n{fault}\n---\nSECRET", "s/b.md": "SECRET"}).build()
+    assert "warning" in built.said and not built.holds("SECRET")
