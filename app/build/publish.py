@@ -30,13 +30,17 @@ def publish(out: Path, staged: Path, marks: Mapping[str, str], changed: Mapping[
     """`marks` has every address of the site, and `changed` what each staged file replaces. Gives the number removed."""
     in_order = load_marks(out)
     before, after = set(in_order), set(marks.values())
-    stale, altered = stale_files(out, before, after)
+    gone = names_gone(out, before, after)
+    if may.keeps:
+        kept = {name_hash(name) for name in gone if may.keeps(name)}
+        gone = [name for name in gone if name_hash(name) not in kept]
+        after.update(entry for entry in before if name_hash_in(entry) in kept)
+    digests = {name: digest_of_file(f"{out}/{name}") for name in gone}
+    stale = {name: digest for name, digest in digests.items() if mark(name, digest) in before}
     if may.borrowed:
         after -= {entry for url, entry in marks.items() if file_of(url) in may.borrowed}
-    if may.keeps:
-        after |= {mark(name, stale.pop(name)) for name in list(stale) if may.keeps(name)}
     # Whatever has touched a withdrawn page since, such as a minifier, its text must not stay public.
-    withdrawn = {} if may.keeps else altered
+    withdrawn = {} if may.keeps else {name: digest for name, digest in digests.items() if name not in stale}
     dropped = may.replaced.difference(map(file_of, marks)) if may.replaced else ()
     others = withdrawn | {name: digest_of_file(f"{out}/{name}") for name in dropped}
     foreign = [name for name in not_ours(changed, before) if name not in may.merged | may.borrowed]
@@ -89,20 +93,17 @@ def needs_force(
         yield from (error("foreign-file", str(out / name), message, hint) for name in islice(names, 20))
 
 
-def stale_files(out: Path, before: set[str], after: set[str]) -> tuple[dict[str, str], dict[str, str]]:
-    """Our files that the site no longer has, with their digests: those as we left them, and those changed since."""
+def names_gone(out: Path, before: set[str], after: set[str]) -> list[str]:
+    """The files that a build wrote and the site no longer has. The record holds only hashes, so this takes a walk."""
     gone = set(map(name_hash_in, before - after)).difference(map(name_hash_in, after - before))
     if gone:  # a killed build leaves a name in the record twice
         gone.difference_update(map(name_hash_in, after))
-    stale, altered = dict[str, str](), dict[str, str]()
-    for folder, folders, found in os.walk(out) if gone else ():
+    names, top = list[str](), os.path.join(out, "")
+    for folder, folders, found in os.walk(top) if gone else ():
         folders[:] = [name for name in folders if name not in (BUILD_FOLDER, ".git")]
-        prefix = "".join(f"{part}/" for part in Path(folder).relative_to(out).parts)
-        for name in (prefix + name for name in found):
-            if name_hash(name) in gone:
-                digest = digest_of_file(f"{out}/{name}")
-                (stale if mark(name, digest) in before else altered)[name] = digest
-    return stale, altered
+        prefix = os.path.join(folder, "")[len(top) :].replace(os.sep, "/")
+        names += (prefix + name for name in found if name_hash(prefix + name) in gone)
+    return names
 
 
 def respell(out: Path, stale: Iterable[str], wanted: Iterable[str]) -> list[str]:

@@ -25,7 +25,7 @@ from ..sources.html.old_sitemap import FORMAT, MAIN, Choices, OldSitemap, load_c
 from ..sources.html.page import HtmlPage
 from ..sources.html.records import Known, make_records
 from ..sources.html.scan import scan_html
-from ..sources.html.selection import Reason, address_of, choices_of, reached, select
+from ..sources.html.selection import Reason, address_of, built_by_us, choices_of, reached, select
 from ..sources.robots import read_foreign_rules, read_rules
 from ..tree.assemble import assemble
 from ..workers import Advance
@@ -65,6 +65,7 @@ def load_built(settings: Settings, advance: Advance | None = None, now: float | 
     pages = scan_html(folder, origin.state, settings.timezone, advance)
     host_files = find_host_pages(folder, pages, settings.map.path, lambda file: is_ours(Path(folder), file, record))
     host_languages = {file: pages[file].language for file in host_files}
+    map_pages = [page for page in pages.values() if page.is_map]
     pages = {file: page for file, page in pages.items() if not page.is_map and file not in host_files}
     now = time.time() if now is None else now
 
@@ -80,7 +81,8 @@ def load_built(settings: Settings, advance: Advance | None = None, now: float | 
     originals = find_originals(settings, {file: page.heading or page.title for file, page in pages.items()}, files, now)
     is_included, is_excluded = matcher(settings, settings.include), matcher(settings, settings.exclude)
     hidden = originals.hidden | dict.fromkeys(filter(is_excluded, pages), Reason.EXCLUDED)
-    linked = reached(pages, files, filter(pages.__contains__, INDEXES)) | originals.published.keys()
+    starts = [*filter(pages.__contains__, INDEXES), *built_by_us(map_pages, pages, files, record)]
+    linked = reached(pages, files, starts) | originals.published.keys()
     if old.files:
         public = pages.keys() - select(pages, files, linked, Choices(FORMAT), is_included, hidden).keys()
         home_time = max((os.stat(f"{folder}/{file}").st_mtime for file in public), default=0)

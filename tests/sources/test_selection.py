@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from html_folders import BASE, html, linked, urlset
-from sites import Folder, page, run, snapshot
+from sites import Built, Folder, page, run, snapshot
 
 PAGES = linked({"a.html": html("Alpha"), "b/index.html": html("Beta"), "c.html": html("Gamma")})
 
@@ -160,6 +160,17 @@ def test_mapping_our_own_build_removes_no_page(site):
     assert (folder.out / "a/index.html").exists() and (folder.out / "s/b/index.html").exists()
     (folder.root / "content/a.md").unlink()
     assert not folder.build().file("/a/").exists()
+
+
+def test_mapping_our_own_build_lists_the_pages_that_only_its_map_leads_to(site, tmp_path):
+    files = {f"s/p{number}.md": "" for number in range(40)} | {"../static/thanks.html": "<title>Thanks</title>"}
+    folder = site(files, 'static = "static"\n[map]\nlinks_per_page = 10')
+    built = folder.build()
+    listed = built.listed
+    (tmp_path / "elsewhere").mkdir()
+    for _ in range(2):
+        assert run("map", folder.out, "--site", tmp_path / "elsewhere").exit_code == 0
+        assert Built(folder.out, built.base_url).listed == listed
 
 
 def test_maps_only_into_a_folder_of_pages_lists_those_pages(built_folder):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import Enum
 from unicodedata import normalize
 
-from ...disk.record import name_hash
+from ...disk.record import name_hash, name_hash_in
 from .links import INDEXES, Files, spellings, stem_of
 from .old_sitemap import FORMAT, MAIN, Choices, OldSitemap
 from .page import HtmlPage
@@ -30,7 +30,7 @@ class Reason(Enum):
     COPY = "it names another address as canonical", "make it its own canonical"
     NOT_FOUND_PAGE = "it is the page for addresses that do not exist", ""
     FINDING_AID = "it is a search form, a word index or a later page of a list", "name it under include in twinmap.toml"
-    UNREADABLE = "it cannot be read", "mend it, or make it smaller"
+    UNREADABLE = "it cannot be read", "mend it, or remove it"
 
     def __init__(self, why: str, remedy: str) -> None:
         self.why, self.remedy = why, remedy
@@ -76,6 +76,14 @@ def reached(pages: Pages, files: Files, starts: Iterable[str]) -> set[str]:
         found |= targets
         queue += targets
     return found
+
+
+def built_by_us(map_pages: Iterable[HtmlPage], pages: Pages, files: Files, record: Iterable[str]) -> set[str]:
+    """The pages that `build` wrote and put on its map, which is the only way to those of a long section."""
+    written = set(map(name_hash_in, record))
+    ours = {file for file in pages if name_hash(file) in written} if written else set()
+    links = (link for page in map_pages for link in page.links.split("\n")) if ours else ()
+    return ours.intersection(map(files.__getitem__, links))
 
 
 def choices_of(old: OldSitemap, files: Files, public: Collection[str], newest_page: float) -> Choices:
