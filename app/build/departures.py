@@ -120,7 +120,7 @@ def marks_in(parts: Iterable[MarkColumns]) -> dict[str, Marks]:
 def departure(url: str, moved_to: str, site: Site, out: Path) -> Departure:
     if redirect := site.redirects.get(url):
         return Departure(url, redirect)
-    if url in site.pages:
+    if any(map(site.pages.__contains__, (url, f"/{file_of(url)}", url.removesuffix("index.html")))):  # all one file
         return Departure(url, is_published=True)
     # Another generator's redirects, and its pages that are left out, are known only by their files.
     for name in (file_of(url), f"{url[1:].rstrip('/')}.html", file_of(f"{url}/")) if site.options.maps_only else ():

@@ -23,7 +23,8 @@ def hreflangs(settings: Settings) -> dict[str, str]:
 def without_hreflang(settings: Settings) -> Iterator[Problem]:
     for language in settings.languages if settings.languages[1:] else ():
         if language not in hreflangs(settings):
-            message = f'search engines do not accept the language code "{language}", so its pages have no hreflang'
+            code = settings.of_language(language).code or language
+            message = f'search engines do not accept the language code "{code}", so its pages have no hreflang'
             hint = f'if a code such as "pt-BR" or "uz-Latn" fits, set code under [language.{language}]'
             yield warning("hreflang", settings.origin.file, message, hint)
 

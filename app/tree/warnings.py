@@ -33,7 +33,9 @@ def site_warnings(
         message = "the group for * has no rule of its own, so it shares the next group's, which close the whole site"
         yield warning("robots", "robots.txt", message, 'add the line "Disallow:" to the group for *')
     elif is_closed and pages and all(page.visibility is Visibility.CLOSED for page in pages):
-        yield warning("robots", "robots.txt", "the rules close every page, so there is no sitemap", "allow the pages")
+        yield warning(
+            "robots", "robots.txt", "the rules close every page, so none is in the sitemap", "allow the pages"
+        )
     if is_closed and is_closed("/sitemap.xml") and any(page.visibility.in_sitemap for page in pages):
         message = "the rules close /sitemap.xml, so crawlers cannot read it"
         yield warning("robots", "robots.txt", message, f"add Allow: {settings.base_path}/sitemap*.xml")

@@ -80,3 +80,11 @@ def test_map_names_them_though_the_generator_emptied_the_folder(tmp_path):
         "/b/ redirects to /a2/",
     ]
     assert not any(b"/c/" in data for data in snapshot(folder.out).values())
+
+
+def test_a_page_whose_file_stays_needs_no_redirect(site):
+    site.write({"s/_index.md": "# S"}).build()
+    settings = (site.root / "twinmap.toml").read_text()
+    assert "/s/ is still published" in named(
+        site.write({"../twinmap.toml": f'index_urls = "file"\n{settings}'}).build()
+    )

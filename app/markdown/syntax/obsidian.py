@@ -18,7 +18,9 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")
 _BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
 _HINT = 'if the site is written in Obsidian, set syntax = ["obsidian"]'
 _SHOWN = Note("ambiguous", "the text between these %% signs is published", rf"{_HINT} to hide it; else write %\%")
-_HIDDEN = Note("left-out", "this line, between %% signs, is taken for a remark and left out", rf"{_HINT}; else %\%")
+_HIDDEN = Note(
+    "left-out", "this line, between %% signs, is taken for a remark and left out", rf"{_HINT}; else write %\%"
+)
 _UNCLOSED = Note("unclosed-comment", "this remark never ends, so the rest of the page is hidden", "end it with %%")
 
 
