@@ -1,6 +1,6 @@
 """Runs the command as `python -m twinmap`."""
 
-from .commands.cli import main
+from .commands.cli import run
 
 if __name__ == "__main__":
-    main(prog_name="twinmap")
+    run()

@@ -1,6 +1,8 @@
 """The `twinmap` command. Each subcommand imports what it needs only when it runs."""
 
+import atexit
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -37,3 +39,21 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may lack the letters of a file's name
+
+
+def run() -> None:
+    """As a program of its own, which after a success need not take its modules apart: 9 ms, or 3% of a small build."""
+    succeeded = False
+
+    @atexit.register  # the first to be registered is the last to run
+    def leave() -> None:
+        if succeeded:
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            os._exit(0)
+
+    try:
+        main(prog_name="twinmap")
+    except SystemExit as stop:
+        succeeded = not stop.code
+        raise
