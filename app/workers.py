@@ -58,12 +58,21 @@ def forks_at_hand() -> int:
 
 
 def spread(
-    function: Callable[[Shared, Job], Result], shared: Shared, jobs: Sequence[Job], own: Sequence[Job] = ()
+    function: Callable[[Shared, Job], Result],
+    shared: Shared,
+    jobs: Sequence[Job],
+    own: Sequence[Job] = (),
+    meanwhile: Callable[[], None] | None = None,
 ) -> Iterator[Result]:
-    """`function(shared, job)` for each job, in order, after the `own` jobs, which only this process may do."""
+    """`function(shared, job)` for each job, in order, after the `own` jobs, which only this process may do.
+
+    `meanwhile` is called as soon as the workers have started.
+    """
     # A few jobs are not worth spawning processes for.
     worth = (len(jobs) + bool(own)) // (1 if may_fork() else 20) if jobs and (may_fork() or may_spawn) else 0
     with started(min(count_cores(), worth, MOST_WORKERS) - 1, function, shared, jobs) as results:
+        if meanwhile:
+            meanwhile()
         yield from (function(shared, job) for job in own)
         yield from results
 

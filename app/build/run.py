@@ -46,7 +46,7 @@ def build(
         reading = preparing(theme, advance, (*MAP_TEMPLATES, *PAGE_TEMPLATES), "..render.page.text")
     with writing_into(out), opened(settings.origin) as target:
         options = Options(maps_only, foreign_rules=read_foreign_rules(str(out)))
-        site = load_site(settings, options, reading, now)
+        site = load_site(settings, options, reading, now, target.chores)
         from .write import write_site
 
         built = write_site(site, theme, target, Permissions(force), advance)

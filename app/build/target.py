@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, takewhile
 from pathlib import Path
 
@@ -32,6 +32,9 @@ class Target(Struct, frozen=True):
     staging: Path  # inside the output folder, so that files move from it by rename
     memory: Memory[Written]
     altered: Iterator[str]  # the addresses whose files are not as the last build left them
+    chores: (
+        ExitStack  # done as soon as the workers have begun to write, or else at the end: 0.3 s of 5.7 at 100,000 pages
+    )
 
 
 def published_stamp(stat: os.stat_result) -> int:
@@ -50,8 +53,8 @@ def opened(origin: Origin) -> Iterator[Target]:
         memory = Memory(origin.state, "build", os.fsencode(out), Written)  # a path may not be text
         workers = forks_at_hand() if len(memory.notes) >= FILES_WORTH_WORKERS else 0
         jobs = batches(list(memory.notes), FILES_A_JOB)
-        with started(workers, altered_among, (str(out), memory.notes), jobs) as found:
-            yield Target(out, staging, memory, chain.from_iterable(found))
+        with started(workers, altered_among, (str(out), memory.notes), jobs) as found, ExitStack() as chores:
+            yield Target(out, staging, memory, chain.from_iterable(found), chores)
 
 
 def altered_among(shared: tuple[str, Mapping[str, Written]], urls: Sequence[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Writes a Site into its output folder: all of it, or on any error none of it."""
 
 import os
+from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
 
@@ -39,10 +40,12 @@ def write_site(site: Site, theme: Theme, target: Target, may: Permissions, advan
     if has_errors(problems):
         raise Failure(*problems)
     outputs = Outputs(site, theme)
-    jobs = plan_jobs(outputs)
+    own, jobs = plan_jobs(outputs)
     outputs.addresses  # noqa: B018  # once, for all the workers
     memory.forget(target.altered)
-    urls, staged = stage_all(Staging(outputs, memory, str(out), str(target.staging), is_empty(out)), *jobs, advance)
+    urls, staged = stage_all(
+        Staging(outputs, memory, str(out), str(target.staging), is_empty(out)), own, jobs, target.chores.close, advance
+    )
     if staged.problems:
         raise Failure(*problems, *staged.problems)
     notes = memory.updated(urls, staged.written)
@@ -77,10 +80,12 @@ def plan_jobs(outputs: Outputs) -> tuple[list[Job], list[Job]]:
     return (own + jobs, []) if is_small else (own, jobs)
 
 
-def stage_all(staging: Staging, own: list[Job], jobs: list[Job], advance: Advance | None) -> tuple[list[str], Batch]:
+def stage_all(
+    staging: Staging, own: list[Job], jobs: list[Job], meanwhile: Callable[[], None], advance: Advance | None
+) -> tuple[list[str], Batch]:
     """Gives every address, and what was staged for those that are stale."""
     staged = Batch()
-    for done, batch in enumerate(map(BATCH.decode, spread(stage, staging, jobs, own)), 1):
+    for done, batch in enumerate(map(BATCH.decode, spread(stage, staging, jobs, own, meanwhile)), 1):
         staged.planned.extend(batch.planned)
         staged.written.update(batch.written)
         staged.replaces.update(batch.replaces)

@@ -1,7 +1,9 @@
 """Reads a site's folder, and hands what the sources found to the tree."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -19,7 +21,7 @@ from ..workers import Advance, in_background
 from .earlier import Earlier, brought_up_to_date, decoded, encoded
 from .inputs import Inputs, read_inputs
 
-WORTH_KEEPING = 20_000  # pages. Keeping the tree adds 4% to a first build's maps, and takes a fifth off an edit's
+WORTH_KEEPING = 20_000  # pages. At 100,000, keeping the tree costs 0.2 s once, and saves 0.3 s after each edit
 
 
 def make_site(
@@ -52,14 +54,19 @@ def make_site(
 
 
 def load_site(
-    settings: Settings, options: Options | None = None, advance: Advance | None = None, now: float | None = None
+    settings: Settings,
+    options: Options | None = None,
+    advance: Advance | None = None,
+    now: float | None = None,
+    chores: ExitStack | None = None,
 ) -> Site:
-    """The site as it is at `now`, by default the present."""
+    """The site as it is at `now`, by default the present. Saving the cache is left to `chores`, if they are given."""
     clock = time.time if now is None else lambda: now
     options, cache = options or Options(), ScanCache(settings)
     found, earlier = scan_and_restore(cache, settings, options, advance)
-    tree = b""
-    try:
+    tree: Callable[[], bytes] = bytes
+    with ExitStack() as at_once:
+        (chores or at_once).callback(lambda: cache.save(found, tree()))
         # The clock is read after the files, so that a file saved meanwhile does not seem to lie in the future.
         inputs, moment = read_inputs(settings, found, clock()), clock()
         edited = cache.edits(found)
@@ -69,10 +76,8 @@ def load_site(
         site = make_site(inputs, options, moment)
         # Hugo's addresses may be made from any key of a header, so there a new label can move a page.
         if len(found.records) >= WORTH_KEEPING and not settings.literal_urls:
-            tree = encoded(site, inputs, moment)
+            tree = partial(encoded, site, inputs, moment)
         return site
-    finally:
-        cache.save(found, tree)
 
 
 def scan_and_restore(

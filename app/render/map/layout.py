@@ -10,7 +10,7 @@ from msgspec import Struct
 from ...model.site import Page, descend
 from ...model.urls import encode
 from .ranges import Measure, Placed, Range, alone, even, measure_of, under_ancestors
-from .rows import Row, arrange, clicks_for, links_in, range_rows, row_of
+from .rows import Row, arrange, clicks_for, links_in, range_rows, row_of, whole_rows
 from .spare_links import SpareLinks
 
 Name = Page | Range
@@ -76,7 +76,7 @@ class Layout:
             branch = entries[0][1].pages[0]
             trail, forest, part = (*entries[0][0], branch), with_own(branch), ()
         page = self.add(parent, trail, part, sum(row.size for _, row in entries), entries[0])
-        page.rows = [Row((branch,), branch.size, "whole") for branch in forest]
+        page.rows = whole_rows(forest)
         for at, (_, row) in enumerate(entries):
             row.link = encode(page.url) + (f"#{first_anchor(row)}" if at else "")
 
@@ -129,7 +129,7 @@ class Layout:
         """The listing on a section's own page. A folded branch leads to its page, and a range to the map."""
         children = section.children
         if section.size - 1 < self.cap:
-            return [Row((child,), child.size, "whole") for child in children]
+            return whole_rows(children)
         rows = [row_of(child) for child in children] if len(children) <= self.cap else self.ranges_on_map(section)
         SpareLinks(self.cap, self.cap - len(rows), None).spend(rows)
         for _, row in folded_rows(rows, ()):

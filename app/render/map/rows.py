@@ -26,6 +26,13 @@ class Row(Struct, eq=False):
     link: str = ""  # where a folded row leads
 
 
+NO_ROWS: list[Row] = []  # a list for each row would be 5 MB at 100,000 pages
+
+
+def whole_rows(pages: Sequence[Page]) -> list[Row]:
+    return [Row((page,), page.size, "whole", rows=NO_ROWS) for page in pages]
+
+
 def row_of(page: Page) -> Row:
     return Row((page,), page.size, "whole" if page.size == 1 else "folded")
 
@@ -65,7 +72,7 @@ def most_hidden(clicks: int, cap: int) -> int:
 def arrange(pages: Sequence[Page], cap: int, clicks: int, measure: Measure | None = None, offset: int = 0) -> list[Row]:
     """Rows of at most `cap` links, from which each of `pages` and all below them is within `clicks`."""
     if sum(page.size for page in pages) <= cap:
-        return [Row((page,), page.size, "whole") for page in pages]
+        return whole_rows(pages)
     return next(rows for rows in attempts(pages, cap, clicks, measure, offset) if links_in(rows) <= cap)
 
 

@@ -7,7 +7,7 @@ from itertools import count, groupby
 
 from ...model.site import Page
 from .ranges import measure_of, pack
-from .rows import MAX_NESTING, Row, links_in, most_hidden, range_rows, row_of
+from .rows import MAX_NESTING, Row, links_in, most_hidden, range_rows, row_of, whole_rows
 
 TOO_FEW_TO_FOLD = 2  # pages
 FIRST = -2  # a level before all others
@@ -116,7 +116,7 @@ def is_tiny(row: Row) -> bool:
 def without_tiny(rows: Sequence[Row]) -> list[Row]:
     found: list[Row] = []
     for row in rows:
-        found += [Row((page,), page.size, "whole") for page in row.pages] if is_tiny(row) else [row]
+        found += whole_rows(row.pages) if is_tiny(row) else [row]
     return found
 
 
