@@ -202,3 +202,19 @@ def test_the_map_fills_the_owners_page_and_further_pages_copy_it(built_folder, f
     assert snapshot(folder.map(base_url=f"{BASE}/docs").out) == first
     folder.write({"../twinmap.toml": '[map]\npath = "/other/"'}).map(base_url=f"{BASE}/docs")
     assert (folder.out / file).exists()
+
+
+def test_a_template_in_the_owners_page_is_no_part_of_it(built_folder):
+    template = '<template><h1>x</h1><p>[twinmap]</p><link rel="canonical" href="/x"></template>'
+    pages = linked({"a.html": html("A")}) | {"map/index.html": f"<title>Map</title><main>{template}<p>[twinmap]</main>"}
+    built = built_folder(pages).map()
+    assert template in built.text("/map/")
+    assert len(built.html("/map/").xpath("//main/div[@id='twinmap']//h1")) == 1
+
+
+@pytest.mark.parametrize("start", ["<?php echo $a->b; ?>", "<?= $a ?>", "<font>" * 520 + "<script>go()</script>"])
+def test_an_owners_page_that_would_be_garbled_is_left_as_it_is(built_folder, start):
+    own = f'<title>Map</title>{start}<div id="twinmap"></div>'
+    folder = built_folder(linked({"a.html": html("A")}) | {"map/index.html": own})
+    assert "the map cannot be put into this page" in folder.refusal()
+    assert (folder.out / "map/index.html").read_text() == own

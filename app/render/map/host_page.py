@@ -9,7 +9,7 @@ from turbohtml import Document, Element, Text
 
 from ...model.site import HostPage
 from ...model.urls import EXTERNAL, encode
-from ...sources.html.host_pages import place_for_map
+from ...sources.html.host_pages import place_for_map, shown
 from ...sources.html.parser import parse_whole
 from ...sources.html.text import main_of
 from ..sitemap.files import Alternates
@@ -33,12 +33,13 @@ class HostFrame:
         place, head = place_for_map(tree), tree.select_one("head")
         assert place and head
         place.clear()
-        self.has_heading = main_of(tree).select_one("h1") is not None
+        self.has_heading = bool(shown(main_of(tree), "h1"))
         if place.tag == "p":
             marker, place = place, Element("div", {"id": "twinmap"})
             marker.replace_with(place)
         place.append(Text(MAP))
-        tree.remove(REPLACED)
+        for node in shown(tree, REPLACED):
+            node.decompose()
         if is_copy:
             place.attrs["data-copy"] = ""
             folder = encode(page.url[: page.url.rfind("/") + 1])

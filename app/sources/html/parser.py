@@ -6,6 +6,8 @@ A document keeps an index by tag, which a selector for one tag uses: 0.5 µs, wh
 import turbohtml
 from turbohtml import Document
 
+DEEPEST = 512  # as in Chromium, an element with this many ancestors gets no children
+
 
 def parse_whole(data: bytes, encoding: str | None = None) -> Document:
     """`encoding` outranks the one that the page declares. Raises LookupError if browsers know no such name."""
