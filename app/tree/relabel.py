@@ -8,7 +8,9 @@ from msgspec.structs import replace
 from ..model.content import DateSource
 from ..model.records import Record
 from ..model.site import Lineage, Page, Site
+from .finder import is_wiki_link
 from .visibility import VisibilityRules
+from .warnings import script_warning
 
 
 def relabel(
@@ -26,6 +28,8 @@ def relabel(
             description = page.description
         lastmod = rules.lastmod(record, dates)
         edited[page] = replace(page, record=record, title=title, description=description, lastmod=lastmod)
+    if any(old.title != new.title for old, new in edited.items()) and redirects_by_title(site):
+        return None
     renewed = with_ancestors(edited, site.lineage)
     pages, unserved, translations = dict(site.pages), dict(site.unserved), dict(site.translations)
     newest, assembled = dict(site.lineage.newest), dict(site.lineage.assembled)
@@ -38,15 +42,21 @@ def relabel(
             translations.update((version.url, versions) for version in versions)
         elif old.record.path in unserved:
             unserved[old.record.path] = new
+    problems = (problem for problem in site.problems if problem.kind != "language")
     return dataclasses.replace(
         site,
         homes={language: renewed.get(home, home) for language, home in site.homes.items()},
         pages=pages,
         unserved=unserved,
         translations=translations,
+        problems=(*problems, *script_warning(site.settings, pages.values())),
         next_change=min(site.next_change, rules.next_change),
         lineage=Lineage(site.lineage.shape, newest, assembled),
     )
+
+
+def redirects_by_title(site: Site) -> bool:
+    return any(is_wiki_link(page.record.placement.traits.redirect_to) for page in site.lineage.shape.off_map)
 
 
 def is_only_relabelled(site: Site, page: Page, new: Record) -> bool:

@@ -22,13 +22,7 @@ def site_warnings(
     if homes and settings.languages[0] not in homes:
         message = f'the first language, "{settings.languages[0]}", has no page on its map'
         yield warning("translation", settings.origin.file, message, "list another language first")
-    if settings.languages == ("en",) and not settings.origin.imported:
-        sample = [
-            language_of_script(f"{page.title} {page.description}") for page in islice(pages, 50) if page.record.has_body
-        ]
-        if code := next((code for code in set(sample) - {"en", ""} if 2 * sample.count(code) > len(sample)), None):
-            message = "the pages are marked as English, but are written in another script"
-            yield warning("language", settings.origin.file, message, f'name their language: languages = ["{code}"]')
+    yield from script_warning(settings, pages)
     if is_closed and is_closed_by_grouping(robots_rules, f"{settings.base_url}/"):
         message = "the group for * has no rule of its own, so it shares the next group's, which close the whole site"
         yield warning("robots", "robots.txt", message, 'add the line "Disallow:" to the group for *')
@@ -39,6 +33,16 @@ def site_warnings(
     if is_closed and is_closed("/sitemap.xml") and any(page.visibility.in_sitemap for page in pages):
         message = "the rules close /sitemap.xml, so crawlers cannot read it"
         yield warning("robots", "robots.txt", message, f"add Allow: {settings.base_path}/sitemap*.xml")
+
+
+def script_warning(settings: Settings, pages: Iterable[Page]) -> Iterator[Problem]:
+    if settings.languages == ("en",) and not settings.origin.imported:
+        sample = [
+            language_of_script(f"{page.title} {page.description}") for page in islice(pages, 50) if page.record.has_body
+        ]
+        if code := next((code for code in set(sample) - {"en", ""} if 2 * sample.count(code) > len(sample)), None):
+            message = "the pages are marked as English, but are written in another script"
+            yield warning("language", settings.origin.file, message, f'name their language: languages = ["{code}"]')
 
 
 def nothing_to_publish(settings: Settings, listing: Listing, hidden: Iterable[Page]) -> Problem:

@@ -80,3 +80,17 @@ def test_any_other_change_is_assembled_and_then_kept(load, change):
 def test_an_earlier_day_does_not_see_what_a_later_one_published(load):
     assert "/later/" in load(year=2031)[0]["pages"]
     assert "/later/" not in load(year=2030)[0]["pages"]
+
+
+def test_a_redirect_to_a_title_follows_the_title(load):
+    load({"one.md": "# Guide", "two.md": "# Other", "r.md": '---\nredirect_to: "[[Guide]]"\n---'})
+    assert load({"one.md": "# Old guide", "two.md": "# Guide"})[0]["redirects"]["/r/"] == "https://example.org/two/"
+
+
+def test_the_warning_of_another_script_follows_the_titles(load):
+    def kinds(title):
+        site, _ = load({f"a{number}.md": f"# {title}" for number in range(20)})
+        return {problem["kind"] for problem in site["problems"]}
+
+    load({"../twinmap.toml": 'base_url = "https://example.org"'})
+    assert ["language" in kinds(title) for title in ("Дроби", "Fractions", "Дроби")] == [True, False, True]
