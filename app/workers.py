@@ -14,7 +14,6 @@ from .model.problems import Failure, error
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
-    from multiprocessing.queues import SimpleQueue
 
 Shared = TypeVar("Shared")
 Job = TypeVar("Job")
@@ -78,12 +77,9 @@ def spread(
 
 
 @contextmanager
-def in_background(
-    function: Callable[[Shared], Result], shared: Shared, *, is_worthwhile: bool = True
-) -> Iterator[Callable[[], Result]]:
+def in_background(function: Callable[[Shared], Result], shared: Shared) -> Iterator[Callable[[], Result]]:
     """Gives a way to get `function(shared)`, which a forked worker starts on at once where there is a core for it."""
-    workers = 1 if is_worthwhile and forks_at_hand() else 0
-    with started(workers, lambda _, job: function(job), None, [shared]) as results:
+    with started(min(forks_at_hand(), 1), lambda _, job: function(job), None, [shared]) as results:
         yield partial(next, results)
 
 
@@ -99,6 +95,28 @@ def started(
         yield map(running.result, range(len(jobs)))
 
 
+class Turn:
+    """The number of the next job, which lies in a pipe that all the processes share."""
+
+    def __init__(self, context: Any) -> None:
+        self.lock, (self.receiver, self.sender) = context.Lock(), context.Pipe(duplex=False)
+        self.sender.send(0)
+
+    def take(self, check: Callable[[], None] | None = None) -> int:
+        """`check` is called while this waits, in case the lock's holder was killed."""
+        while not self.lock.acquire(timeout=1):
+            if check:
+                check()
+        number: int = self.receiver.recv()
+        self.sender.send(number + 1)
+        self.lock.release()
+        return number
+
+    def close(self) -> None:
+        self.receiver.close()
+        self.sender.close()
+
+
 class Workers(Generic[Job, Result]):
     """Processes that each take the next job when they are free, as this one does rather than wait.
 
@@ -109,8 +127,7 @@ class Workers(Generic[Job, Result]):
         from multiprocessing import get_context
 
         context: Any = get_context("fork" if may_fork() else "spawn")
-        self.function, self.jobs, self.turn = function, jobs, context.SimpleQueue()
-        self.turn.put(0)
+        self.function, self.jobs, self.turn = function, jobs, Turn(context)
         self.results: dict[int, Result] = {}
         self.processes: dict[Connection, Any] = {}
         for _ in range(count):
@@ -124,7 +141,7 @@ class Workers(Generic[Job, Result]):
         """Raises what any job has raised."""
         self.receive(timeout=0)
         while number not in self.results:
-            if (other := take(self.turn)) < len(self.jobs):
+            if (other := self.turn.take(partial(self.receive, 0))) < len(self.jobs):
                 self.results[other] = self.function(self.jobs[other])
             self.receive(timeout=0 if other < len(self.jobs) else None)
         return self.results.pop(number)
@@ -151,14 +168,7 @@ class Workers(Generic[Job, Result]):
         self.turn.close()
 
 
-def take(turn: "SimpleQueue[int]") -> int:
-    """The queue holds only the number of the next job."""
-    number = turn.get()
-    turn.put(number + 1)
-    return number
-
-
-def work(function: Callable[[Job], Result], jobs: Sequence[Job], turn: "SimpleQueue[int]", to: "Connection") -> None:
+def work(function: Callable[[Job], Result], jobs: Sequence[Job], turn: Turn, to: "Connection") -> None:
     """The life of a worker, which its parent ends. A thread sends the results, since the parent may be busy."""
     from pickle import dumps
     from queue import Queue
@@ -174,7 +184,7 @@ def work(function: Callable[[Job], Result], jobs: Sequence[Job], turn: "SimpleQu
     for task in (send, end_with_parent):
         threading.Thread(target=task, daemon=True).start()
     try:
-        while (number := take(turn)) < len(jobs):
+        while (number := turn.take()) < len(jobs):
             outbox.put(dumps((number, function(jobs[number]), None)))
     except Exception as fault:
         from traceback import format_exc

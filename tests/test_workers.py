@@ -12,15 +12,16 @@ from twinmap import workers
 from twinmap.model.problems import Failure, error
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+TAKE = workers.Turn.take
 
 
 @pytest.fixture(autouse=True)
 def forking(monkeypatch):
     """Three workers, which get every job."""
-    parent, take = os.getpid(), workers.take
+    parent = os.getpid()
     monkeypatch.setattr(workers, "may_fork", lambda: True)
     monkeypatch.setattr(workers, "count_cores", lambda: 4)
-    monkeypatch.setattr(workers, "take", lambda turn: 10**9 if os.getpid() == parent else take(turn))
+    monkeypatch.setattr(workers.Turn, "take", lambda turn, *_: 10**9 if os.getpid() == parent else TAKE(turn))
     before = multiprocessing.active_children()
     yield
     assert multiprocessing.active_children() == before
@@ -47,6 +48,13 @@ def test_a_killed_worker_is_an_error_and_no_hang():
     with pytest.raises(Failure) as caught:
         list(workers.spread(lambda _, job: job == 7 and os.kill(os.getpid(), signal.SIGKILL), None, range(20)))
     assert caught.value.problems[0].kind == "worker"
+
+
+def test_a_worker_that_is_killed_while_it_takes_a_job_holds_nobody_up():
+    turn = workers.Turn(multiprocessing.get_context("fork"))
+    turn.lock.acquire()
+    with closing(turn), pytest.raises(ZeroDivisionError):
+        TAKE(turn, lambda: 1 / 0)
 
 
 def test_a_caller_that_stops_early_ends_the_workers():

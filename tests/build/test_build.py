@@ -296,7 +296,7 @@ from twinmap.commands.cli import main
 from twinmap.sources.markdown import scan
 scan.BATCH = write.PAGES_A_JOB = 2
 workers.count_cores = lambda: 2
-workers.take = lambda turn: 10**9  # in this process alone, so that the workers get every job
+workers.Turn.take = lambda turn, check: 10**9  # in this process alone, so that the workers get every job
 get_context = multiprocessing.get_context
 multiprocessing.get_context = lambda method: print("pool:", method) or get_context(method)
 threading.Thread(target=threading.Event().wait, daemon=True).start()
