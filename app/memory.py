@@ -49,11 +49,11 @@ class Memory(Generic[Note]):
         self.root, self.name, self.key = root, name, key
         saved = load_cache(root, name, key, tuple[int, dict[str, kind]])  # type: ignore[valid-type]
         self.notes: dict[str, Note]
-        self.addresses, self.notes = next(saved, (0, {}))
+        self.earlier_addresses, self.notes = next(saved, (0, {}))
 
     def current(self, outputs: "Outputs", url: str) -> Note | None:
         note = self.notes.get(url)
-        if note and is_current(outputs, url, outputs.get(url), note, outputs.addresses == self.addresses):
+        if note and is_current(outputs, url, outputs.get(url), note, outputs.addresses == self.earlier_addresses):
             return note
         return None
 
@@ -65,5 +65,5 @@ class Memory(Generic[Note]):
         return {url: new.get(url) or self.notes[url] for url in urls}
 
     def save(self, outputs: "Outputs", notes: dict[str, Note]) -> None:
-        if notes != self.notes or outputs.addresses != self.addresses:
+        if notes != self.notes or outputs.addresses != self.earlier_addresses:
             save_cache(self.root, self.name, self.key, [(outputs.addresses, notes)])

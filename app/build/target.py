@@ -32,9 +32,8 @@ class Target(Struct, frozen=True):
     staging: Path  # inside the output folder, so that files move from it by rename
     memory: Memory[Written]
     altered: Iterator[str]  # the addresses whose files are not as the last build left them
-    chores: (
-        ExitStack  # done as soon as the workers have begun to write, or else at the end: 0.3 s of 5.7 at 100,000 pages
-    )
+    # Done as soon as the workers have begun to write, or else at the end: 0.3 s less at 100,000 pages.
+    chores: ExitStack
 
 
 def published_stamp(stat: os.stat_result) -> int:

@@ -41,7 +41,7 @@ def write_site(site: Site, theme: Theme, target: Target, may: Permissions, advan
         raise Failure(*problems)
     outputs = Outputs(site, theme)
     own, jobs = plan_jobs(outputs)
-    outputs.addresses  # noqa: B018  # once, for all the workers
+    outputs.addresses  # noqa: B018  # once, for the workers that are forked
     memory.forget(target.altered)
     urls, staged = stage_all(
         Staging(outputs, memory, str(out), str(target.staging), is_empty(out)), own, jobs, target.chores.close, advance

@@ -42,7 +42,7 @@ def main() -> None:
 
 
 def run() -> None:
-    """As a program of its own, which after a success need not take its modules apart: 9 ms, or 3% of a small build."""
+    """Runs the command. After a success it leaves without taking the modules apart: 9 ms, or 3% of a small build."""
     succeeded = False
 
     @atexit.register  # the first to be registered is the last to run

@@ -29,7 +29,7 @@ class Earlier(Struct, frozen=True):
 
 
 def key_of(inputs: Inputs, options: Options) -> int:
-    """A fingerprint of the inputs that no new label can make up for."""
+    """A fingerprint of the inputs whose change means assembling the Site again."""
     origin = inputs.settings.origin
     settings = replace(inputs.settings, origin=Origin(file=origin.file, imported=origin.imported))
     listing, problems = inputs.scan.listing, inputs.changes.problems

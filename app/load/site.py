@@ -1,9 +1,8 @@
 """Reads a site's folder, and hands what the sources found to the tree."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -64,9 +63,13 @@ def load_site(
     clock = time.time if now is None else lambda: now
     options, cache = options or Options(), ScanCache(settings)
     found, earlier = scan_and_restore(cache, settings, options, advance)
-    tree: Callable[[], bytes] = bytes
+    assembled: tuple[Site, Inputs, float] | None = None
+
+    def save() -> None:
+        cache.save(found, encoded(*assembled) if assembled else b"")
+
     with ExitStack() as at_once:
-        (chores or at_once).callback(lambda: cache.save(found, tree()))
+        (chores or at_once).callback(save)
         # The clock is read after the files, so that a file saved meanwhile does not seem to lie in the future.
         inputs, moment = read_inputs(settings, found, clock()), clock()
         edited = cache.edits(found)
@@ -74,9 +77,9 @@ def load_site(
             return site
         del earlier
         site = make_site(inputs, options, moment)
-        # Hugo's addresses may be made from any key of a header, so there a new label can move a page.
+        # By Hugo's and MkDocs' rules an address may come from any key of a header, so a new label can move a page.
         if len(found.records) >= WORTH_KEEPING and not settings.literal_urls:
-            tree = partial(encoded, site, inputs, moment)
+            assembled = site, inputs, moment
         return site
 
 
@@ -105,7 +108,10 @@ def survey(settings: Settings) -> tuple[Listing, list[int]]:
 def suspects_among(
     known: Mapping[str, Record], listing: Listing, stamps: list[int]
 ) -> tuple[set[str] | None, Listing | None]:
-    """The files that have changed, and the listing, with no pages if they are the known ones."""
+    """What `scan` takes: the changed files, and the listing, whose pages are left out if they are the known ones.
+
+    So a listing that has no pages cannot be passed on, and the scan then starts afresh.
+    """
     if not listing.pages:
         return None, None
     is_same_files = listing.pages == list(known)

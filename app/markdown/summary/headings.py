@@ -27,13 +27,13 @@ def find_headings(body: str, title: str, around: Surroundings) -> tuple[tuple[st
     text = expand_includes(body, around, only_public=True).text
     source = prepare(text, around.in_vault, trust="<" in text and around.trusts_html())
     html = commonmark(source)
-    prose = None if "<" in source.text else finish_prose(_only_headings(html), source, title, str)
+    prose = None if "<" in source.text else finish_prose(_only_headings(html), source, title, resolve=str)
     headings = prose.headings if prose else _from_tree(html, source, title)
     return tuple([(heading.text[:LONGEST], heading.id) for heading in headings[:MOST_HEADINGS]])
 
 
 def _only_headings(html: str) -> str:
-    """And whether one opens the page. That halves the time, and a page with a table or code then needs no tree."""
+    """The headings, after a paragraph if none opens the page. That halves the time, and a table then needs no tree."""
     return ("" if _HEADING.match(html) else "<p></p>") + "".join(_HEADING.findall(html))
 
 
