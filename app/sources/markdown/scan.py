@@ -19,7 +19,7 @@ from ...workers import Advance, batches, spread, tapering
 from ..depends import is_outdated
 from ..walk import walk
 
-BATCH = 200
+BATCH = 40
 UNREAD = Record("")
 RECORDS = msgpack.Decoder(list[Record])
 
