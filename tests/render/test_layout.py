@@ -134,3 +134,11 @@ def test_a_long_run_is_parted_as_finely_as_fits(pages, ranges):
 def test_map_pages_are_named_after_their_sections():
     records = [record(f"content/{name}/{n}.md") for name in ("physics", "химия") for n in range(99)]
     assert list(Outputs(site_of(records)).layout("en").pages) == ["/map/", "/map/physics/", "/map/химия/"]
+
+
+@pytest.mark.parametrize("days", [100, 1460])
+def test_the_home_page_is_no_part_of_a_range(days):
+    records = [record(f"content/p{n}.md", date=str(date(2021, 1, 1) + timedelta(n))) for n in range(days)]
+    first, *ranges = Outputs(site_of(records)).layout("en").pages["/map/"].rows
+    assert (first.pages[0].url, first.state) == ("/", "whole")
+    assert len(ranges) > 1 and {row.range.measure for row in ranges if row.range} == {"date"}

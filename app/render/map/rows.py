@@ -69,11 +69,17 @@ def most_hidden(clicks: int, cap: int) -> int:
     return int(cap ** (clicks - 1) // 3 ** (clicks - 2))
 
 
-def arrange(pages: Sequence[Page], cap: int, clicks: int, measure: Measure | None = None, offset: int = 0) -> list[Row]:
-    """Rows of at most `cap` links, from which each of `pages` and all below them is within `clicks`."""
+def arrange(
+    pages: Sequence[Page], own: int, cap: int, clicks: int, measure: Measure | None = None, offset: int = 0
+) -> list[Row]:
+    """Rows of at most `cap` links, from which each of `pages` and all below them is within `clicks`.
+
+    `own` is 1 if the first is the section's own page, which then has a row to itself.
+    """
     if sum(page.size for page in pages) <= cap:
         return whole_rows(pages)
-    return next(rows for rows in attempts(pages, cap, clicks, measure, offset) if links_in(rows) <= cap)
+    layouts = ([*whole_rows(pages[:own]), *rows] for rows in attempts(pages[own:], cap, clicks, measure, offset))
+    return next(rows for rows in layouts if links_in(rows) <= cap)
 
 
 def attempts(pages: Sequence[Page], cap: int, clicks: int, measure: Measure | None, offset: int) -> Iterator[list[Row]]:
@@ -82,9 +88,11 @@ def attempts(pages: Sequence[Page], cap: int, clicks: int, measure: Measure | No
     if len(pages) <= cap:
         for levels in range(MAX_NESTING - 1, -1, -1):
             yield [opened(page, limit, levels) if page.size > limit else row_of(page) for page in pages]
-    elif clicks > 2 and size <= (finer := most_hidden(clicks - 1, cap)) * cap:  # a long run may save a click
-        yield packed(pages, finer, MAX_NESTING, measure, offset)
-    limit = min(limit, max(size // 2, cap))  # one range of everything would be a click that tells nothing
+    if len(pages) >= cap and clicks > 2 and size <= (finer := most_hidden(clicks - 1, cap)) * cap:
+        yield packed(pages, finer, MAX_NESTING, measure, offset)  # a long run may save a click
+    limit = min(
+        limit, max(size // 2, min(cap, size - 1))
+    )  # one range of everything would be a click that tells nothing
     for levels in range(MAX_NESTING, -1, -1):
         yield packed(pages, limit, levels, measure, offset)
     yield cut(pages, limit)
