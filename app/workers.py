@@ -56,6 +56,12 @@ def forks_at_hand() -> int:
     return cores if cores > 1 and may_fork() else 0
 
 
+def workers_for(jobs: int) -> int:
+    """Besides this process. Each must get enough to repay its start, which takes far longer if it is spawned."""
+    processes = max(jobs // 4, min(jobs, 2)) if may_fork() else jobs // 20 if may_spawn else 1
+    return min(processes, count_cores(), MOST_WORKERS) - 1
+
+
 def spread(
     function: Callable[[Shared, Job], Result],
     shared: Shared,
@@ -67,9 +73,7 @@ def spread(
 
     `meanwhile` is called as soon as the workers have started.
     """
-    # A few jobs are not worth spawning processes for.
-    worth = (len(jobs) + bool(own)) // (1 if may_fork() else 20) if jobs and (may_fork() or may_spawn) else 0
-    with started(min(count_cores(), worth, MOST_WORKERS) - 1, function, shared, jobs) as results:
+    with started(workers_for(len(jobs) + bool(own)) if jobs else 0, function, shared, jobs) as results:
         if meanwhile:
             meanwhile()
         yield from (function(shared, job) for job in own)
@@ -143,7 +147,7 @@ class Workers(Generic[Job, Result]):
         while number not in self.results:
             if (other := self.turn.take(partial(self.receive, 0))) < len(self.jobs):
                 self.results[other] = self.function(self.jobs[other])
-            self.receive(timeout=0 if other < len(self.jobs) else None)
+            self.receive(timeout=0 if other < len(self.jobs) or number in self.results else None)
         return self.results.pop(number)
 
     def receive(self, timeout: float | None) -> None:
