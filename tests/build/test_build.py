@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import random
 import shutil
@@ -349,13 +350,15 @@ def test_caches_are_tied_to_the_libraries_versions(site, monkeypatch, tmp_path):
 
 
 def end_abruptly(parent, job):
-    if os.getpid() == parent:
-        pytest.skip("needs two cores")
-    os._exit(1)
+    if os.getpid() != parent:
+        os._exit(1)
+    for worker in multiprocessing.active_children():  # or this process could finish every job alone
+        worker.join()
 
 
 def test_a_worker_that_is_killed_gives_an_error(monkeypatch):
     monkeypatch.setattr(workers, "may_spawn", True)
+    monkeypatch.setattr(workers, "count_cores", lambda: 2)
     with pytest.raises(Failure, match="worker process"):
         list(workers.spread(end_abruptly, os.getpid(), range(48)))
 
