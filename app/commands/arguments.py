@@ -10,3 +10,17 @@ built_option = click.option(
     metavar="FOLDER",
     help="A folder of HTML that twinmap map reads. By default the last one, if the site was last mapped that way.",
 )
+
+
+def split_at_commas(_context: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> list[str]:
+    return [value.strip() for each in typed for value in each.split(",")]
+
+
+ignore_option = click.option(
+    "--ignore",
+    "ignored",
+    multiple=True,
+    metavar="KIND",
+    callback=split_at_commas,
+    help="Leave out the warnings of a kind, as --format json names it.",
+)

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
+from .arguments import ignore_option
+
 if TYPE_CHECKING:
     from ..audit.findings import Report
 
@@ -27,7 +29,7 @@ MARKS = {"pass": ("pass", "green"), "fail": ("FAIL", "red"), "skipped": ("skip",
 )
 @click.option("--all", "every_page", is_flag=True, help="Fetch every listed page, not a sample, and follow the links.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option("--ignore", "ignored", multiple=True, metavar="KIND", help="Drop the warnings of a kind, such as orphan.")
+@ignore_option
 @click.option(
     "--format", "style", type=click.Choice(["text", "json", "html"]), default="text", help="How to print the report."
 )
@@ -39,7 +41,7 @@ def audit(
     allowed_file: TextIO | None,
     every_page: bool,
     strict: bool,
-    ignored: tuple[str, ...],
+    ignored: list[str],
     style: str,
     base_url: str | None,
 ) -> None:
@@ -57,7 +59,7 @@ def audit(
     if since is not None:
         _check_place(since)
     lines = [line.strip() for line in allowed_file or () if line.strip() and not line.lstrip().startswith("#")]
-    options = Options(_base(base_url), every_page, since, [*allowed, *lines], _kinds(ignored), strict)
+    options = Options(_base(base_url), every_page, since, [*allowed, *lines], _known(ignored), strict)
     with progress() as advance:
         report = run_audit(target, options, advance)
     if style == "json":
@@ -96,12 +98,11 @@ def _base(base_url: str | None) -> str | None:
     return base
 
 
-def _kinds(typed: tuple[str, ...]) -> list[str]:
+def _known(kinds: list[str]) -> list[str]:
     from ..audit.findings import CHECK_OF_KIND
     from ..model.problems import closest
     from ..model.wording import printable
 
-    kinds = [kind.strip() for each in typed for kind in each.split(",")]
     for kind in kinds:
         if kind not in CHECK_OF_KIND:
             meant = closest(kind, CHECK_OF_KIND)

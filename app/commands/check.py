@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .arguments import base_url_option, site_argument
+from .arguments import base_url_option, ignore_option, site_argument
 
 if TYPE_CHECKING:
     from ..check.run import Checked
@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 @site_argument
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--all", "every", is_flag=True, help="Show every problem, not the first few of each kind.")
-@click.option("--ignore", multiple=True, metavar="KIND", help="Leave out warnings of a kind, such as no-date.")
+@ignore_option
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="How to print the report.")
 @base_url_option
-def check(site: str, strict: bool, every: bool, ignore: tuple[str, ...], style: str, base_url: str | None) -> None:
+def check(site: str, strict: bool, every: bool, ignored: list[str], style: str, base_url: str | None) -> None:
     """List every problem, with its file, line and remedy."""
     from msgspec import json
 
@@ -29,7 +29,6 @@ def check(site: str, strict: bool, every: bool, ignore: tuple[str, ...], style: 
 
     with garbage_collector.paused(), progress() as advance:
         checked = check_site(site, base_url, advance)
-    ignored = {kind.strip() for kinds in ignore for kind in kinds.split(",")}
     problems = in_order(each for each in checked.problems if each.severity == "error" or each.kind not in ignored)
     errors = sum(problem.severity == "error" for problem in problems)
     warnings = len(problems) - errors

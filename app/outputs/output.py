@@ -1,15 +1,11 @@
 """What is published at one address."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from ..model.lookups import Lookups
 from ..model.problems import Problem
-
-if TYPE_CHECKING:
-    pass
 
 HTML = "text/html; charset=utf-8"
 TEXT = "text/plain; charset=utf-8"
@@ -25,9 +21,7 @@ class Rendered(Struct, frozen=True):
 class Output(Struct, frozen=True):
     media_type: str
     render: Callable[[], Rendered]  # raises Failure
-    inputs: Callable[[], object] | None = (
-        None  # with the lookups, all that the bytes depend on. Far cheaper than they are
-    )
+    inputs: Callable[[], object] | None = None  # with the lookups, all that the bytes depend on; cheap to work out
     redirect: str = ""  # a server answers with a redirect to this address instead
 
 

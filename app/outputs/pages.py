@@ -102,7 +102,7 @@ class Outputs(MapOutputs):
 
     @staticmethod
     def is_rendered(page: Page) -> bool:
-        return not page.record.placement.address and page.visibility is not REDIRECT
+        return page.is_ours and page.visibility is not REDIRECT
 
     @cached_property
     def source_of(self) -> "ReadSource":
@@ -124,7 +124,8 @@ class Outputs(MapOutputs):
 
     def read_ahead(self, urls: Iterable[str]) -> None:
         """Render the text of pages that are about to be asked for. A fault is left for then."""
-        pages = [page for url in urls if (page := self.site.pages.get(url)) and page.record.has_body]
+        found = filter(None, map(self.site.pages.get, urls))
+        pages = [page for page in found if page.record.has_body and self.is_rendered(page)]
         with suppress(Failure):
             self._sources = {page: self.source_of(page.record) for page in pages}
             self._texts = {page.url: self.text(page) for page in pages}

@@ -10,12 +10,11 @@ from itertools import count
 from operator import itemgetter
 from typing import Any
 
+from markupsafe import escape
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 MARK = re.compile(rb"\0(\d+)\0")
-# As Jinja escapes, in a quarter of its time.
-ESCAPES = ((b"&", b"&amp;"), (b"<", b"&lt;"), (b">", b"&gt;"), (b"'", b"&#39;"), (b'"', b"&#34;"))
 MOST_SHAPES = 2000
 
 Context = Mapping[str, Any]
@@ -30,10 +29,7 @@ class Stencil:
         self.in_order = itemgetter(*(int(part) if at % 2 else values + at // 2 for at, part in enumerate(parts)))
 
     def fill(self, texts: Sequence[str], pieces: Sequence[bytes]) -> bytes:
-        joined = "\0".join(texts).encode()  # no text holds a NUL
-        for sign, entity in ESCAPES:
-            joined = joined.replace(sign, entity)
-        values = joined.split(b"\0")
+        values = escape("\0".join(texts)).encode().split(b"\0")  # no text holds a NUL
         assert len(values) == len(texts)
         return b"".join(self.in_order([*values, *pieces, *self.constants]))
 

@@ -85,8 +85,6 @@ class Theme:
                 lstrip_blocks=True,
                 auto_reload=False,
             )
-            if not self.paths:  # ours name only attributes that are there, and so render a tenth faster
-                self._environment.getattr = getattr  # type: ignore[method-assign, assignment]
         return self._environment
 
     def source(self, name: str) -> tuple[str, str, None] | None:

@@ -20,9 +20,8 @@ REPLACED = (
     "link[rel=canonical], link[hreflang], meta[property='og:url'], meta[charset], meta[http-equiv=content-type i]"
 )
 ADDRESSES = ("href", "src", "action", "poster", "data", "xlink:href")
-WAY_UP = re.compile(
-    r"""(?<=["'(])\.\.?(?:/[^"'()\s]*)?(?=["')])"""
-)  # a theme's way to its root, in a script or a style
+# A theme's way to its root, in a script or a style.
+WAY_UP = re.compile(r"""(?<=["'(])\.\.?(?:/[^"'()\s]*)?(?=["')])""")
 
 
 class HostFrame:

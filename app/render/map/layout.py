@@ -44,7 +44,7 @@ class Layout:
     def fill(
         self, page: MapPage, forest: Sequence[Page], clicks: int, measure: Measure | None = None, offset: int = 0
     ) -> None:
-        own = bool(forest[0].url and forest[0].url == page.trail[-1].url) if forest else 0
+        own = 1 if forest and forest[0].url and forest[0].url == page.trail[-1].url else 0
         page.rows = arrange(forest, own, self.cap, clicks, measure, offset)
         SpareLinks(self.cap, self.cap - links_in(page.rows), clicks).spend(page.rows)
         folded = list(folded_rows(page.rows, page.trail))

@@ -90,9 +90,8 @@ def attempts(pages: Sequence[Page], cap: int, clicks: int, measure: Measure | No
             yield [opened(page, limit, levels) if page.size > limit else row_of(page) for page in pages]
     if len(pages) >= cap and clicks > 2 and size <= (finer := most_hidden(clicks - 1, cap)) * cap:
         yield packed(pages, finer, MAX_NESTING, measure, offset)  # a long run may save a click
-    limit = min(
-        limit, max(size // 2, min(cap, size - 1))
-    )  # one range of everything would be a click that tells nothing
+    # One range of everything would be a click that tells nothing.
+    limit = min(limit, max(size // 2, min(cap, size - 1)))
     for levels in range(MAX_NESTING, -1, -1):
         yield packed(pages, limit, levels, measure, offset)
     yield cut(pages, limit)

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...model.dates import Instants
-from ...model.records import PLAIN, Label, Placement, Record, Switches, Traits
+from ...model.records import NO_RECORD, PLAIN, Label, Placement, Record, Switches, Traits
 from ...model.settings import Settings
 from ...model.site import Page
 from ...model.urls import ORIGIN, encode
@@ -24,7 +24,6 @@ from .page import HtmlPage
 from .structure import Facts, Structure
 
 DATE_IN_PATH = re.compile(r"/((?:19|20)\d\d)[-/](\d\d)[-/](\d\d)[-/]")
-NO_SOURCE = Record("")
 MOST_SHARING_AN_IMAGE = 3  # one that more pages show is the theme's
 
 
@@ -55,7 +54,7 @@ def make_records(
         labels = Labels(own.values(), own.get(home))
         facts, titles = {}, {}
         for file, page in own.items():
-            source, original = known[file].source or NO_SOURCE, known[file].original
+            source, original = known[file].source or NO_RECORD, known[file].original
             title = titles[file] = labels.title(page)
             if original and original.number and known[file].outline and not title[:1].isdigit():
                 title = f"{original.number}. {title}"
