@@ -20,7 +20,7 @@ from ..workers import Advance, in_background
 from .earlier import Earlier, brought_up_to_date, decoded, encoded
 from .inputs import Inputs, read_inputs
 
-WORTH_KEEPING = 20_000  # pages. At 100,000, keeping the tree costs 0.2 s once, and saves 0.3 s after each edit
+WORTH_KEEPING = 20_000  # pages. At 100,000, keeping the tree costs 0.2 s once, and saves as much after each edit
 
 
 def make_site(

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from .problems import Problem
 
 FOREVER = "9000-01-01"
-MOST_HEADED = 5_000  # pages. Reading their headings adds about a third to making the maps
+MOST_HEADED = 5_000  # pages. Reading their headings adds a quarter to making the maps of 4,000
 
 
 class Video(Struct, frozen=True, omit_defaults=True):

@@ -75,7 +75,7 @@ class Attachments:
         base = self.settings.base_url
         for target in targets:
             address = ""
-            if TIDY_ADDRESS(target) and not target.startswith(self.origin):  # as most are: a sixth of assembling
+            if TIDY_ADDRESS(target) and not target.startswith(self.origin):  # most are: an eighth of assembling
                 address = target
             elif not EXTERNAL(target) or site_path(self.settings, target):
                 url, query = self.publish(page, target), ""

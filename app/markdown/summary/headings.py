@@ -33,7 +33,7 @@ def find_headings(body: str, title: str, around: Surroundings) -> tuple[tuple[st
 
 
 def _only_headings(html: str) -> str:
-    """The headings, after a paragraph if none opens the page. That halves the time, and a table then needs no tree."""
+    """The headings, after a paragraph if none opens the page. That saves a sixth, and a table needs no tree."""
     return ("" if _HEADING.match(html) else "<p></p>") + "".join(_HEADING.findall(html))
 
 
