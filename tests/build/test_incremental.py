@@ -3,7 +3,7 @@
 import random
 import shutil
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 import pytest
 from sites import Folder, page, run, snapshot
@@ -15,7 +15,21 @@ SETTINGS = 'base_url = "https://example.org"\nlanguages = ["en", "ru"]\nstatic =
 SETTINGS += 'title = "{title}"\nsyntax = ["mdbook"]\n[map]\nlinks_per_page = 10\n[sitemap]\nurls_per_file = 20'
 FOOTER = '{{% extends "twinmap/base.html" %}}{{% block footer %}}{}{{% endblock %}}'
 FOLDERS = ("", "s/", "s/t/", "book/", "book/one/", "book/two/")
-HEADERS = ({}, {}, {"draft": True}, {"order": 1}, {"date": "2020-02-02"}, {"noindex": True}, {"slug": "moved"})
+VIDEO = "{{file: 'https://media.example.org/a.mp4', thumbnail: 'https://media.example.org/a.jpg', duration: '{}'}}"
+HEADERS = (
+    *({},) * 4,
+    {"draft": True},
+    {"order": 1},
+    {"date": "2020-02-02"},
+    {"noindex": True},
+    {"slug": "moved"},
+    {"sitemap": False},
+    {"aliases": "[/nowhere/]"},
+    {"cascade": "{noindex: true}"},
+    {"markdown": "python-markdown"},
+    {"video": VIDEO.format("1:02")},
+    {"video": VIDEO.format("3:04")},
+)
 LINKS = (
     "[a](/s/p1.md)",
     "[b](/book/one/p4/#more)",
@@ -137,7 +151,10 @@ def test_each_step_ends_as_a_fresh_build_would(editor, clock, seed):
         for name, data in files.items():
             if not name.startswith((".twinmap", "404")):
                 with web.get(quote(f"/{name.removesuffix('index.html')}")) as reply:
-                    assert reply.data == data, name
+                    if reply.location:
+                        assert f'url={urljoin("https://example.org", reply.location)}"'.encode() in data, name
+                    else:
+                        assert reply.data == data, name
     assert quick > 2
 
 
