@@ -16,11 +16,10 @@ def entries_of_views(views: Mapping[Callable[..., Any], Entry]) -> Iterator[Entr
     marked = {unwrap(view): entry for view, entry in views.items()}
     for endpoint, view in current_app.view_functions.items():
         if entry := marked.get(unwrap(view)):
-            if has_fixed_address(endpoint):
+            rules = [rule for rule in current_app.url_map.iter_rules(endpoint) if "GET" in (rule.methods or ("GET",))]
+            if any(rule.arguments <= set(rule.defaults or ()) for rule in rules):
                 yield replace(entry, path=url_for(endpoint))
-            else:
+            elif rules:
                 log.error("the route of %s has variables, so list its pages from a source", endpoint)
-
-
-def has_fixed_address(endpoint: str) -> bool:
-    return any(rule.arguments <= set(rule.defaults or ()) for rule in current_app.url_map.iter_rules(endpoint))
+            else:
+                log.error("the route of %s does not take GET, so it is no page and is left out", endpoint)

@@ -288,6 +288,24 @@ def test_a_decorated_view_is_listed_at_its_route(shop, caplog):
     assert "the route of item has variables" in caplog.text
 
 
+def test_a_decorated_view_is_listed_only_where_it_takes_get(shop, caplog):
+    web = shop()
+
+    @web.app.post("/order")
+    @web.maps.page("Order")
+    def order():
+        return ""
+
+    @web.app.get("/contact")
+    @web.app.post("/contact/send")
+    @web.maps.page("Contact")
+    def contact():
+        return ""
+
+    assert set(listed(web)) == {"/map/", "/contact"}
+    assert "the route of order does not take GET" in caplog.text
+
+
 def test_an_entry_with_no_description_shows_its_date_or_nothing(shop):
     links = mapped(shop([Entry("/a", "A"), Entry("/b", "B", lastmod="2025-03-04")]))
     assert [links[path].getparent().text_content() for path in ("/a", "/b")] == ["A", "B March 4, 2025"]
