@@ -133,6 +133,19 @@ def test_a_site_that_declares_no_language_has_that_of_its_script(built_folder):
     assert built.html("/map/").get("lang") == "ru"
 
 
+def test_one_translated_folder_does_not_set_the_language_of_pages_that_declare_none(built_folder):
+    pages = {f"{name}.html": html(name, lang="") for name in (*NAMES, "de/mehr")}
+    built = built_folder(linked(pages | {"de/index.html": html("Start", lang="de")}, lang="")).map()
+    assert built.html("/map/").get("lang") == "en"
+    assert list(built.on_map("/map/de/")) == ["/de/", "/de/mehr.html"]
+
+
+def test_pages_that_declare_no_language_have_that_of_their_home_page(built_folder):
+    built = built_folder(linked({f"{name}.html": html(name, lang="") for name in NAMES}, lang="de")).map()
+    assert built.html("/map/").get("lang") == "de"
+    assert len(built.on_map()) == 4
+
+
 def test_a_pages_own_date_counts_unless_it_is_the_builds_or_only_its_first(built_folder):
     def dated(modified, published="2001-01-01"):
         return meta("article:modified_time", modified) + meta("article:published_time", published)

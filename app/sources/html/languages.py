@@ -26,9 +26,8 @@ def page_languages(pages: Mapping[str, HtmlPage], files: Files, settings: Settin
     # "en" and "en-us" are one language, unless hreflang links tell them apart.
     apart = set(linked.values())
     usual = {primary(code): code for code, _ in reversed(counts.most_common())}
-    # A page that declares none takes the commonest language among those in the same script.
     by_script = Counter(
-        (page.script_language, declared[file]) for file, page in pages.items() if declared[file] in counts
+        (page.script_language, declared[file] if declared[file] in counts else "") for file, page in pages.items()
     )
     likeliest = {script: code for (script, code), _ in reversed(by_script.most_common())}
     commonest_script = Counter(page.script_language for page in pages.values()).most_common(1)[0][0]
@@ -37,18 +36,28 @@ def page_languages(pages: Mapping[str, HtmlPage], files: Files, settings: Settin
     first = language_key(settings.languages[0])
 
     @cache
-    def settled(code: str, script: str) -> str:
-        if code not in counts:
-            is_usual = script == commonest_script and first != "en"
-            code = likeliest.get(script) or (first if is_usual or not script else script)
+    def guessed(folder: str, script: str) -> str:
+        """That of the nearest index page in the same script, else of most such pages, else of the script itself."""
+        index = files.at(f"{folder}/" if folder else "") or ""
+        if declared.get(index) in counts and script_of(pages[index]) == script:
+            return declared[index]
+        if folder:
+            return guessed(folder.rpartition("/")[0], script)
+        is_usual = script == commonest_script and first != "en"
+        return likeliest.get(script) or (first if is_usual or not script else script)
+
+    def script_of(page: HtmlPage) -> str:
+        return page.script_language if page.paragraphs else commonest_script  # a title alone is too little to go by
+
+    @cache
+    def settled(code: str) -> str:
         if code not in apart:
             code = usual.get(primary(code), code)
         is_only_form = not any(other != code and primary(other) == primary(code) for other in apart)
         return named.get(code) or (is_only_form and named.get(primary(code))) or code
 
-    # A title alone is too little to go by.
     return {
-        file: settled(declared[file], page.script_language if page.paragraphs else commonest_script)
+        file: settled(declared[file] if declared[file] in counts else guessed(file.rpartition("/")[0], script_of(page)))
         for file, page in pages.items()
     }
 
