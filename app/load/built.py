@@ -25,7 +25,7 @@ from ..sources.html.old_sitemap import FORMAT, MAIN, Choices, OldSitemap, load_c
 from ..sources.html.page import HtmlPage
 from ..sources.html.records import Known, make_records
 from ..sources.html.scan import scan_html
-from ..sources.html.selection import Reason, address_of, built_by_us, choices_of, reached, select
+from ..sources.html.selection import Reason, address_of, built_by_us, choices_of, front_pages, reached, select
 from ..sources.robots import read_foreign_rules, read_rules
 from ..tree.assemble import assemble
 from ..workers import Advance
@@ -81,7 +81,8 @@ def load_built(settings: Settings, advance: Advance | None = None, now: float | 
     originals = find_originals(settings, {file: page.heading or page.title for file, page in pages.items()}, files, now)
     is_included, is_excluded = matcher(settings, settings.include), matcher(settings, settings.exclude)
     hidden = originals.hidden | dict.fromkeys(filter(is_excluded, pages), Reason.EXCLUDED)
-    starts = [*filter(pages.__contains__, INDEXES), *built_by_us(map_pages, pages, files, record)]
+    fronts = front_pages(pages, files)
+    starts = [*fronts, *built_by_us(map_pages, pages, files, record)]
     linked = reached(pages, files, starts) | originals.published.keys()
     if old.files:
         public = pages.keys() - select(pages, files, linked, Choices(FORMAT), is_included, hidden).keys()
@@ -119,7 +120,7 @@ def load_built(settings: Settings, advance: Advance | None = None, now: float | 
         )
         for file in listed
     }
-    records, settings = make_records(listed, known, files, settings, now)
+    records, settings = make_records(listed, known, fronts, files, settings, now)
     if choices.is_list and settings.sitemap.split == "kind":  # themes read it, and cannot follow an index
         settings = replace(settings, sitemap=replace(settings.sitemap, split="none", urls_per_file=MAX_URLS))
     hosts = tuple(

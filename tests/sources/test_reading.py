@@ -146,6 +146,19 @@ def test_pages_that_declare_no_language_have_that_of_their_home_page(built_folde
     assert len(built.on_map()) == 4
 
 
+def test_the_map_is_in_the_language_that_the_home_page_redirects_to(built_folder):
+    pages = {"da/index.html": html("Hjem", lang="da"), "fr/index.html": html("Accueil", lang="fr", links=["../da/"])}
+    built = built_folder(pages | {"index.html": '<meta http-equiv=refresh content="0; url=fr/">'}).map()
+    assert (built.html("/map/").get("lang"), list(built.on_map())) == ("fr", ["/fr/"])
+
+
+@pytest.mark.parametrize("home", ["index.en.html", "Default.htm"])
+def test_a_home_page_may_have_another_name_that_servers_know(built_folder, home):
+    built = built_folder({home: html("Home", links=["a.html"]), "a.html": html("A"), "b.html": html("B")}).map()
+    assert list(built.on_map()) == [f"/{home}", "/a.html"]
+    assert set(built.entries) == {f"/{home}", "/a.html", "/map/"}
+
+
 def test_a_pages_own_date_counts_unless_it_is_the_builds_or_only_its_first(built_folder):
     def dated(modified, published="2001-01-01"):
         return meta("article:modified_time", modified) + meta("article:published_time", published)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import date
 
@@ -21,6 +21,7 @@ from .languages import translation_key
 from .links import Files, stem_of
 from .menu import Step
 from .page import HtmlPage
+from .selection import is_named_index
 from .structure import Facts, Structure
 
 DATE_IN_PATH = re.compile(r"/((?:19|20)\d\d)[-/](\d\d)[-/](\d\d)[-/]")
@@ -41,16 +42,22 @@ class Known(Struct, frozen=True, gc=False):
 
 
 def make_records(
-    pages: Mapping[str, HtmlPage], known: Mapping[str, Known], files: Files, settings: Settings, now: float
+    pages: Mapping[str, HtmlPage],
+    known: Mapping[str, Known],
+    fronts: Collection[str],
+    files: Files,
+    settings: Settings,
+    now: float,
 ) -> tuple[dict[str, Record], Settings]:
     """Also gives the settings with the site's languages, and its name in each."""
     by_language: dict[str, dict[str, HtmlPage]] = {}
-    for file in sorted(pages, key=lambda file: (len(stem_of(file)), file)):  # the home page's language comes first
+    # The home page's language comes first.
+    for file in sorted(pages, key=lambda file: (file not in fronts, len(stem_of(file)), file)):
         by_language.setdefault(known[file].language, {})[file] = pages[file]
     shown_on = Counter(image for page in pages.values() for image in page.images)
     instants, records, language_settings = Instants(settings.timezone), {}, {}
     for language, own in by_language.items():
-        home = home_of(own)
+        home = home_of(own, fronts)
         labels = Labels(own.values(), own.get(home))
         facts, titles = {}, {}
         for file, page in own.items():
@@ -94,12 +101,13 @@ def make_records(
     return records, replace(settings, languages=languages, language=language_settings)
 
 
-def home_of(pages: Mapping[str, HtmlPage]) -> str:
-    """The page at the top of the folder, or of the one folder that holds nearly all of a language's pages."""
-    file = next(iter(pages))
-    stem = stem_of(file)
-    below = sum(other.startswith(f"{stem}/") for other in pages)
-    return file if not stem or 2 * below > len(pages) else ""
+def home_of(pages: Collection[str], fronts: Collection[str]) -> str:
+    """The index page at which visitors arrive, or that of the one folder that holds most of a language's pages."""
+    if front := next((file for file in fronts if file in pages and is_named_index(file)), ""):
+        return front
+    file = min(pages, key=lambda file: len(stem_of(file)))
+    folder = f"{stem_of(file)}/"
+    return file if 2 * sum(other.startswith(folder) for other in pages) > len(pages) else ""
 
 
 def with_front_matter(traits: Traits, known: Known) -> Traits:

@@ -64,6 +64,16 @@ def is_named_like_finding_aid(stem: str) -> bool:
     return bool(name.startswith("genindex") or name == "search" or LATER_PAGE.search(stem) or NOT_FOUND(stem))
 
 
+def is_named_index(file: str) -> bool:
+    return file.rpartition("/")[2].partition(".")[0].lower() in ("index", "default")
+
+
+def front_pages(pages: Pages, files: Files) -> list[str]:
+    """Where a visitor to the site's address arrives: index.html or the likes of index.en.html, and where they lead."""
+    tops = [*filter(pages.__contains__, INDEXES)] or [f for f in pages if "/" not in f and is_named_index(f)]
+    return tops + [target for file in tops if (target := files[pages[file].redirect])]
+
+
 def reached(pages: Pages, files: Files, starts: Iterable[str]) -> set[str]:
     """The pages that links lead to from these."""
     found = set(starts)
