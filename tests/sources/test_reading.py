@@ -21,6 +21,28 @@ def test_what_the_whole_site_repeats_is_dropped_from_titles(built_folder, patter
     assert [built.label(f"/{name}.html") for name in NAMES] == list(NAMES)
 
 
+@pytest.mark.parametrize("title", ["Acme", "Acme :: Own words", "Untitled Document", "Alpha - Acme"])
+@pytest.mark.parametrize(
+    "heading",
+    ["<h1>Acme</h1><h2>{}</h2>", "<h1>Acme</h1><h1>{}</h1><h2>A part</h2>", "<div class=title>{}</div><h2>A part</h2>"],
+)
+def test_a_title_that_is_not_the_pages_own_gives_way_to_its_heading(built_folder, title, heading):
+    pages = {f"{n}.html": f"<title>{n} - Acme</title>{heading.format(n)}" for n in (*NAMES, "Delta")}
+    built = built_folder(linked(pages | {"a.html": f"<title>{title}</title>{heading.format('Own words')}"})).map()
+    assert [built.label("/a.html"), built.label("/Alpha.html")] == ["Own words", "Alpha"]
+
+
+def test_what_one_part_of_a_site_puts_before_its_titles_is_dropped(built_folder):
+    pages = {f"{n}.html": html(n).replace("<title>", "<title>Extras: ") for n in NAMES}
+    built = built_folder(linked(pages | {f"{n}.html": html(f"Page {n}") for n in range(5)})).map()
+    assert built.label("/Beta.html") == "Beta"
+
+
+def test_a_title_that_a_hundred_pages_share_gives_way_to_the_files_name(built_folder):
+    pages = {f"part{n}.html": html(f"Page {n}" if n % 3 else "Listing") for n in range(300)}
+    assert built_folder(linked(pages)).map().label("/part3.html") == "Part3"
+
+
 def test_a_description_is_the_pages_own_and_never_the_themes(built_folder):
     theme = "<div>Small, fast and sure. Choose any three of them today.</div><p class=note>Mind this note, please.</p>"
     pages = {f"{n}.html": html(n, head=meta("description", "The Acme site.")) for n in NAMES}

@@ -13,6 +13,9 @@ from .prose import ENOUGH, FIELD, STOPS
 
 # Every branch begins with a fixed character, so the search skips all others: half the time.
 SEPARATOR = re.compile(r"  *(?:[-–—|·•»«›/]|::|--) +|: | (?=\()|  *｜|｜")
+MOST_ALIKE = 100  # pages with one title; beyond that, their file names say more
+# What editors and generators write where the author gave no title.
+PLACEHOLDERS = frozenset(("document", "untitled", "untitled document", "untitled page", "new page 1", "title", "top"))
 
 Cut = tuple[str, str, str]
 """What stands before a separator in a title, the separator, and what follows."""
@@ -28,6 +31,7 @@ class Labels:
         titles = [page.title for page in pages if page.title]
         self.endings = Counter(titles + [after for title in titles for _, _, after in self.cuts[title]])
         self.beginnings = Counter(titles + [before for title in titles for before, _, _ in self.cuts[title]])
+        self.headings = Counter(page.heading for page in pages)
         self.own_titles = {page.file: self.candidates(page) for page in pages}
         self.titles = Counter(chain.from_iterable(map(set, self.own_titles.values())))
         # A list of posts repeats how each begins, so only what more pages share is the theme's.
@@ -48,28 +52,35 @@ class Labels:
         for before, separator, after in self.cuts[title]:
             # "Page | Section | Site" repeats its ending only within the section.
             is_frame = before == heading and self.endings[after] > 1 and separator.strip() not in ("", ":")
-            if self.endings[after] >= self.most or is_frame:
+            if self.is_site_name(after) or is_frame:
                 return before
         for before, separator, after in reversed(self.cuts[title]):
-            if self.beginnings[before] >= self.most and separator != " ":
+            is_frame = after == heading and self.beginnings[before] > 2
+            if (self.is_site_name(before) or is_frame) and separator != " ":
                 return after
         return title
 
+    def is_site_name(self, words: str) -> bool:
+        """Pages written by hand put it at either end of their titles."""
+        return self.endings[words] >= self.most or self.beginnings[words] >= self.most
+
     def candidates(self, page: HtmlPage) -> list[str]:
-        titles = [self.own_part(title, page.heading) for title in (page.title, page.social_title) if title]
-        return list(filter(None, (*titles, page.heading)))
+        # Where every page's first heading is the site's name, the second is its own.
+        heading = page.second_heading if self.headings[page.heading] >= self.most else page.heading
+        titles = [self.own_part(title, heading) for title in (page.title, page.social_title) if title]
+        return sorted(filter(None, (*titles, heading)), key=lambda title: title.lower() in PLACEHOLDERS)
 
     def title(self, page: HtmlPage) -> str:
-        """The first that few other pages have. A title that is only the site's name says nothing of the page."""
+        """The first that no other page has, or else few. One that is the site's name says nothing of the page."""
         titles = self.own_titles[page.file]
         if page is self.home:
             return shorten(next(iter(titles), ""), 200)
-        best = ""
-        for title in titles:
-            if self.titles[title] < self.most and self.endings.get(title, 0) < self.most:
-                if self.titles[title] < self.often:
-                    return shorten(title, 200)
-                best = best or title
+        own = [
+            title
+            for title in titles
+            if self.titles[title] < min(self.most, MOST_ALIKE) and self.endings[title] < self.most
+        ]
+        best = min(own, key=lambda title: (self.titles[title] > 1, self.titles[title] >= self.often), default="")
         return shorten(best or readable(stem_of(page.file).rpartition("/")[2] or "Home"), 200)
 
     def description(self, page: HtmlPage, title: str) -> str:

@@ -27,6 +27,7 @@ class HtmlPage(Struct, frozen=True, array_like=True, gc=False):
     title: str = ""
     social_title: str = ""
     heading: str = ""
+    second_heading: str = ""
     inner_headings: tuple[tuple[str, str], ...] = ()  # each with its text and id
     description: str = ""
     paragraphs: tuple[str, ...] = ()
@@ -83,6 +84,7 @@ def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> Html
         title=title,
         social_title=clean_line(meta.first("og:title")[:1000]),
         heading=text.heading,
+        second_heading=text.second_heading,
         inner_headings=text.inner_headings,
         description=shorten(clean_line(meta.first("description", "og:description")[:2000]), LONGEST),
         paragraphs=text.paragraphs,

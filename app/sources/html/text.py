@@ -21,6 +21,7 @@ MOST_IMAGES = 50
 
 class MainText(Struct, frozen=True):
     heading: str
+    second_heading: str  # the next h1 or h2
     inner_headings: tuple[tuple[str, str], ...]
     paragraphs: tuple[str, ...]
     digest: int
@@ -32,16 +33,17 @@ def take_main_text(tree: Document) -> MainText:
     """This strips the theme out of the tree, so it comes last."""
     main, times = main_of(tree), tree.select("time")
     strip_theme(main)
-    top = main if main.tag in ("h1", "h2") else main.select_one("h1") or main.select_one("h2")
+    top = main if main.tag in ("h1", "h2") else main.select_one("h1") or main.select_one("h2, div.title")
     heading, paragraphs = words_of_heading(top) if top else "", first_paragraphs(main)
     # A page that shows its own lastmod would otherwise seem to change whenever that does.
     for node in times:
         node.decompose()
-    found = list(main.iter_elements(("h2", "h3", "h4", "img")))
-    headings = [node for node in found if node.tag != "img"][:MOST_HEADINGS]
+    found = list(main.iter_elements(("h1", "h2", "h3", "h4", "img")))
+    headings = [node for node in found if node.tag not in ("h1", "img")][:MOST_HEADINGS]
     images = [node.attr("src") or "" for node in found if node.tag == "img"][:MOST_IMAGES]
     letters = main.text.encode().translate(None, b" \t\r\n")
-    return MainText(heading, linkable(headings), paragraphs, xxh3_64_intdigest(letters), len(letters), images)
+    second = next((words_of_heading(node) for node in found if node.tag in ("h1", "h2") and node != top), "")
+    return MainText(heading, second, linkable(headings), paragraphs, xxh3_64_intdigest(letters), len(letters), images)
 
 
 def main_of(tree: Document) -> Element:
