@@ -54,6 +54,36 @@ def test_a_description_is_the_pages_own_and_never_the_themes(built_folder):
         assert built.row(path) == f"{name} All that a reader should know of {name}, in a few words."
 
 
+PROSE = "The bees left the hive and hung in the plum tree all day."
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Posted on May 30, 2021 by Ann<p>{}",
+        "<p>Written on 3rd June 2021.<p>{}",
+        "<p>Ann Lee, Copyright 2021. All rights reserved.<p>{}",
+        "<div class=sidebar><p>Words that stand beside the text.</div><p>{}",
+        "<div id=toc><ul>" + "<li><a href=#a>A part</a>" * 200 + "</ul></div><p>{}",
+        "<div>template&lt;class T&gt; class Hive : public Box</div><p>{}",
+        "<p>{} <a href=#more>More...</a>",
+        "<font><p>{}<ul><li><a href=#a>A part</a></ul></font>",
+        "<table><td><h2>Bees</h2><p>{}</table><p>Write to me if a link on this page is broken, and I will mend it.",
+    ],
+    ids=lambda body: body[:20],
+)
+def test_a_description_is_the_first_prose_and_nothing_around_it(built_folder, body):
+    row = built_folder(linked({"a.html": f"<title>Bees</title>{body.format(PROSE)}"})).map().row("/a.html")
+    assert row == f"Bees {PROSE}"
+
+
+def test_a_short_paragraph_that_the_next_repeats_is_said_once(built_folder):
+    built = built_folder(
+        linked({"a.html": "<title>Bees</title><p>Bees make honey.<p>Bees make honey. They sting."})
+    ).map()
+    assert built.row("/a.html") == "Bees Bees make honey. They sting."
+
+
 def test_a_page_is_read_in_its_declared_encoding_and_its_text_stays_text(built_folder):
     old = html("Дроби &lt;b&gt; &amp;amp;").replace("utf-8", "windows-1251").encode("cp1251")
     assert built_folder(linked({"a.html": old})).map().label("/a.html") == "Дроби <b> &amp;"

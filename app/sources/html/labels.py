@@ -111,7 +111,7 @@ def opening(paragraphs: Iterable[str]) -> str:
         if paragraph.endswith((":", "：")):
             whole = max((found.end() for found in SENTENCE_END.finditer(paragraph)), default=0)
             return f"{text} {paragraph[:whole] if whole else paragraph[:-1].rstrip() + '…'}".strip()
-        text = f"{text} {paragraph}".strip()
+        text = paragraph if paragraph.startswith(text) else f"{text} {paragraph}"  # a summary may be repeated in full
         if len(text.encode()) >= ENOUGH or not text.endswith(STOPS):
             break
     return text

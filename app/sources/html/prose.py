@@ -13,6 +13,7 @@ INLINE = frozenset({
     "em", "font", "i", "img", "ins", "kbd", "mark", "math", "q", "ruby", "s", "samp", "small", "span", "strong", "sub",
     "sup", "time", "tt", "u", "var", "wbr",
 })  # fmt: skip
+WRAPPERS = ("font", "b", "i")  # old pages put whole paragraphs in these
 NOT_PROSE = frozenset({
     "address", "button", "caption", "dialog", "dt", "figcaption", "figure", "form", "h1", "h2", "h3", "h4", "h5", "h6",
     "header", "label", "pre", "select", "summary", "textarea", "th",
@@ -24,8 +25,15 @@ NOT_PROSE_CLASS = re.compile(
     r"|deprecated|deprecation|footnotes?|menu|meta|navbar|navfooter|navheader|note|notice|pagination|share|signature"
     r"|sr-only|tagline|tags|tip|toc|toctree|versionadded|versionchanged|warning|post-info)(?:$|[\s_-])"
 )
+# These count only as a whole id or class. "fragment" is Doxygen's for a listing of code.
+NOT_PROSE_NAMES = frozenset(("breadcrumbs", "fragment", "menu", "nav", "navbar", "navigation", "sidebar", "toc"))
 FIELD = re.compile(r"[^\s:]+(?: [^\s:]+){0,2} ?[:：] ?\S")  # "Source code: Lib/json"
+# A year beside a day: "30 May 2021", "May 30, 2021" or "2021-05-30".
+DATE = re.compile(r"\b\d\d?(?:\w\w|\.)?(?:,| [^\W\d]+\.?,?) (?:19|20)\d\d\b|\b(?:19|20)\d\d-\d\d-\d\d")
+COPYRIGHT = re.compile(r"©|Copyright (?:\([Cc]\)|\d{4})")
+CODE = re.compile(r"#\w|\w+ ?<\w")  # how "#include" and "template<class T>" begin
 STOPS = tuple(".!?…:。！？：؟।")
+ONWARD = ("...", "…", "»", "→")  # how a "Read more" link ends
 MOST_PARAGRAPHS = 4
 MOST_BLOCKS = 150  # that are looked at in search of prose
 MOST_AFTER_PROSE = 6
@@ -56,35 +64,44 @@ def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[str, int
             run += child.data
         elif type(child) is not Element:
             continue
-        elif (tag := child.tag) in INLINE:
-            run += (text := " " if tag == "br" else child.text)
+        elif (tag := child.tag) in INLINE and not (tag in WRAPPERS and child.select_one("p, div, ul, table")):
+            text = " " if tag == "br" else child.text
             if tag == "a" and "href" in child.attrs:
+                if text.endswith(ONWARD) and run.rstrip().endswith(STOPS):
+                    continue
                 linked += len(text)
+            run += text
         else:
             if text := run.strip():
                 yield text, linked, is_apart
             run, linked = "", 0
             if tag not in NOT_PROSE and depth < DEEPEST and not is_beside_the_text(child):
-                yield from blocks(child, is_apart or tag in SET_APART, depth + 1)
+                yield from blocks(child, is_apart or (tag in SET_APART and not is_layout(child)), depth + 1)
     if text := run.strip():
         yield text, linked, is_apart
+
+
+def is_layout(node: Element) -> bool:
+    """A table's cell that holds a main heading is a column of the page."""
+    return node.tag == "td" and bool(node.select_one("h1, h2"))
 
 
 def is_beside_the_text(node: Element) -> bool:
     if node.matches("[hidden], [aria-hidden=true]"):
         return True
     # A wrapper round the whole page may be called "has-menu" or "with-toc".
-    return is_not_prose_class(node.attr("class") or "") and not node.select_one("h1")
+    is_named = is_not_prose_class(node.attr("class") or "") or node.attr("id") in NOT_PROSE_NAMES
+    return is_named and not node.select_one("h1")
 
 
 @lru_cache(maxsize=4096)
 def is_not_prose_class(names: str) -> bool:
-    return bool(NOT_PROSE_CLASS.search(names))
+    return names in NOT_PROSE_NAMES or bool(NOT_PROSE_CLASS.search(names))
 
 
 def is_prose(text: str, linked: int, is_apart: bool) -> bool:
     size = len(text.encode())
-    if size < 12 or "©" in text[:12]:
+    if size < 12 or COPYRIGHT.search(text, 0, 40) or (len(text) < ENOUGH and DATE.search(text)):
         return False
     if text.endswith((":", "：")):
         is_worded = size > ENOUGH
@@ -92,5 +109,5 @@ def is_prose(text: str, linked: int, is_apart: bool) -> bool:
         is_worded = not (linked and len(text) < 80 and FIELD.match(text))
     else:  # with no full stop it may be a subtitle, or only a label
         has_words = text.count(" ") > 2 or not text.isascii()
-        is_worded = not is_apart and size >= 24 and has_words and not FIELD.match(text)
+        is_worded = not is_apart and size >= 24 and has_words and not FIELD.match(text) and not CODE.match(text)
     return is_worded and 2 * sum(map(str.isalpha, text[:60])) >= len(text[:60])
