@@ -127,6 +127,8 @@ CRUMBS = {"@type": "BreadcrumbList", "itemListElement": [{"position": 1, "item":
         '<link rel="up" href="parent.html">',
         '<a accesskey="U" href="parent.html">Up</a>',
         '<nav><ul><li><a href="parent.html">P</a><ul><li><a href="child.html">C</a></ul></ul></nav>',
+        '<nav><ol><li><a href="parent.html">P</a></li><li><ol><li><a href="child.html">C</a></ol></ol></nav>',
+        '<nav><ul><li><a href="parent.html">P</a></li><ul><li><a href="child.html">C</a></ul></ul></nav>',
     ],
 )
 def test_a_page_stands_under_the_parent_that_it_names(built_folder, mark):
@@ -140,11 +142,19 @@ def test_pages_that_name_each_other_as_parents_are_both_on_the_map(built_folder)
 
 
 def test_a_menu_gives_headings_and_order(built_folder):
-    menu = '<nav><ul><li><span>Start</span><ul><li><a href="/z">Z</a><li><a href="/y">Y</a></ul>'
+    menu = '<nav><ul><li><span>Start ▾</span><ul><li><a href="/z">Z</a><li><a href="/y">Y</a></ul>'
     menu += '<li><a href="/x">X</a></nav>'
     built = built_folder({f"{name}.html": html(name, head=menu) for name in ("index", "x", "y", "z")}).map()
     assert list(built.on_map()) == ["/", "/z.html", "/y.html", "/x.html"]
     assert [built.parent(path) for path in ("/y.html", "/x.html")] == ["Start", ""]
+
+
+@pytest.mark.parametrize("own", ['<li><a href="/setup.html">Setup</a>', ""])
+def test_a_menus_link_to_a_namesake_in_another_folder_is_not_the_pages_place(built_folder, own):
+    menu = f'<nav><ul>{own}<li><a href="/tools/">Tools</a><ul><li><a href="/tools/setup.html">Setup</a></ul></ul></nav>'
+    pages = {f"{name}.html": html(name, head=menu) for name in ("setup", "tools/index", "tools/setup")}
+    built = built_folder(linked(pages)).map()
+    assert [built.parent(path) for path in ("/setup.html", "/tools/setup.html")] == ["", "tools/index"]
 
 
 def test_a_chain_of_next_links_is_a_textbook_that_keeps_its_own_numbers(built_folder):

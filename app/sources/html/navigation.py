@@ -41,14 +41,17 @@ def read_navigation(tree: Document, file: str, link_of: FolderLinks) -> Navigati
     own_anchors = [anchor for anchor, href in pairs if "#" not in href and link_of[href] in own]
     marked = [(node, link) for node in tree.select(MARKED) if (link := target(node))]
     up, following = (next((link for node, link in marked if node.matches(role)), "") for role in (UP, NEXT))
-    menu = menu_trail(own_anchors[:MOST_OWN_LINKS] + tree.select(CURRENT), target)
+    menu = menu_trail(own_anchors[:MOST_OWN_LINKS] + tree.select(CURRENT), target, own)
     return Navigation(links, up, following, menu)
 
 
-def own_links(links: set[str], file: str) -> set[str]:
-    """Those that lead to the page itself."""
+def own_links(links: set[str], file: str) -> dict[str, int]:
+    """Those that may lead to the page itself, each with the number of folders that it puts before the page's path."""
     paths = [path or HOME for path in spellings(encode(file))]
     # The site's own folder on its host is not known here, so a link from the host's root need only end rightly.
     endings = tuple([f"/{path}" for path in paths])
-    rooted = {link for link in links if link.endswith(endings) and link.startswith(ROOTED)}
-    return rooted | links.intersection(paths)
+    own = {path: 0 for path in paths if path in links}
+    for link in [link for link in links if link.endswith(endings) and link.startswith(ROOTED)]:
+        before = link.removesuffix(next(filter(link.endswith, endings)))
+        own[link] = before.count("/") - 2 * before.count("//")
+    return own

@@ -122,16 +122,18 @@ class Structure:
             node.outline = own.outline[-1].position
             return self.follow(own.outline[:-1], node, "outline") or self.top
         page = own.page
-        if not (page.menu or page.breadcrumbs or page.up):
+        # A link that only ends like the page's path may lead to another page, or to another version of the site.
+        menu = page.menu if page.menu and (not page.menu[-1].link or self.node_at(page.menu[-1].link) is node) else ()
+        if not (menu or page.breadcrumbs or page.up):
             return None
-        node.menu = page.menu[-1].position if page.menu else inf
+        node.menu = menu[-1].position if menu else inf
         linked = (self.node_at(link) for link in (*reversed(page.breadcrumbs), page.up))
         named = next((above for above in linked if above and above is not node), None)
         # The menu may add headings between a page and the parent that it names.
-        in_menu = next(filter(None, (self.node_at(step.link) for step in reversed(page.menu[:-1]))), self.top)
+        in_menu = next(filter(None, (self.node_at(step.link) for step in reversed(menu[:-1]))), self.top)
         if named and named is not in_menu and named is not self.top:
             return named
-        return self.follow(page.menu[:-1], node, "menu") or named
+        return self.follow(menu[:-1], node, "menu") or named
 
     def follow(self, steps: tuple[Step, ...], node: Node, ranking: str) -> Node | None:
         """The last of the steps down an outline or a menu, making the headings on the way."""
