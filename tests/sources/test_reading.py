@@ -157,6 +157,11 @@ def test_a_menus_link_to_a_namesake_in_another_folder_is_not_the_pages_place(bui
     assert [built.parent(path) for path in ("/setup.html", "/tools/setup.html")] == ["", "tools/index"]
 
 
+def test_folders_that_hold_only_each_other_are_one_heading(built_folder):
+    built = built_folder(linked({f"{path}.html": html(path) for path in ("org/acme/a", "org/acme/b", "help")})).map()
+    assert built.parent("/org/acme/a.html") == "Org / Acme"
+
+
 def test_a_chain_of_next_links_is_a_textbook_that_keeps_its_own_numbers(built_folder):
     order = ["index", "c", "a", "b"]
     heads = [f'<link rel="next" href="{name}.html">' for name in order[1:]] + [""]

@@ -228,9 +228,13 @@ class Structure:
 
 
 def merged(node: Node) -> Node:
-    """A heading gives way to a page below it with the same title, which is its overview."""
+    """A heading joins one that is all it holds, and gives way to a page with the same title, which is its overview."""
     if node.file:
         return node
+    if len(node.children) == 1:
+        node.children = [only := merged(node.children[0])]
+        if not only.file:
+            node.title, node.children = f"{node.title} / {only.title}", only.children
     page = next((c for c in node.children if c.file and c.title.casefold() == node.title.casefold()), None)
     if not page:
         return node
