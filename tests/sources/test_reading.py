@@ -162,6 +162,13 @@ def test_folders_that_hold_only_each_other_are_one_heading(built_folder):
     assert built.parent("/org/acme/a.html") == "Org / Acme"
 
 
+@pytest.mark.parametrize(("listed", "order"), [("cab", "cab"), ("cb", "abc")])
+def test_pages_stand_as_their_parent_lists_them_if_it_lists_them_all(built_folder, listed, order):
+    pages = {f"posts/{name}.html": html(name) for name in "abc"}
+    pages["posts/index.html"] = html("Posts", links=[f"{name}.html" for name in listed])
+    assert list(built_folder(linked(pages)).map().on_map())[2:] == [f"/posts/{name}.html" for name in order]
+
+
 def test_a_chain_of_next_links_is_a_textbook_that_keeps_its_own_numbers(built_folder):
     order = ["index", "c", "a", "b"]
     heads = [f'<link rel="next" href="{name}.html">' for name in order[1:]] + [""]

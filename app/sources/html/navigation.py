@@ -1,5 +1,7 @@
 """Reads where a page's links lead, and what they say of its place in the site."""
 
+from collections.abc import Collection
+
 from msgspec import Struct
 from turbohtml import Document, Element
 
@@ -16,17 +18,17 @@ NEXT = f":is([rel~=next i], [accesskey=n i], .next, [class$='--next'], [class*='
 
 
 class Navigation(Struct, frozen=True):
-    links: set[str]
+    links: dict[str, None]  # in the order of the page
     up: str
     next: str
     menu: tuple[Step, ...]
 
 
-def hrefs_of(tree: Document, anchors: list[str]) -> set[str]:
+def hrefs_of(tree: Document, anchors: list[str]) -> list[str]:
     """All that takes a visitor to another page, as written but for fragments, given the href of each <a>."""
     areas = [area.attr("href") or "" for area in tree.select("area")]
     frames = [frame.attr("src") or "" for frame in tree.select("frame") + tree.select("iframe")]
-    return {href.partition("#")[0] if "#" in href else href for href in anchors + areas + frames}
+    return [href.partition("#")[0] if "#" in href else href for href in anchors + areas + frames]
 
 
 def read_navigation(tree: Document, file: str, link_of: FolderLinks) -> Navigation:
@@ -35,7 +37,7 @@ def read_navigation(tree: Document, file: str, link_of: FolderLinks) -> Navigati
 
     anchors = tree.select("a:not([href^='#'])")
     hrefs = [anchor.attr("href") or "" for anchor in anchors]
-    links = set(map(link_of.__getitem__, hrefs_of(tree, hrefs)))
+    links = dict.fromkeys(map(link_of.__getitem__, hrefs_of(tree, hrefs)))
     own = own_links(links, file)
     pairs = zip(anchors, hrefs, strict=True) if own else ()
     own_anchors = [anchor for anchor, href in pairs if "#" not in href and link_of[href] in own]
@@ -45,7 +47,7 @@ def read_navigation(tree: Document, file: str, link_of: FolderLinks) -> Navigati
     return Navigation(links, up, following, menu)
 
 
-def own_links(links: set[str], file: str) -> dict[str, int]:
+def own_links(links: Collection[str], file: str) -> dict[str, int]:
     """Those that may lead to the page itself, each with the number of folders that it puts before the page's path."""
     paths = [path or HOME for path in spellings(encode(file))]
     # The site's own folder on its host is not known here, so a link from the host's root need only end rightly.

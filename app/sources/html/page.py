@@ -47,7 +47,7 @@ class HtmlPage(Struct, frozen=True, array_like=True, gc=False):
     next: str = ""
     menu: tuple[Step, ...] = ()
     images: tuple[str, ...] = ()
-    links: str = ""  # one to a line, which takes a fraction of the memory of a tuple
+    links: str = ""  # in order and one to a line, which takes a fraction of the memory of a tuple
 
 
 def is_our_map(tree: Document, head: Head) -> bool:
@@ -74,8 +74,8 @@ def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> Html
     alternates = tuple((code, link_of[href]) for code, href in meta.alternates)
     redirect = link_of[meta.redirect]
     links = navigation.links
-    links.update((up, following, redirect), [link for _, link in alternates])
-    links.discard("")
+    links.update(dict.fromkeys((up, following, redirect, *[link for _, link in alternates])))
+    links.pop("", None)
     has_content = title or redirect or text.size or any(map(len, tree.select("body")))
     return HtmlPage(
         file,

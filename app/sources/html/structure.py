@@ -68,6 +68,7 @@ class Structure:
         self.by_stem = {node.name: node for node in self.nodes.values()}
         self.headings: dict[tuple[Node, str], Node] = {}
         self.in_folder: dict[tuple[str, bool], Node] = {}  # the parent of a folder's dated, or undated, pages
+        self.lists: dict[str, dict[str | None, int]] = {}  # the order in which a page links to others
         self.folder_sizes = Counter[str]()
         for own_folder, size in Counter(stem.rpartition("/")[0] for stem in self.by_stem).items():
             self.folder_sizes.update(dict.fromkeys(folders_from(own_folder), size))
@@ -175,7 +176,7 @@ class Structure:
     def place_children(
         self, node: Node, parent: str, groups: tuple[Group, ...], found: dict[str, Place], in_textbook: bool
     ) -> None:
-        for order, child in enumerate(self.in_order([merged(child) for child in node.children])):
+        for order, child in enumerate(self.in_order([merged(child) for child in node.children], parent)):
             if child.file:
                 is_textbook = bool(child.children) and not in_textbook and self.is_textbook(child)
                 found[child.file] = Place(parent, groups, order, is_textbook)
@@ -184,14 +185,16 @@ class Structure:
             else:
                 self.place_children(child, parent, (*groups, Group(child.title, order)), found, in_textbook)
 
-    def in_order(self, siblings: list[Node]) -> list[Node]:
-        """By the outline, "next" links, the menu, weight, newest first, and last by title or by numbered name."""
+    def in_order(self, siblings: list[Node], parent: str) -> list[Node]:
+        """By the outline, "next" links, the menu, weight, newest first, the parent's list, then title or name."""
         if len(siblings) < 2:
             return siblings
         is_numbered = 2 * sum(bool(DIGIT(node.name.rpartition("/")[2])) for node in siblings) > len(siblings)
         siblings.sort(key=lambda node: natural(node.name if is_numbered else node.title, self.language))
         if len(siblings) > MOST_LOOSE and not is_numbered:  # a few sections would be lost in a long alphabet of pages
             siblings.sort(key=lambda node: not node.children)
+        if listed := self.as_listed(siblings, parent):
+            siblings.sort(key=listed.__getitem__)
         siblings.sort(key=lambda node: node.date or "~", reverse=True)
         links = {
             node: min((self.chains[f] for f in self.first_pages(node) if f in self.chains), default=None)
@@ -207,6 +210,19 @@ class Structure:
             chain, step = chain_of.get(node, (node, 0))
             keys[node] = node.outline, starts.setdefault(chain, at), step
         return sorted(siblings, key=keys.__getitem__)
+
+    def as_listed(self, siblings: list[Node], parent: str) -> dict[Node, float]:
+        """Where the parent first links to each, if it links to nearly all, and nothing else gives their order."""
+        if not parent or all(node.date or node.menu < inf or node.file in self.chains for node in siblings):
+            return {}
+        if parent not in self.lists:
+            links = dict.fromkeys(map(self.files.__getitem__, self.facts[parent].page.links.split("\n")))
+            self.lists[parent] = {file: at for at, file in enumerate(links)}
+        listed = self.lists[parent]
+        places = {
+            node: min(listed.get(f, inf) for f in ([node.file] if node.file else node.pages())) for node in siblings
+        }
+        return places if 10 * sum(place == inf for place in places.values()) <= len(siblings) else {}
 
     def first_pages(self, node: Node) -> Iterator[str]:
         return iter([node.file]) if node.file in self.chains else node.pages()
