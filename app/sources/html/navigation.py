@@ -53,7 +53,7 @@ def own_links(links: Collection[str], file: str) -> dict[str, int]:
     # The site's own folder on its host is not known here, so a link from the host's root need only end rightly.
     endings = tuple([f"/{path}" for path in paths])
     own = {path: 0 for path in paths if path in links}
-    for link in [link for link in links if link.endswith(endings) and link.startswith(ROOTED)]:
+    for link in [link for link in links if link.startswith(ROOTED) and link.endswith(endings)]:
         before = link.removesuffix(next(filter(link.endswith, endings)))
         own[link] = before.count("/") - 2 * before.count("//")
     return own

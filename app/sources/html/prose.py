@@ -25,8 +25,8 @@ NOT_PROSE_CLASS = re.compile(
     r"|deprecated|deprecation|footnotes?|menu|meta|navbar|navfooter|navheader|note|notice|pagination|share|signature"
     r"|sr-only|tagline|tags|tip|toc|toctree|versionadded|versionchanged|warning|post-info)(?:$|[\s_-])"
 )
-# These count only as a whole id or class. "fragment" is Doxygen's for a listing of code.
-NOT_PROSE_NAMES = frozenset(("breadcrumbs", "fragment", "menu", "nav", "navbar", "navigation", "sidebar", "toc"))
+HIDDEN = "[hidden], [aria-hidden=true]"
+HIDDEN_OR_NAMED = f"{HIDDEN}, #breadcrumbs, #menu, #nav, #navbar, #navigation, #sidebar, #toc"
 FIELD = re.compile(r"[^\s:]+(?: [^\s:]+){0,2} ?[:：] ?\S")  # "Source code: Lib/json"
 # A year beside a day: "30 May 2021", "May 30, 2021" or "2021-05-30".
 DATE = re.compile(r"\b\d\d?(?:\w\w|\.)?(?:,| [^\W\d]+\.?,?) (?:19|20)\d\d\b|\b(?:19|20)\d\d-\d\d-\d\d")
@@ -76,32 +76,29 @@ def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[str, int
                 yield text, linked, is_apart
             run, linked = "", 0
             if tag not in NOT_PROSE and depth < DEEPEST and not is_beside_the_text(child):
-                yield from blocks(child, is_apart or (tag in SET_APART and not is_layout(child)), depth + 1)
+                # A table's cell that holds a main heading is a column of the page.
+                is_set_apart = tag in SET_APART and not (tag == "td" and child.select_one("h1, h2"))
+                yield from blocks(child, is_apart or is_set_apart, depth + 1)
     if text := run.strip():
         yield text, linked, is_apart
 
 
-def is_layout(node: Element) -> bool:
-    """A table's cell that holds a main heading is a column of the page."""
-    return node.tag == "td" and bool(node.select_one("h1, h2"))
-
-
 def is_beside_the_text(node: Element) -> bool:
-    if node.matches("[hidden], [aria-hidden=true]"):
-        return True
+    if not node.matches(HIDDEN_OR_NAMED) and not is_not_prose_class(node.attr("class") or ""):
+        return False
     # A wrapper round the whole page may be called "has-menu" or "with-toc".
-    is_named = is_not_prose_class(node.attr("class") or "") or node.attr("id") in NOT_PROSE_NAMES
-    return is_named and not node.select_one("h1")
+    return not node.select_one("h1") or node.matches(HIDDEN)
 
 
 @lru_cache(maxsize=4096)
 def is_not_prose_class(names: str) -> bool:
-    return names in NOT_PROSE_NAMES or bool(NOT_PROSE_CLASS.search(names))
+    """Two count only as the whole class. "fragment" is Doxygen's for a listing of code."""
+    return names in ("sidebar", "fragment") or bool(NOT_PROSE_CLASS.search(names))
 
 
 def is_prose(text: str, linked: int, is_apart: bool) -> bool:
     size = len(text.encode())
-    if size < 12 or COPYRIGHT.search(text, 0, 40) or (len(text) < ENOUGH and DATE.search(text)):
+    if size < 12:
         return False
     if text.endswith((":", "：")):
         is_worded = size > ENOUGH
@@ -110,4 +107,11 @@ def is_prose(text: str, linked: int, is_apart: bool) -> bool:
     else:  # with no full stop it may be a subtitle, or only a label
         has_words = text.count(" ") > 2 or not text.isascii()
         is_worded = not is_apart and size >= 24 and has_words and not FIELD.match(text) and not CODE.match(text)
-    return is_worded and 2 * sum(map(str.isalpha, text[:60])) >= len(text[:60])
+    return is_worded and 2 * sum(map(str.isalpha, text[:60])) >= len(text[:60]) and not is_small_print(text)
+
+
+def is_small_print(text: str) -> bool:
+    """A copyright line or a dateline."""
+    if "©" in text or "Copyright" in text:
+        return bool(COPYRIGHT.search(text, 0, 40))
+    return len(text) < ENOUGH and ("20" in text or "19" in text) and bool(DATE.search(text))
