@@ -212,8 +212,9 @@ class Structure:
         return sorted(siblings, key=keys.__getitem__)
 
     def as_listed(self, siblings: list[Node], parent: str) -> dict[Node, float]:
-        """Where the parent first links to each, if it links to nearly all, and nothing else gives their order."""
-        if not parent or all(node.date or node.menu < inf or node.file in self.chains for node in siblings):
+        """Where the parent first links to each, if it links to nearly all, and most have no other order."""
+        ordered = sum(bool(node.date) or node.menu < inf or node.file in self.chains for node in siblings)
+        if not parent or 2 * ordered > len(siblings):
             return {}
         if parent not in self.lists:
             links = dict.fromkeys(map(self.files.__getitem__, self.facts[parent].page.links.split("\n")))
