@@ -33,9 +33,9 @@ def test_a_title_that_is_not_the_pages_own_gives_way_to_its_heading(built_folder
 
 
 def test_what_one_part_of_a_site_puts_before_its_titles_is_dropped(built_folder):
-    pages = {f"{n}.html": html(n).replace("<title>", "<title>Extras: ") for n in NAMES}
+    pages = {f"{n}.html": html(n).replace(f"<title>{n}", f"<title>Extras: {n} class") for n in NAMES}
     built = built_folder(linked(pages | {f"{n}.html": html(f"Page {n}") for n in range(5)})).map()
-    assert built.label("/Beta.html") == "Beta"
+    assert built.label("/Beta.html") == "Beta class"
 
 
 def test_a_title_that_a_hundred_pages_share_gives_way_to_the_files_name(built_folder):

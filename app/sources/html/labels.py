@@ -55,7 +55,8 @@ class Labels:
             if self.is_site_name(after) or is_frame:
                 return before
         for before, separator, after in reversed(self.cuts[title]):
-            is_frame = after == heading and self.beginnings[before] > 2
+            is_heading = bool(heading) and (after.startswith(heading) or heading.startswith(after))
+            is_frame = is_heading and self.beginnings[before] > 2
             if (self.is_site_name(before) or is_frame) and separator != " ":
                 return after
         return title
