@@ -1,10 +1,12 @@
 // Fetches the index: all of a small one, and of a large one only the files that a query needs.
-// Either has fields (titles, descriptions, headings) that answer the same three questions about words.
-import { Grammar, wordsOf } from "./search-words.js";
+// Either has fields (titles, descriptions and so on) that answer the same three questions about words.
+import { Grammar, namesIn, wordsOf } from "./search-words.js";
 
 const FIRST_DIGIT = 48;
 const MOST_AT_ONCE = 2000; // pages. With more, the titles answer while the rest is on its way
 const MOST_FILES = { titles: 2, descriptions: 1 }; // for the words that begin with what is typed
+
+const hasLetter = (word) => /\D/.test(word);
 
 // A field that is all in memory.
 class WholeField {
@@ -140,7 +142,10 @@ class Index {
         this.lengths.push(text.length);
       }
     });
-    this.fields = [...this.fields, descriptions, headings];
+    // An address often has the plain name of a subject, as /faq/ does. Its numbers are mostly there for sorting.
+    const addresses = new WholeField("addresses");
+    this.hrefs.forEach((href, at) => addresses.add(wordsOf(namesIn(href).at(-1) ?? "").filter(hasLetter), at));
+    this.fields = [...this.fields, descriptions, headings, addresses];
   }
 
   pageOf = (at) => (at < this.pageCount ? at : this.parents[at]);
@@ -157,6 +162,7 @@ class Index {
       title: block.titles[row],
       number: block.numbers[row],
       href: this.box.base + block.hrefs[row] + (heading ? `#${encodeURIComponent(heading.id)}` : ""),
+      name: namesIn(block.hrefs[row]).at(-1) ?? "",
       description: this.descriptions[page],
       heading: heading?.text,
       trail,

@@ -2,20 +2,12 @@
 import { openIndex } from "./search-index.js";
 import { element } from "./search-options.js";
 import { search } from "./search-rank.js";
-import { slipCounter, wordsOf } from "./search-words.js";
+import { namesIn, slipCounter, wordsOf } from "./search-words.js";
 
 const SHOWN = 5;
 const LONGEST = 200; // letters of an address that are compared
 
-function partsOf(path) {
-  let text = path;
-  try {
-    text = decodeURIComponent(path);
-  } catch {
-    // It is compared as it was typed.
-  }
-  return text.replace(/(?:\/index)?\.\w{2,4}$/, "").split("/").map((part) => wordsOf(part).join(" ")).filter(Boolean);
-}
+const partsOf = (path) => namesIn(path).map((name) => wordsOf(name).join(" ")).filter(Boolean);
 
 // Gives a function that says how many slips away a text is: Infinity for more than one in four letters, or four in all.
 function slipsFrom(typed) {

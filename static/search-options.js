@@ -31,19 +31,20 @@ export function option(link) {
   return link;
 }
 
-export function matchOption({ title, number, href, description, heading, trail }, marks) {
-  const link = option(element("a", { href })), name = marked("span", title, marks);
-  if (number) name.prepend(element("span", { className: "number", textContent: number }), " ");
-  link.append(name);
+export function matchOption({ title, number, href, name, description, heading, trail }, marks) {
+  const link = option(element("a", { href })), line = marked("span", title, marks);
+  if (number) line.prepend(element("span", { className: "number", textContent: number }), " ");
+  link.append(line);
   if (heading) link.append(Object.assign(marked("small", heading, marks), { className: "heading" }));
   const way = trail.length > 3 ? [trail[0], "…", ...trail.slice(-2)] : trail;
   if (way.length) link.append(marked("small", way.join(" › "), marks));
-  // The description is shown where it is the reason for the match, from just before the word.
+  // The description, from just before the word, or else the address is shown where it is the reason for the match.
   const isMatch = (word) => marks.has(word);
-  if (description && !heading && !wordsOf(title).some(isMatch)) {
-    const pieces = description.split(" "), at = pieces.findIndex((piece) => wordsOf(piece).some(isMatch));
+  if (!heading && !wordsOf(title).some(isMatch)) {
+    const pieces = (description ?? "").split(" "), at = pieces.findIndex((piece) => wordsOf(piece).some(isMatch));
     const shown = at > 3 ? ["…", ...pieces.slice(at - 3)] : pieces;
     if (at >= 0) link.append(marked("small", shown.join(" "), marks));
+    else if (wordsOf(name).some(isMatch)) link.append(marked("small", `…/${name}`, marks));
   }
   return link;
 }

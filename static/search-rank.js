@@ -1,8 +1,8 @@
-// Ranks the pages for a query. Each word must be in a title, a description, a heading, or the title of a section above.
+// Ranks the pages for a query. A word counts in a page's own fields, and in the title of a section above it.
 import { meanings, SURE } from "./search-terms.js";
 import { fold, wordsOf } from "./search-words.js";
 
-const POINTS = { titles: 10, headings: 6, descriptions: 3 };
+const POINTS = { titles: 10, headings: 6, addresses: 5, descriptions: 3 };
 const ABOVE = 4; // for a word in the title of a section above, or of a heading's own page
 const FILLED = { page: 2.5, heading: 0.9 }; // for a title or heading that the query fills
 const RESPACED = 0.9; // what is left of the points where words had to be joined or parted
@@ -17,7 +17,7 @@ function tally({ parents, pageCount }, { matches }) {
     for (const at of entries) {
       if (points <= own[at]) continue;
       own[at] = points;
-      letters[at] = field.name === "descriptions" ? 0 : word.length + 1;
+      letters[at] = field.name === "titles" || field.name === "headings" ? word.length + 1 : 0;
       if (field.name === "titles") named[at] = ABOVE * sure;
     }
   }

@@ -11,6 +11,17 @@ export const fold = (text) =>
   text.normalize("NFKD").toLowerCase().replace(IGNORED, "").replace(UNLIKE, (letter) => ALIKE[letter]);
 export const wordsOf = (text) => fold(text).match(WORD) ?? [];
 
+// The names in an address, without its file's ending.
+export function namesIn(path) {
+  let text = path;
+  try {
+    text = decodeURIComponent(path);
+  } catch {
+    // It is taken as it was typed.
+  }
+  return text.replace(/(?:\/index)?\.[a-z]{2,4}$/i, "").split("/").filter(Boolean);
+}
+
 const joined = (...parts) =>
   parts.reduce((starts, ends) => starts.flatMap((start) => ["", ...wordsOf(ends)].map((end) => start + end)), [""]);
 

@@ -87,6 +87,14 @@ def test_exact_words_come_first_and_descriptions_count(either_index, open_folder
     expect(tab.get_by_role("status").get_by_text("headings")).to_have_count(int(either_index == "split"))
 
 
+def test_the_name_in_an_address_is_searched_and_shown(open_folder, site):
+    files = {"help/faq.md": "# Questions", "help/07-stderr.md": "# Errors", "дроби.md": "# Parts"}
+    tab = open_folder(site(files).build().out, "/map/")
+    found = answers(tab, ["07", "дробь", "stderr", "faq"])
+    assert [len(hrefs) for hrefs in found.values()] == [0, 1, 1, 1]
+    expect(tab.get_by_role("option")).to_contain_text("…/faq")
+
+
 def test_the_build_and_the_browser_part_a_text_into_the_same_words(visit):
     rng = random.Random(1)
     letters = [chr(code) for code in (*range(32, 0x700), *range(0x900, 0x980), *range(0x2000, 0x2070), 0x4E00, 0xD55C)]
