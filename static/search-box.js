@@ -40,7 +40,7 @@ export class SearchBox {
       const otherMaps = otherMapOptions(index.box, query);
       if (index.isPartial) {
         const inTitles = await search(index, query);
-        if (inTitles.total) await this.offer(index, { ...inTitles, isCut: true }, otherMaps, [], isLatest);
+        if (inTitles.total && !inTitles.isLoose) await this.offer(index, { ...inTitles, isCut: true }, otherMaps, [], isLatest);
         await index.complete();
         if (!isLatest() || this.chosen >= 0) return; // a list that is being chosen from holds still
       }
@@ -75,7 +75,8 @@ export class SearchBox {
       options.push(option(element("a", { className: "further", textContent: more, onclick })));
     }
     const { scrollTop } = this.list;
-    this.show(found.total ? dataset.found.replace("%(num)s", count) : dataset.none, options);
+    const message = found.total ? (found.isLoose && dataset.loose) || dataset.found : dataset.none;
+    this.show(message.replace("%(num)s", count), options);
     if (!index.hasHeadings) this.status.append(" ", element("small", { textContent: noHeadings }));
     if (earlier.length) {
       this.list.scrollTop = scrollTop;

@@ -31,7 +31,9 @@ function byAddress(index, parts) {
 
 // The words of the address as a query: its last name, and failing that each folder above.
 async function byWords(index, parts) {
-  for (const query of [parts.slice(-2).join(" "), ...parts.toReversed().slice(0, 3)]) {
+  const withFolder = await search(index, parts.slice(-2).join(" "));
+  if (withFolder.total && !withFolder.isLoose) return withFolder.entries(0, SHOWN);
+  for (const query of parts.toReversed().slice(0, 3)) {
     const found = await search(index, query);
     if (found.total) return found.entries(0, SHOWN);
   }

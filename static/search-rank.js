@@ -1,11 +1,13 @@
 // Ranks the pages for a query. A word counts in a page's own fields, and in the title of a section above it.
-import { meanings, SURE } from "./search-terms.js";
-import { fold, wordsOf } from "./search-words.js";
+import { meanings, SURE, withoutGuesses } from "./search-terms.js";
+import { fold, unitsOf, UNSPACED, wordsOf } from "./search-words.js";
 
 const POINTS = { titles: 10, headings: 6, addresses: 5, descriptions: 3 };
 const ABOVE = 4; // for a word in the title of a section above, or of a heading's own page
 const FILLED = { page: 2.5, heading: 0.9 }; // for a title or heading that the query fills
 const RESPACED = 0.9; // what is left of the points where words had to be joined or parted
+const LAST = { doubted: 0.02, lacking: 0.01 }; // the same, for what must come after all that was found as typed
+const ENOUGH = 6.5; // points for a page that lacks some words: any form of a title's word, or a slip that fills it
 const MOST_WORDS = 12;
 const MANY_WORDS = 3;
 
@@ -45,11 +47,12 @@ class Ranking {
     return this.terms.get(key);
   }
 
-  // `mayLack` words may be missing from a page, if the others make up most of its title.
-  async add(words, { weight = 1, doubting = false, mayLack = 0 } = {}) {
+  // With `isLoose`, a page may lack up to half of the words.
+  async add(words, { weight = 1, doubting = false, isLoose = false } = {}) {
     const { index } = this, { fillers } = index.grammar;
     const telling = words.filter((word) => !fillers.has(word));
-    const terms = await Promise.all((telling.length ? telling : words).map((word) => this.term(word, doubting)));
+    const meant = await Promise.all((telling.length ? telling : words).map((word) => this.term(word, doubting)));
+    const terms = isLoose ? meant.map(withoutGuesses) : meant, mayLack = isLoose ? Math.floor(terms.length / 2) : 0;
     if (terms.filter(({ matches }) => !matches.length).length > mayLack) return;
     const tallies = terms.map((term) => tally(index, term));
     const extra = await this.lettersOf(telling.length ? words.filter((word) => fillers.has(word)) : []);
@@ -62,9 +65,10 @@ class Ranking {
         letters += found.letters[at];
       }
       const isPage = at < index.pageCount, filled = Math.min(letters / (index.lengths[at] + 1), 1);
-      if (index.unlinked.has(at) || (!own && !isPage) || (lacking && (filled < 0.6 || !isPage))) continue;
+      const bonus = filled * (isPage ? FILLED.page : FILLED.heading);
+      if (index.unlinked.has(at) || (!own && !isPage) || (isLoose && (!lacking || own + bonus < ENOUGH))) continue;
       const points = (own + (own ? above : above / 4)) / terms.length;
-      const page = index.pageOf(at), score = (points + filled * (isPage ? FILLED.page : FILLED.heading)) * weight;
+      const page = index.pageOf(at), score = (points + bonus) * weight;
       if (score > (this.best.get(page)?.score ?? 0)) this.best.set(page, { at, score });
       this.hasTitle ||= isPage && filled > 0;
     }
@@ -121,29 +125,34 @@ async function firstRanking(index, words) {
   return ranking;
 }
 
-// Gives the number of pages found, and `entries(start, end)` to fetch some of them, the best first.
+const distinct = (words) => [...new Set(words)].slice(0, MOST_WORDS);
+
+// Gives the number of pages found, whether each lacks some of the words, and `entries(start, end)` to fetch some of
+// them, the best first.
 export async function search(index, query) {
-  const words = [...new Set(wordsOf(query))].slice(0, MOST_WORDS), ranking = await firstRanking(index, words);
+  const words = distinct(wordsOf(query)), ranking = await firstRanking(index, words);
+  const units = distinct(unitsOf(query));
+  let isLoose = false;
   if (words.length) {
-    const chapter = query.match(/\d+(?:\.\d+)+/)?.[0];
-    if (chapter) await ranking.add([chapter, ...wordsOf(query.replace(chapter, " "))].slice(0, MOST_WORDS));
-    if (index.isWhole || !ranking.best.size) {
+    const mayFetchMore = () => index.isWhole || !ranking.best.size;
+    if (`${units}` !== `${words}` && (mayFetchMore() || !UNSPACED.test(query))) await ranking.add(units);
+    if (mayFetchMore()) {
       for (const other of await ranking.respaced(words)) await ranking.add(other, { weight: RESPACED });
     }
-    // These two come after all that was found as typed.
-    const isDoubtful = index.isWhole ? !ranking.hasTitle : !ranking.best.size;
-    if (isDoubtful) await ranking.add(words, { doubting: true, weight: 0.02 });
-    const telling = words.filter((word) => !index.grammar.fillers.has(word)).length;
-    if (!ranking.best.size && telling > 1) await ranking.add(words, { mayLack: Math.floor(telling / 2) });
+    const isDoubtful = () => (index.isWhole ? !ranking.hasTitle : !ranking.best.size);
+    if (isDoubtful()) await ranking.add(words, { doubting: true, weight: LAST.doubted });
+    isLoose = !ranking.best.size;
+    if (isDoubtful() && units.length > 1) await ranking.add(units, { isLoose: true, weight: LAST.lacking });
   }
   const found = [...ranking.best.values()].sort((one, other) => other.score - one.score || one.at - other.at);
   const phrase = wordsOf(query).join(" "), typed = fold(query).trim();
+  const telling = units.filter((word) => !index.grammar.fillers.has(word)).join(" ");
 
   // The order of the words, and signs as in "C++", show only in the title itself.
   function fit({ title, number, heading }) {
     if (heading) return wordsOf(heading).join(" ") === phrase ? 0.1 : 0;
     const names = [title, `${number} ${title}`].map((name) => wordsOf(name).join(" "));
-    if (names.includes(phrase)) return fold(title) === typed ? 5 : 4;
+    if (names.includes(phrase) || (number && number === telling)) return fold(title) === typed ? 5 : 4;
     return ` ${names[0]} `.includes(` ${phrase} `) && words.length > 1 ? 1 : 0;
   }
 
@@ -155,5 +164,5 @@ export async function search(index, query) {
     return (await Promise.all(fetched)).sort((one, other) => other.score - one.score);
   }
 
-  return { total: found.length, isCut: ranking.isCut, marks: ranking.marks, entries };
+  return { total: found.length, isLoose, isCut: ranking.isCut, marks: ranking.marks, entries };
 }

@@ -71,3 +71,9 @@ export async function meanings(index, fields, typed, doubting) {
   await Promise.all(matches.map(async (match) => (match.entries = await match.field.entriesWith(match.word))));
   return { typed, matches, isKnown, isCut: found.some(({ isCut }) => isCut) };
 }
+
+// Where other words are passed over, a bold guess at this one would find a page for any query at all.
+export function withoutGuesses(term) {
+  const least = UNSPACED.test(term.typed) ? 0 : term.typed.length > LONG_STEM ? SURE.slip : SURE.start;
+  return { ...term, matches: term.matches.filter(({ sure }) => sure >= least) };
+}

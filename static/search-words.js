@@ -5,11 +5,18 @@ const IGNORED = /[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0640\u00
 const ALIKE = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ", ي: "ی", ك: "ک" };
 const UNLIKE = new RegExp(`[${Object.keys(ALIKE).join("")}]`, "g");
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
+const UNIT = new RegExp(`\\d+(?:\\.\\d+)+|${WORD.source}`, "gu");
 export const UNSPACED = /[\p{sc=Hani}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]/u;
 
 export const fold = (text) =>
   text.normalize("NFKD").toLowerCase().replace(IGNORED, "").replace(UNLIKE, (letter) => ALIKE[letter]);
 export const wordsOf = (text) => fold(text).match(WORD) ?? [];
+
+// The words as a reader parts them: "3.2" is one, and a script without spaces is parted by the browser's dictionary.
+export function unitsOf(text) {
+  const pieces = UNSPACED.test(text) ? Array.from(new Intl.Segmenter().segment(text), (one) => one.segment) : [text];
+  return fold(pieces.join(" ")).match(UNIT) ?? [];
+}
 
 // The names in an address, without its file's ending.
 export function namesIn(path) {
@@ -35,18 +42,21 @@ const ENDINGS = {
     acion aciones mente ico ica icos icas`),
   ru: wordsOf(`а я о е и ы у ю ь ей ой ом ем ам ям ах ях ов ев ью ами ями ия ие ии ию ием иям иях иями ья ье ьи ьев
     ый ая ое ые ых ым ую ого ому ыми яя ее их им юю его ему ими ть ать ять ить еть ет ит ут ют ат ят ает ают аем ется
-    ются ться аться иться ение ения ении ению ением ениях`),
-  uz: joined("lar", "i si im ing imiz ingiz", "ni ning ga ka qa da dan dagi"), // the plural, the owner and the case
+    ются ться аться иться ение ения ении ению ением ениях ание ания ании анию анием ите йте ьте айте яйте уйте итесь овать`),
+  uz: [
+    ...joined("lar", "i si im ing imiz ingiz", "ni ning ga ka qa da dan dagi"), // the plural, the owner and the case
+    ...wordsOf("moq sh ish ng gan di adi ydi"), // of verbs
+  ],
 };
-// The words of a question, which a page need not hold.
+// The words of a question, and "chapter" before a number, which a page need not hold.
 const FILLERS = {
   en: `a an the of in on at to for from by with about and or is are was be do does did can i my we you it its what whats
-    how why when where which who`,
+    how why when where which who vs chapter`,
   de: `der die das den dem des ein eine einen einer und oder von vom zu zum zur im in mit für ist sind was wie warum wo
-    ich man`,
-  es: "el la los las un una de del en a al y o con por para es son que como cual donde se",
-  ru: "в во на о об с со к по из для от и или что такое это как почему зачем где когда какой ли",
-  uz: "va yoki bilan uchun haqida bu nima qanday nega qachon",
+    ich man kapitel`,
+  es: "el la los las un una de del en a al y o con por para es son que como cual donde se capítulo",
+  ru: "в во на о об с со к по из для от и или что такое это как почему зачем где когда какой ли глава",
+  uz: "va yoki bilan uchun haqida bu nima qanday nega qachon bob",
 };
 const SHORTEST_STEM = 3;
 

@@ -69,8 +69,11 @@ def test_the_samples_pages_are_found_despite_slips_and_endings(either_index, ope
         ("de", "Das Buch", "büchern"),
         ("es", "La luz", "luces"),
         ("ru", "Ошибки", "ошибок"),
+        ("ru", "Повторяйте", "повторение"),
         ("uz", "Kasr", "kasrlarning"),
+        ("uz", "Sinang", "sinash"),
         ("zh", "光的折射定律", "折射"),
+        ("zh", "配置", "如何配置"),
         ("hi", "हिंदी व्याकरण", "व्याकरण"),
     ],
 )
@@ -85,6 +88,24 @@ def test_exact_words_come_first_and_descriptions_count(either_index, open_folder
     tab = open_folder(site({f"{name}.md": text for name, text in texts.items()}).build().out, "/map/")
     assert answers(tab, ["laws"]) == {"laws": ["/b/", "/a/", "/c/"]}
     expect(tab.get_by_role("status").get_by_text("headings")).to_have_count(int(either_index == "split"))
+
+
+def test_a_word_that_no_page_has_is_passed_over_and_the_box_says_so(either_index, open_folder, site):
+    titles = ["Shared birthdays", "Newton's laws of motion", "Store", "Glob patterns", "Tides", "Stars"]
+    built = site({f"{number}.md": f"# {title}" for number, title in enumerate(titles)}).build()
+    tab = open_folder(built.out, "/map/")
+    assert not any(answers(tab, ["football scores", "harry potter", "cheap birthday cake"]).values())
+    assert list(answers(tab, ["birthday problem", "newtons second law"]).values()) == [["/0/"], ["/1/"]]
+    expect(tab.get_by_role("status")).to_contain_text("Pages with some of the words: 1")
+    answers(tab, ["newtons law"])
+    expect(tab.get_by_role("status")).to_contain_text("Pages found: 1")
+
+
+def test_a_chapter_is_found_by_its_number_alone(either_index, open_folder, site):
+    files = {f"book/{part}/{name}.md": "# Lesson" for part in "ab" for name in ("_index", "x", "y")}
+    files |= {"book/_index.md": page(title="Book", kind="textbook"), "html.md": "# HTML 2"}
+    found = answers(open_folder(site(files).build().out, "/map/"), ["chapter 2", "chapter 2.1", "section 1.2"])
+    assert [hrefs[0] for hrefs in found.values()] == ["/book/b/", "/book/b/x/", "/book/a/y/"]
 
 
 def test_the_name_in_an_address_is_searched_and_shown(open_folder, site):
