@@ -28,7 +28,7 @@ def test_a_part_of_a_section_says_so_and_leads_to_the_whole(site):
     documents = [built.html(path) for path in map_pages(built)]
     (heading,) = (name for document in documents for name in document.xpath("//h2[contains(., ' of ')]"))
     assert (words(heading), heading.xpath("a/@href")) == ("Big 46 of 188", ["/big/"])
-    assert "From “C” to “Next”" in [words(document.find(".//h1")) for document in documents]
+    assert "Site map: From “C” to “Next”" in [words(document.find(".//h1")) for document in documents]
 
 
 def test_a_page_of_a_long_run_says_how_much_of_it_it_shows(site):
@@ -43,6 +43,21 @@ def test_the_sample_spends_its_links_and_folds_no_pair_of_pages(tmp_path):
     assert len(links) > 90 and {"/mathematics/percentages/", "/mathematics/geometry/circles/"} <= set(links)
     counts = built.html("/map/").xpath("//li[contains(@class, 'folded')]/div/*[@class='count']")
     assert counts and all(int(words(count).split()[0]) > 2 for count in counts)
+
+
+def test_a_long_run_hides_no_section_and_names_its_dated_pages_by_year(site):
+    posts = {f"{number}.md": page(date=f"{2021 + number % 3}-05-{number % 7 + 10}") for number in range(240)}
+    first = {"about.md": page(order=1), "docs/_index.md": page(order=2)}
+    built = site(posts | first | section("docs", 9)).build()
+    for path in ("/map/", "/"):
+        assert {"/about/", "/docs/"} <= {to for to, _ in built.links(path)}
+        assert [words(line.find(".//a")) for line in built.html(path).find_class("range")] == ["2023", "2022", "2021"]
+
+
+def test_a_page_of_several_unsorted_ranges_is_named_by_its_two_ends(site):
+    files = {f"{number}.md": f"# {number * 7919 % 200}" for number in range(200)}
+    built = site(files | {f"{number}x/{name}.md": "" for number in (20, 40, 60) for name in "abc"}).build()
+    assert "Site map: From “0” to “140”" in [words(built.html(path).find(".//h1")) for path in map_pages(built)]
 
 
 def test_of_like_sections_the_first_open_first(site):

@@ -132,7 +132,11 @@ class Layout:
         if section.size - 1 < self.cap:
             return whole_rows(children)
         rows = [row_of(child) for child in children] if len(children) <= self.cap else self.ranges_on_map(section)
-        SpareLinks(self.cap, self.cap - len(rows), None).spend(rows)
+        spare = SpareLinks(self.cap, self.cap - len(rows), None)
+        # What the map shows beside the section's own name is not hidden here either.
+        beside = [row for row in rows if row.range and self.places[row.pages[0].key] is self.places[section.key]]
+        spare.spell_out(beside, rows, 0)
+        spare.spend(rows)
         for _, row in folded_rows(rows, ()):
             branch = row.pages[0]
             if not row.link:
@@ -150,7 +154,10 @@ class Layout:
             if len(runs) <= self.cap:
                 break
         edges = [0, *accumulate(length for _, length in runs)]
-        rows = range_rows(children, list(pairwise(edges)), measure_of(children))
+        measure, rows = measure_of(children), []
+        for start, end in pairwise(edges):
+            own = measure_of(children[start:end]) if measure == "position" else measure
+            rows += range_rows(children, [(start, end)], own)
         for row, (page, _) in zip(rows, runs, strict=True):
             if row.range:
                 first = row.pages[0]

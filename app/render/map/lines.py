@@ -138,7 +138,7 @@ class Wording:
         first, last = names[0], names[-1]
         if first is last:
             return self.name(first)
-        if isinstance(first, Range) and isinstance(last, Range) and first.measure == last.measure:
+        if isinstance(first, Range) and isinstance(last, Range) and first.measure == last.measure != "position":
             if first.measure != "date":
                 return self.name(replace(first, last=last.last, entries=first.entries + last.entries))
             grain = min(len(first.last), len(last.first))  # the newest come first

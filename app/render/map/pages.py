@@ -50,13 +50,13 @@ def map_context(site: Site, frame: Frame, layout: Layout, page: MapPage, maps: M
         own = replace(own, description=holdings(section))
     shown, total = page.size - bool(own and page.parent), total_of(page)
     part = frame.wording.span(page.part) if page.part else ""
-    heading = section.title if page.trail[1:] else "" if part else title
+    heading = section.title if page.trail[1:] else frame.language.gettext("Site map")
     beside = [link_to(frame, other) if other else None for other in layout.beside(page)]
     trail, here = frame.trail(list(way_to(frame, page)), beside), Link(title, frame.base_path + encode(page.url))
     return {
         "title": title,
-        "heading": frame.language.with_rtl_mark(heading or part),
-        "part": frame.language.with_rtl_mark(heading and part),
+        "heading": frame.language.with_rtl_mark(heading),
+        "part": frame.language.with_rtl_mark(part),
         "count": frame.wording.share(shown, total) if shown < total else frame.wording.pages(shown),
         "description": section.description,
         "canonical": site.settings.base_url + encode(page.url),

@@ -61,6 +61,15 @@ def measure_of(pages: Sequence[Page]) -> Measure:
     return "title" if all(a <= b or natural(a, language) <= natural(b, language) for a, b in pairs) else "position"
 
 
+def runs_of(pages: Sequence[Page]) -> Iterator[tuple[int, int]]:
+    """Each section alone, and between them the runs of single pages that all have a date, or all have none."""
+    start = 0
+    for _, run in groupby(pages, lambda page: page.key if page.children else not page.record.placement.date):
+        end = start + len(list(run))
+        yield start, end
+        start = end
+
+
 def named(pages: Sequence[Page], start: int, end: int, measure: Measure, offset: int = 0) -> Range:
     """`offset` is how many siblings come before `pages`."""
     first, last = pages[start], pages[end - 1]

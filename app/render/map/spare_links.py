@@ -3,10 +3,10 @@
 import heapq
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import count, groupby
+from itertools import chain, count, groupby, islice
 
 from ...model.site import Page
-from .ranges import measure_of, pack
+from .ranges import measure_of, pack, runs_of
 from .rows import MAX_NESTING, Row, links_in, most_hidden, range_rows, row_of, whole_rows
 
 TOO_FEW_TO_FOLD = 2  # pages
@@ -42,13 +42,13 @@ class SpareLinks:
                 level = FIRST if is_tiny(row) else depth + 1
                 self.offer(level, len(row.pages[0].children), partial(self.open, row, depth))
             elif row.range and row.offset >= 0 and row.size <= max(self.cap // 10, TOO_FEW_TO_FOLD):
-                self.offer(FIRST if is_tiny(row) else depth, row.size, partial(self.spell_out, [row], rows, depth))
+                self.offer(FIRST if is_tiny(row) else depth, row.size, partial(self.show_more, [row], rows, depth))
         ranges = [row for row in rows if row.range and row.offset >= 0]
         if ranges and among is None:
             # Naming sections, which hide many pages each, tells the reader more than listing single pages does.
             entries = sum(len(row.pages) for row in ranges)
             level = depth - 1 if sum(row.size for row in ranges) > 2 * entries else depth
-            self.offer(level, entries, partial(self.spell_out, ranges, rows, depth))
+            self.offer(level, entries, partial(self.show_more, ranges, rows, depth))
 
     def afford(self, links: int) -> bool:
         if links > self.spare:
@@ -56,19 +56,38 @@ class SpareLinks:
         self.spare -= links
         return True
 
-    def spell_out(self, ranges: list[Row], siblings: list[Row], depth: int) -> None:
-        """Replace ranges by their pages: all of them or none. Of just two, the first alone will do, to save a page."""
+    def show_more(self, ranges: list[Row], siblings: list[Row], depth: int) -> None:
+        """All the pages of these ranges, or else their sections. Of just two, the first will do, to save a page."""
         ranges = [row for row in ranges if row in siblings]
-        for chosen in (ranges, ranges[:1]) if len(ranges) == 2 else (ranges,):
-            if sum(len(row.pages) - 1 for row in chosen) > self.spare:
-                continue
-            entries = [shown_rows(row.pages) for row in chosen]
-            if self.afford(sum(links_in(rows) - 1 for rows in entries)):
-                for row, rows in zip(chosen, entries, strict=True):
-                    at = siblings.index(row)
-                    siblings[at : at + 1] = rows
-                    self.offer_all(siblings, depth, rows)
-                return
+        if not (self.spell_out(ranges, siblings, depth) or self.part(ranges, siblings, depth)) and len(ranges) == 2:
+            self.spell_out(ranges[:1], siblings, depth)
+
+    def spell_out(self, ranges: list[Row], siblings: list[Row], depth: int) -> bool:
+        """Replace ranges by their pages: all of them or none."""
+        if sum(len(row.pages) - 1 for row in ranges) > self.spare:
+            return False
+        entries = [shown_rows(row.pages) for row in ranges]
+        if not self.afford(sum(links_in(rows) - 1 for rows in entries)):
+            return False
+        for row, rows in zip(ranges, entries, strict=True):
+            self.put(rows, [row], siblings, depth)
+        return True
+
+    def part(self, ranges: list[Row], siblings: list[Row], depth: int) -> bool:
+        """Replace ranges by others that hide no section. A listing keeps the ranges that the map has."""
+        groups = [list(run) for is_range, run in groupby(siblings, set(ranges).__contains__) if is_range]
+        is_parted = False
+        for adjacent in groups if self.clicks else ():
+            rows = parted_by_kind(adjacent, self.cap)
+            if rows and self.afford(links_in(rows) - len(adjacent)):
+                self.put(rows, adjacent, siblings, depth)
+                is_parted = True
+        return is_parted
+
+    def put(self, rows: list[Row], old: list[Row], siblings: list[Row], depth: int) -> None:
+        at = siblings.index(old[0])
+        siblings[at : at + len(old)] = rows
+        self.offer_all(siblings, depth, rows)
 
     def open(self, row: Row, depth: int) -> None:
         page = row.pages[0]
@@ -122,6 +141,21 @@ def without_tiny(rows: Sequence[Row]) -> list[Row]:
 
 def shown_rows(pages: Sequence[Page]) -> list[Row]:
     return without_tiny([row_of(page) for page in pages])
+
+
+def parted_by_kind(ranges: Sequence[Row], cap: int) -> list[Row]:
+    """Adjacent ranges cut anew, so that none mixes sections, dated pages and others. Empty if it takes many cuts."""
+    ends = [ranges[0].pages[0], ranges[-1].pages[-1]]
+    if all(row.size == len(row.pages) for row in ranges) and len(list(runs_of(ends))) == 1:
+        return []  # judged by its ends, since a pass over 100,000 pages takes 20 ms
+    pages, limit = list(chain.from_iterable(row.pages for row in ranges)), max(cap, *(row.size for row in ranges))
+    runs = list(islice(runs_of(pages), cap // 4 + 1))
+    rows: list[Row] = []
+    for start, end in runs if 1 < len(runs) <= cap // 4 else ():
+        measure = measure_of(pages[start:end])
+        bounds = [(start + first, start + last) for first, last in pack(pages[start:end], limit, measure)]
+        rows += range_rows(pages, bounds, measure, ranges[0].offset)
+    return without_tiny(rows)
 
 
 def sections_and_runs(children: Sequence[Page]) -> list[Row]:
