@@ -23,6 +23,36 @@ def test_a_books_contents_are_open_where_there_is_room_and_need_no_script(visit)
         expect(tab.locator("h1")).to_have_text("Rays")
 
 
+def test_a_late_chapter_is_in_sight_in_its_books_contents(open_folder, site):
+    files = {f"book/{number}.md": f"# Lesson {number}\n\n" + "Words.\n\n" * 50 for number in range(40)}
+    tab = open_folder(site(files | {"book/_index.md": page(kind="textbook")}).build().out, "/book/35/")
+    expect(tab.locator(".chapters [aria-current]")).to_be_in_viewport(ratio=1)
+    assert tab.evaluate("scrollY") == 0
+
+
+def test_a_pages_headings_are_listed_beside_it_and_folded_on_a_phone(visit):
+    for width in (1440, 360):
+        tab = visit("/science/optics/one/lesson/", width, java_script_enabled=False)
+        link = tab.locator(".outline a").first
+        expect(link).to_be_visible(visible=width > 360)
+        if width == 360:
+            tab.locator(".outline summary").click()
+        link.click()
+        expect(tab).to_have_url(re.compile("#."))
+
+
+def test_the_words_of_a_broken_picture_are_dark_on_its_light_ground(open_folder, site):
+    tab = open_folder(site({"a.md": "![A ray](/gone.png)"}).build().out, "/a/")
+    tab.emulate_media(color_scheme="dark")
+    expect(tab.locator(".text img")).to_have_css("background-color", "rgb(253, 252, 250)")
+    expect(tab.locator(".text img")).to_have_css("color", "rgb(29, 32, 37)")
+
+
+def test_on_a_phone_the_maps_search_box_comes_before_its_words(visit):
+    tab = visit("/map/", 360)
+    assert tab.locator(".finder").bounding_box()["y"] < tab.locator(".own").bounding_box()["y"]
+
+
 @pytest.mark.parametrize("path", ["/map/", "/science/optics/one/lesson/", "/science/optics/"])
 def test_touch_targets_are_44_pixels_on_a_phone(visit, path):
     tab = visit(path, 360)
