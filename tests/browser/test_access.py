@@ -2,6 +2,7 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from sites import page
 
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
 
@@ -28,6 +29,12 @@ def test_no_kind_of_page_breaks_wcag(visit, library, scheme, width):
     for path in kinds_of_page(library):
         tab.goto(library.base_url + path)
         assert violations(tab) == [], path
+
+
+def test_lists_that_scroll_beside_a_chapter_break_no_rule(open_folder, site):
+    files = {f"book/{number}.md": "" for number in range(40)} | {"book/_index.md": page(kind="textbook")}
+    files["book/35.md"] = "".join(f"## Part {number}\n\n" for number in range(40))
+    assert violations(open_folder(site(files).build().out, "/book/35/")) == []
 
 
 def test_nothing_scrolls_sideways_on_the_narrowest_phone(visit, library):
