@@ -28,6 +28,11 @@ export class SearchBox {
     for (const type of ["pointerdown", "focusin"]) {
       document.addEventListener(type, (event) => box.contains(event.target) || this.close());
     }
+    // After Back the matches are open while the box has no focus. A match may be a heading of this very page.
+    document.addEventListener("keydown", ({ key, target }) => {
+      if (key === "Escape" && target !== this.input) this.close();
+    });
+    addEventListener("hashchange", () => this.close());
   }
 
   update() {

@@ -144,7 +144,9 @@ class Index {
     });
     // An address often has the plain name of a subject, as /faq/ does. Its numbers are mostly there for sorting.
     const addresses = new WholeField("addresses");
-    this.hrefs.forEach((href, at) => addresses.add(wordsOf(namesIn(href).at(-1) ?? "").filter(hasLetter), at));
+    for (let at = 1; at < this.pageCount; at++) { // the home page's name is only its language
+      addresses.add(wordsOf(namesIn(this.hrefs[at]).at(-1) ?? "").filter(hasLetter), at);
+    }
     this.fields = [...this.fields, descriptions, headings, addresses];
   }
 

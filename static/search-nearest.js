@@ -29,6 +29,14 @@ function byAddress(index, parts) {
   return Promise.all(near.slice(0, SHOWN).map(({ at }) => index.entry(at)));
 }
 
+// The page of the nearest folder that does exist, short of the home page.
+function byFolder(index, parts) {
+  const addresses = index.hrefs.map((href) => partsOf(href).join("/"));
+  const folders = parts.map((_, length) => addresses.indexOf(parts.slice(0, length).join("/")));
+  const at = folders.slice(1).findLast((at) => at > 0);
+  return at && index.entry(at);
+}
+
 // The words of the address as a query: its last name, and failing that each folder above.
 async function byWords(index, parts) {
   const withFolder = await search(index, parts.slice(-2).join(" "));
@@ -58,8 +66,10 @@ const index = await openIndex(holder.dataset.index);
 const parts = partsOf(location.pathname.slice(index.box.base.length));
 if (parts.length) {
   const found = [...(index.isWhole ? await byAddress(index, parts) : []), ...(await byWords(index, parts))];
-  const pages = new Map(found.map((entry) => [entry.href.split("#")[0], entry]));
-  for (const [href, { title, trail }] of [...pages].slice(0, SHOWN)) {
+  const pages = new Map([...new Map(found.map((entry) => [entry.href.split("#")[0], entry]))].slice(0, SHOWN));
+  const folder = index.isWhole && (await byFolder(index, parts));
+  if (folder) pages.set(folder.href, folder);
+  for (const [href, { title, trail }] of pages) {
     const item = holder.querySelector("ul").appendChild(element("li"));
     item.append(element("a", { href, textContent: title }), " ", element("small", { textContent: trail.join(" › ") }));
   }

@@ -106,6 +106,11 @@ def test_a_wrong_address_is_answered_in_its_language_with_the_nearest_pages(open
         expect(tab.get_by_role("combobox")).to_be_visible()
 
 
+def test_a_wrong_address_also_offers_the_folder_that_does_exist(open_folder, site):
+    built = site({"maths/_index.md": "# Sums", "maths/a.md": "", "rope.md": "# A rope"}).build()
+    expect(open_folder(built.out, "/maths/gone/nope/").locator(".nearest a")).to_have_text(["A rope", "Sums"])
+
+
 def test_a_sitemap_is_a_list_that_names_the_map(open_folder, site):
     tab = open_folder(site({"a.md": "", "b.md": ""}).build().out, "/sitemap-articles.xml")
     tops = tab.evaluate("[...document.querySelectorAll('loc')].map((loc) => loc.getBoundingClientRect().top)")

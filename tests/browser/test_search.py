@@ -134,6 +134,16 @@ def test_a_slash_searches_from_any_page_and_a_heading_leads_to_its_place(open_fo
     tab.go_back()
     expect(tab.get_by_role("combobox")).to_have_value("reflection")
     expect(tab.get_by_role("option")).to_contain_text("Total reflection")
+    tab.get_by_role("combobox").blur()
+    tab.keyboard.press("Escape")
+    expect(tab.get_by_role("option")).to_have_count(0)
+
+
+def test_a_match_within_the_same_page_closes_the_list(open_folder, site):
+    tab = open_folder(site({"b.md": "# B\n\nWords.\n\n## Total reflection"}).build().out, "/b/")
+    tab.get_by_role("combobox").fill("reflection")
+    tab.get_by_role("option").click()
+    expect(tab.get_by_role("option")).to_have_count(0)
 
 
 def test_the_headings_of_built_pages_are_found(open_folder, tmp_path):
