@@ -45,7 +45,9 @@ export class SearchBox {
       const otherMaps = otherMapOptions(index.box, query);
       if (index.isPartial) {
         const inTitles = await search(index, query);
-        if (inTitles.total && !inTitles.isLoose) await this.offer(index, { ...inTitles, isCut: true }, otherMaps, [], isLatest);
+        if (inTitles.total && !inTitles.isLoose) {
+          await this.offer(index, { ...inTitles, isCut: true }, otherMaps, [], isLatest);
+        }
         await index.complete();
         if (!isLatest() || this.chosen >= 0) return; // a list that is being chosen from holds still
       }
