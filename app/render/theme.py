@@ -1,7 +1,7 @@
 """The templates and assets of a site: ours, with the owner's in front of them."""
 
 import re
-from collections.abc import Iterable, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -103,8 +103,14 @@ class Theme:
                 self.template(name)
 
     def render(self, template: str, context: Mapping[str, Any]) -> bytes:
+        return self.run(template, lambda loaded: loaded.render(context))
+
+    def call(self, template: str, macro: str, *arguments: object) -> bytes:
+        return self.run(template, lambda loaded: getattr(loaded.module, macro)(*arguments))
+
+    def run(self, template: str, use: Callable[["Template"], str]) -> bytes:
         try:
-            return self.template(template).render(context).encode()
+            return use(self.template(template)).encode()
         except Exception as fault:
             if not self.paths:
                 raise

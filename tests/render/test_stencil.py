@@ -8,7 +8,8 @@ from sites import page, snapshot
 from twinmap.render import stencil
 
 # Each is also something else on the page, or needs escaping.
-WORDS = ("Notes", "textbook", "article", "1", "More", "A & <b>'B'</b> \"C\"", "100% {sure}", "Дроби", "2021-01-02")
+KINDS = ("textbook", "section", "article")
+WORDS = ("Notes", *KINDS, "1", "More", "A & <b>'B'</b> \"C\"", "100% {sure}", "Дроби", "2021-01-02")
 HEADERS = (
     {},
     {},
@@ -29,7 +30,8 @@ def test_filled_pages_equal_rendered_ones(site, monkeypatch):
         header = {"title": rng.choice(WORDS * 2 + (f"Page {number}",) * 40), **rng.choice(HEADERS)}
         if rng.random() < 0.3:
             header["description"] = rng.choice(WORDS)
-        name = f"{rng.choice(('', 'book/', 'book/part/'))}p{number // 2}{rng.choice(('', '', '.ru'))}.md"
+        stem = rng.choice((f"p{number // 2}",) * 2 + (f"f{number // 30}/_index", f"f{number // 30}/p{number}"))
+        name = f"{rng.choice(('', 'book/', 'book/part/'))}{stem}{rng.choice(('', '', '.ru'))}.md"
         files[name] = page(rng.choice(TEXTS), **header)
     folder, filled, fill = site(files), [], stencil.Stencil.fill
     monkeypatch.setattr("twinmap.workers.count_cores", lambda: 1)

@@ -35,6 +35,7 @@ def content_page(
     video, images, here = site.videos.get(page.url), site.images.get(page.url), link_to(frame, page)
     trail = frame.once(others.way, lambda: frame.trail(others.way.links))
     day = page.record.placement.date if page.kind == "article" else ""
+    lines = frame.wording.lines(layout.contents(page)) if layout and page.children else ()
     context: dict[str, Any] = {
         "page": page,
         "body": body,
@@ -54,34 +55,45 @@ def content_page(
         "updated": page.lastmod and frame.language.date(page.lastmod[:10]),
         "video": video and shown_video(site, video, body),
         "video_data": video and video_data(page, video),
-        "count": page.children and frame.wording.count(page),
-        "lines": frame.wording.lines(layout.contents(page)) if layout and page.children else (),
+        "count": frame.wording.count(page) if page.children else "",
+        "lines": lines,
+        "is_section": page.kind == "section",
     }
     pieces = (
         trail.html,
         frame.breadcrumb_data(trail, here),
         contents_html(frame, others.contents, here.href) if others.contents else b"",
+        frame.theme.call("lines.html", "items", lines, 3, frame.language.gettext) if lines else b"",
         body.html.encode() if body else b"",
     )
-    if frame.theme.paths or video or page.children or not body or body.title_html or page.kind == "textbook":
+    if frame.theme.paths or video or not body or body.title_html or page.kind == "textbook":
         return in_full(frame, context, pieces)
     context["site_title"] = frame.context["site_title"]  # the template compares the title with it
+    if page.children:  # they are in a piece already, and marking a whole branch would take long
+        context |= {"page": replace(page, children=()), "lines": bool(lines)}
     frame.page_stencils = frame.page_stencils or Stencils(partial(in_full, frame))
     return frame.page_stencils.render(context, pieces, *stencil_inputs(page, body, context))
 
 
 def in_full(frame: Frame, context: Mapping[str, Any], pieces: Sequence[bytes]) -> bytes:
-    crumbs, data, contents, text = (Markup(piece.decode()) for piece in pieces)
+    crumbs, data, contents, lines, text = (Markup(piece.decode()) for piece in pieces)
     body = context["body"] and replace(context["body"], html=str(text))
-    html = {"crumbs_html": crumbs, "breadcrumb_data": data, "contents_html": contents, "body": body}
-    return frame.render("page.html", **{**context, **html})
+    html = {"crumbs_html": crumbs, "breadcrumb_data": data, "contents_html": contents, "lines_html": lines}
+    return frame.render("page.html", **{**context, **html, "body": body})
 
 
 def stencil_inputs(page: Page, body: Body, context: Mapping[str, Any]) -> tuple[list[str], Hashable]:
-    """The texts that page.html prints for a page with no listing and no video, and all else that it looks at."""
+    """The texts that page.html prints for a page with no video, and all else that it looks at."""
     texts = [*PLAIN_TEXTS(context), page.number, page.lastmod, page.record.placement.date, body.title_id]
+    texts.append(context["count"])
     before, after = context["beside"]
-    others: list[Hashable] = [page.visibility.name, not before, not after, len(context["versions"])]
+    others: list[Hashable] = [
+        page.visibility.name,
+        context["is_section"],
+        not before,
+        not after,
+        len(context["versions"]),
+    ]
     for link in filter(None, (before, after)):
         texts += link.title, link.href, link.number
     for heading in context["outline"]:
