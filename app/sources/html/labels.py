@@ -76,12 +76,14 @@ class Labels:
         titles = self.own_titles[page.file]
         if page is self.home:
             return shorten(next(iter(titles), ""), 200)
-        own = [
-            title
-            for title in titles
-            if self.titles[title] < min(self.most, MOST_ALIKE) and self.endings[title] < self.most
-        ]
-        best = min(own, key=lambda title: (self.titles[title] > 1, self.titles[title] >= self.often), default="")
+        best = ""
+        for title in titles:
+            count = self.titles[title]
+            if count < self.most and count < MOST_ALIKE and self.endings.get(title, 0) < self.most:
+                if count == 1:
+                    return shorten(title, 200)
+                if not best or count < self.often <= self.titles[best]:
+                    best = title
         return shorten(best or readable(stem_of(page.file).rpartition("/")[2] or "Home"), 200)
 
     def description(self, page: HtmlPage, title: str) -> str:

@@ -219,11 +219,14 @@ class Structure:
         if parent not in self.lists:
             links = dict.fromkeys(map(self.files.__getitem__, self.facts[parent].page.links.split("\n")))
             self.lists[parent] = {file: at for at, file in enumerate(links)}
-        listed = self.lists[parent]
-        places = {
-            node: min(listed.get(f, inf) for f in ([node.file] if node.file else node.pages())) for node in siblings
-        }
-        return places if 10 * sum(place == inf for place in places.values()) <= len(siblings) else {}
+        listed, places, missed = self.lists[parent], {}, 0
+        for node in siblings:
+            pages = (node,) if node.file else node.children
+            places[node] = min((listed[page.file] for page in pages if page.file in listed), default=inf)
+            missed += places[node] == inf
+            if 10 * missed > len(siblings):
+                return {}
+        return places
 
     def first_pages(self, node: Node) -> Iterator[str]:
         return iter([node.file]) if node.file in self.chains else node.pages()
