@@ -1,7 +1,9 @@
 """Guesses a text's language from its letters, for pages that declare none."""
 
+import re
 import unicodedata
 from collections import Counter
+from string import ascii_letters
 
 # The first word of a letter's Unicode name -> the language that is most often written in that script.
 LANGUAGES = {
@@ -9,6 +11,7 @@ LANGUAGES = {
     "GEORGIAN": "ka", "GREEK": "el", "HANGUL": "ko", "HEBREW": "he", "HIRAGANA": "ja", "KATAKANA": "ja",
     "LATIN": "en", "TAMIL": "ta", "THAI": "th",
 }  # fmt: skip
+NOT_ASCII = re.compile(r"[^\0-\x7f]").findall
 
 
 def language_of_script(text: str) -> str:
@@ -16,8 +19,10 @@ def language_of_script(text: str) -> str:
     sample = text[:400]
     if sample.isascii():
         return "en" if sample.lower() != sample.upper() else ""
-    counts = Counter(LANGUAGES.get(unicodedata.name(letter, " ").partition(" ")[0]) for letter in sample)
-    latin = counts.pop("en", 0)
+    # Most text is ASCII but for a few quotes and dashes, and naming each letter took a tenth of reading a page.
+    counts = Counter(LANGUAGES.get(unicodedata.name(letter, " ").partition(" ")[0]) for letter in NOT_ASCII(sample))
+    plain = sample.encode("ascii", "ignore")
+    latin = counts.pop("en", 0) + len(plain) - len(plain.translate(None, ascii_letters.encode()))
     counts.pop(None, 0)
     if counts["ja"]:  # Japanese is written in Han characters too
         counts["ja"] += counts.pop("zh", 0)

@@ -60,13 +60,6 @@ def language_of(tree: Document) -> str:
     return (root.attr("lang") or root.attr("xml:lang") or "").strip() if root else ""
 
 
-def script_of(text: str) -> str:
-    """Most text is ASCII but for a few quotes and dashes, and counting its letters took 10% of reading a page."""
-    sample = text[:400]
-    plain = sample.encode("ascii", "ignore").decode()
-    return language_of_script(plain if 10 * len(plain) > 9 * len(sample) else sample)
-
-
 def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> HtmlPage:
     tree = parse(data)
     meta, folder = Metadata(tree), encode(file[: file.rfind("/") + 1])
@@ -98,7 +91,7 @@ def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> Html
         digest=text.digest,
         minutes=max(1, round(text.size / CHARACTERS_A_MINUTE)),
         language=language_of(tree),
-        script_language=script_of(" ".join(text.paragraphs) or title),
+        script_language=language_of_script(" ".join(text.paragraphs) or title),
         alternates=alternates,
         canonical=link_of[meta.first("rel:canonical")],
         redirect=redirect,
