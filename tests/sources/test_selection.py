@@ -189,7 +189,7 @@ def test_no_state_is_kept_in_a_folder_that_is_itself_published(built_folder, tmp
     added = [data for name, data in snapshot(folder.out).items() if name not in before]
     assert not any(b"hidden-plan" in data or b"SECRET" in data for data in added)
     assert (folder.out / "robots.txt").read_text().count("Disallow: /x") == 1
-    assert "nothing links to it" in run("explain", "hidden-plan.html").output
+    assert "no links lead to it from the home page" in run("explain", "hidden-plan.html").output
 
 
 def test_explain_and_submit_give_the_same_answer_as_the_maps(built_folder):

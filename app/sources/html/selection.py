@@ -21,7 +21,10 @@ Pages = Mapping[str, HtmlPage]
 class Reason(Enum):
     """Why a page is left out: the words for a summary, and the remedy."""
 
-    UNLINKED = "nothing links to it", "link to it from a page, or name it under include in twinmap.toml"
+    UNLINKED = (
+        "no links lead to it from the home page",
+        "link to it from a listed page, or name it under include in twinmap.toml",
+    )
     OMITTED = "the generator's own sitemap omits it", "list it there, or name it under include in twinmap.toml"
     DRAFT = "its source says that it is a draft or noindex", "remove that key from its front matter"
     EXCLUDED = "it matches exclude in the settings", "change the pattern"
