@@ -61,10 +61,14 @@ def measure_of(pages: Sequence[Page]) -> Measure:
     return "title" if all(a <= b or natural(a, language) <= natural(b, language) for a, b in pairs) else "position"
 
 
-def runs_of(pages: Sequence[Page]) -> Iterator[tuple[int, int]]:
-    """Each section alone, and between them the runs of single pages that all have a date, or all have none."""
+def runs_of(pages: Sequence[Page], *, dated_apart: bool) -> Iterator[tuple[int, int]]:
+    """Each section alone, and the runs of single pages between them."""
+
+    def run_of(page: Page) -> int:
+        return id(page) if page.children else dated_apart and not page.record.placement.date
+
     start = 0
-    for _, run in groupby(pages, lambda page: page.key if page.children else not page.record.placement.date):
+    for _, run in groupby(pages, run_of):
         end = start + len(list(run))
         yield start, end
         start = end

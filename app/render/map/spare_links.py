@@ -146,10 +146,10 @@ def shown_rows(pages: Sequence[Page]) -> list[Row]:
 def parted_by_kind(ranges: Sequence[Row], cap: int) -> list[Row]:
     """Adjacent ranges cut anew, so that none mixes sections, dated pages and others. Empty if it takes many cuts."""
     ends = [ranges[0].pages[0], ranges[-1].pages[-1]]
-    if all(row.size == len(row.pages) for row in ranges) and len(list(runs_of(ends))) == 1:
+    if all(row.size == len(row.pages) for row in ranges) and len(list(runs_of(ends, dated_apart=True))) == 1:
         return []  # judged by its ends, since a pass over 100,000 pages takes 20 ms
     pages, limit = list(chain.from_iterable(row.pages for row in ranges)), max(cap, *(row.size for row in ranges))
-    runs = list(islice(runs_of(pages), cap // 4 + 1))
+    runs = list(islice(runs_of(pages, dated_apart=True), cap // 4 + 1))
     rows: list[Row] = []
     for start, end in runs if 1 < len(runs) <= cap // 4 else ():
         measure = measure_of(pages[start:end])
@@ -160,8 +160,5 @@ def parted_by_kind(ranges: Sequence[Row], cap: int) -> list[Row]:
 
 def sections_and_runs(children: Sequence[Page]) -> list[Row]:
     """Each section by name, and each run of single pages between them as one range."""
-    bounds: list[tuple[int, int]] = []
-    for _, run in groupby(range(len(children)), lambda at: at + 1 if children[at].children else 0):
-        places = list(run)
-        bounds.append((places[0], places[-1] + 1))
+    bounds = list(runs_of(children, dated_apart=False))
     return without_tiny(range_rows(children, bounds, measure_of(children)))
