@@ -13,6 +13,7 @@ from .navigation import read_navigation
 from .parser import parse
 from .prose import LONGEST
 from .text import take_main_text
+from .unseen import can_be_opened, remove, unseen_parts
 
 OUR_STYLES = ("twinmap.css", "in-theme.css")
 CHARACTERS_A_MINUTE = 1000
@@ -66,7 +67,10 @@ def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> Html
     if base := folder_links(folder)[meta.first("<base>")]:
         folder = base[: base.rfind("/") + 1] if base.count("/") != 2 or "//" not in base else f"{base}/"
     link_of = folder_links(folder)
+    unseen = unseen_parts(tree)
+    remove([part for part in unseen if not can_be_opened(part)])
     navigation = read_navigation(tree, file, link_of)
+    remove(unseen)
     up = link_of[meta.first("rel:up")] or navigation.up
     following = link_of[meta.first("rel:next")] or navigation.next
     is_map, title = is_our_map(tree, meta), meta.title

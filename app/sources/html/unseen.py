@@ -1,0 +1,62 @@
+"""Finds the parts of a page that its author has hidden."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+from turbohtml import Document, Element, SelectorSyntaxError
+
+from ...model.unseen import HIDING_CLASSES, UNSEEN_TAGS, hides, is_unseen
+from .menu import is_in_menu
+
+MAY_BE_UNSEEN = ", ".join(("[hidden]", "[style]", *UNSEEN_TAGS, *(f".{name}" for name in HIDING_CLASSES)))
+# A tab, a dialog, and a folded branch of a list or a table.
+OPENED_BY_A_CLICK = "[role=tabpanel], dialog, li > :is(ul, ol, div), tr, :is(nav, header, aside), :has(nav)"
+
+
+def unseen_parts(tree: Document) -> list[Element]:
+    """A whole page that is hidden only waits for its script, so <body> itself is never among them."""
+    body = tree.select_one("body")
+    if body is None:
+        return []
+    marked = [node for node in body.select(MAY_BE_UNSEEN) if is_unseen(node.tag, node.attr)]
+    return marked + hidden_by_sheets(tree, body)
+
+
+def hidden_by_sheets(tree: Document, body: Element) -> list[Element]:
+    """By the page's own <style>. A rule only names the candidates, since a later one may show them again."""
+    candidates = []
+    for sheet in tree.select("style"):
+        for selector in hiding_selectors(sheet.text):
+            with suppress(SelectorSyntaxError):  # a browser drops such a rule too
+                candidates += body.select(selector)
+    return [node for node in candidates if has_hiding_style(node)]
+
+
+@lru_cache(maxsize=64)  # a theme repeats its sheets on every page
+def hiding_selectors(sheet: str) -> list[str]:
+    from turbohtml.cssom import StyleSheet
+
+    return [rule.selector_text for rule in StyleSheet(sheet).rules if hides(rule.style.get)]
+
+
+def has_hiding_style(node: Element) -> bool:
+    from turbohtml.cssom import computed_style
+
+    try:
+        return hides(computed_style(node).get)
+    except (RecursionError, ValueError):  # sheets past the library's limits
+        return True
+
+
+def can_be_opened(part: Element) -> bool:
+    """Whether visitors can unfold a hidden part and follow its links, as they can a menu's."""
+    if part.matches(OPENED_BY_A_CLICK) or any(map(is_in_menu, part.select("a")[:1])):
+        return True
+    name, page = part.attr("id"), part.closest("body")
+    controls = page.select("[aria-controls]") if name and page else ()
+    return any(name in (control.attr("aria-controls") or "").split() for control in controls)
+
+
+def remove(parts: list[Element]) -> None:
+    for part in parts:
+        part.extract()
