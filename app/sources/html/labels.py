@@ -4,18 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import chain
+from unicodedata import normalize
+from urllib.parse import unquote
 
 from ...model.names import readable
 from ...model.plaintext import SENTENCE_END, shorten
 from .links import stem_of
 from .page import HtmlPage
-from .prose import ENOUGH, FIELD, STOPS
+from .prose import ENOUGH, FIELD, STOPS, before_gap
+from .words import as_line
 
 # Every branch begins with a fixed character, so the search skips all others: half the time.
-SEPARATOR = re.compile(r"  *(?:[-–—|·•»«›/]|::|--) +|: | (?=\()|  *｜|｜")
+SEPARATOR = re.compile(r"  *(?:[-–—|·•»«›/]|::|--) +|: | (?=[(\[])|  *｜|｜")
 MOST_ALIKE = 100  # pages with one title; beyond that, their file names say more
 # What editors and generators write where the author gave no title.
 PLACEHOLDERS = frozenset(("document", "untitled", "untitled document", "untitled page", "new page 1", "title", "top"))
+NOT_LETTERS = re.compile(r"[\W_]+")
+DASH = re.compile(" [—-] ")
 
 Cut = tuple[str, str, str]
 """What stands before a separator in a title, the separator, and what follows."""
@@ -32,6 +37,10 @@ class Labels:
         self.endings = Counter(titles + [after for title in titles for _, _, after in self.cuts[title]])
         self.beginnings = Counter(titles + [before for title in titles for before, _, _ in self.cuts[title]])
         self.headings = Counter(page.heading for page in pages)
+        self.own_headings = Counter(map(self.heading_of, pages))
+        self.often = 2 if len(pages) < 6 else max(3, len(pages) / 100)
+        # A wiki titles each page with its id. The home page's is not in its address, so the others must tell.
+        self.has_ids = sum(map(self.is_titled_by_id, pages)) >= self.most
         self.own_titles = {page.file: self.candidates(page) for page in pages}
         self.titles = Counter(chain.from_iterable(map(set, self.own_titles.values())))
         # A list of posts repeats how each begins, so only what more pages share is the theme's.
@@ -39,14 +48,13 @@ class Labels:
         self.descriptions = Counter(page.description for page in pages)
         self.openings = Counter(page.description.partition(" ")[0] for page in pages)
         self.often_in_text = min(max(2, len(pages) * 0.7), max(10, len(pages) / 100))
-        self.often = 2 if len(pages) < 6 else max(3, len(pages) / 100)
 
     @property
     def site_name(self) -> str:
         counts = chain(self.endings.items(), self.beginnings.items())
         repeated = [part for part, count in counts if count >= self.most]
         name = max(repeated, key=len, default="")
-        return name[1:-1] if name.startswith("(") and name.endswith(")") else name
+        return name[1:-1] if name[:1] + name[-1:] in ("()", "[]") else name
 
     def own_part(self, title: str, heading: str) -> str:
         for before, separator, after in self.cuts[title]:
@@ -65,21 +73,45 @@ class Labels:
         """Pages written by hand put it at either end of their titles."""
         return self.endings[words] >= self.most or self.beginnings[words] >= self.most
 
+    def heading_of(self, page: HtmlPage) -> str:
+        """Where every page's first heading is the site's name, the second is its own."""
+        return page.second_heading if self.headings[page.heading] >= self.most else page.heading
+
+    def is_titled_by_id(self, page: HtmlPage) -> bool:
+        """Whether its title only spells its address, as "physics:why_lenses" does, and its heading has other words."""
+        heading = self.heading_of(page)
+        title = self.own_part(page.title, heading) if page.title else ""
+        if not (may_be_id(title) and heading) or title in heading or self.own_headings[heading] >= self.often:
+            return False
+        return NOT_LETTERS.sub("", title) in NOT_LETTERS.sub("", unquote(page.file).lower())
+
     def candidates(self, page: HtmlPage) -> list[str]:
-        # Where every page's first heading is the site's name, the second is its own.
-        heading = page.second_heading if self.headings[page.heading] >= self.most else page.heading
+        heading = self.heading_of(page)
         titles = [self.own_part(title, heading) for title in (page.title, page.social_title) if title]
+        if self.has_ids or self.is_titled_by_id(page):
+            titles = [heading or name_in(title) if may_be_id(title) else title for title in titles]
+        # A <title> cannot hold the raised text of its heading.
+        flat = normalize("NFKC", heading).replace("−", "-")
+        titles = [heading if title == flat else as_line(title) for title in titles]
         return sorted(filter(None, (*titles, heading)), key=lambda title: title.lower() in PLACEHOLDERS)
+
+    def name_and_tagline(self, home: HtmlPage) -> tuple[str, str] | None:
+        """Where other pages are titled "Page | Site", the home page is often "Site | What the site is about"."""
+        for before, _, after in self.cuts.get(home.title, ()):
+            if before in self.endings or before == home.social_title or after == home.description:
+                return None if self.is_site_name(after) else (before, after)
+        return None
 
     def title(self, page: HtmlPage) -> str:
         """The first that no other page has, or else few. One that is the site's name says nothing of the page."""
         titles = self.own_titles[page.file]
         if page is self.home:
-            return shorten(next(iter(titles), ""), 200)
+            name, _ = self.name_and_tagline(page) or (next(iter(titles), ""), "")
+            return shorten(name, 200)
         best = ""
         for title in titles:
             count = self.titles[title]
-            if count < self.most and count < MOST_ALIKE and self.endings.get(title, 0) < self.most:
+            if count < self.most and count < MOST_ALIKE and not self.is_site_name(title):
                 if count == 1:
                     return shorten(title, 200)
                 if not best or count < self.often <= self.titles[best]:
@@ -88,9 +120,13 @@ class Labels:
 
     def description(self, page: HtmlPage, title: str) -> str:
         declared = page.description
+        if page is self.home and not declared:
+            _, tagline = self.name_and_tagline(page) or ("", "")
+            declared = tagline if tagline.count(" ") > 2 else ""
         # "declaration: package: java.util" is filled in from a template, like many others on its site.
         is_template = self.openings[declared.partition(" ")[0]] > 20 and FIELD.match(declared)
         is_repeated = self.descriptions[declared] >= self.often
+        declared = before_gap(as_line(declared, is_prose=True))
         if declared and not (is_template or is_repeated or same_words(declared, title) or declared == page.title):
             return declared
         own = (
@@ -101,6 +137,14 @@ class Labels:
 
 def cuts_of(title: str) -> list[Cut]:
     return [(title[: found.start()], found[0], title[found.end() :]) for found in SEPARATOR.finditer(title)]
+
+
+def may_be_id(title: str) -> bool:
+    return title.islower() and " " not in title
+
+
+def name_in(page_id: str) -> str:
+    return readable(page_id.replace("/", ":").strip(":").rpartition(":")[2])
 
 
 def same_words(first: str, second: str) -> bool:
@@ -121,6 +165,7 @@ def opening(paragraphs: Iterable[str]) -> str:
 
 
 def without_title(text: str, title: str) -> str:
-    """A manual page's summary repeats its name: "ABORT — abort the current transaction"."""
-    name, dash, rest = text.partition(" — ")
-    return rest[:1].upper() + rest[1:] if dash and name.partition(",")[0] == title else text
+    """A manual page's summary repeats its name: "ABORT — abort the current transaction", under ABORT or ABORT(7)."""
+    name, *rest = DASH.split(text, 1)
+    is_repeated = rest and name.partition(",")[0] in (title, title.rpartition("(")[0].rstrip())
+    return rest[0][:1].upper() + rest[0][1:] if is_repeated else text

@@ -6,11 +6,14 @@ from collections.abc import Mapping
 from functools import cache
 
 from ...model.names import language_key
+from ...model.scripts import language_of_script
 from ...model.settings import Settings
 from .links import Files
 from .page import HtmlPage
 
 CODE = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}").fullmatch
+SAMPLE = 120  # characters of a paragraph
+MOST_HEADINGS = 4
 
 
 def page_languages(pages: Mapping[str, HtmlPage], files: Files, settings: Settings) -> dict[str, str]:
@@ -26,11 +29,14 @@ def page_languages(pages: Mapping[str, HtmlPage], files: Files, settings: Settin
     # "en" and "en-us" are one language, unless hreflang links tell them apart.
     apart = set(linked.values())
     usual = {primary(code): code for code, _ in reversed(counts.most_common())}
-    by_script = Counter(
-        (page.script_language, declared[file] if declared[file] in counts else "") for file, page in pages.items()
-    )
+    first_scripts = Counter(page.script_language for page in pages.values())
+    commonest_script = first_scripts.most_common(1)[0][0]
+    scripts = {file: page.script_language for file, page in pages.items()}
+    if len(first_scripts) > 1:
+        undeclared = (file for file in pages if declared[file] not in counts)
+        scripts |= {file: script_throughout(pages[file], commonest_script) for file in undeclared}
+    by_script = Counter((scripts[file], declared[file] if declared[file] in counts else "") for file in pages)
     likeliest = {script: code for (script, code), _ in reversed(by_script.most_common())}
-    commonest_script = Counter(page.script_language for page in pages.values()).most_common(1)[0][0]
     named = {language_key(code): code for code in settings.languages}
     named |= {language_key(own.code): code for code, own in settings.language.items() if own.code}
     first = language_key(settings.languages[0])
@@ -47,7 +53,7 @@ def page_languages(pages: Mapping[str, HtmlPage], files: Files, settings: Settin
         return likeliest.get(script) or (first if is_usual or not script else script)
 
     def script_of(page: HtmlPage) -> str:
-        return page.script_language if page.paragraphs else commonest_script  # a title alone is too little to go by
+        return scripts[page.file] if page.paragraphs else commonest_script  # a title alone is too little to go by
 
     @cache
     def settled(code: str) -> str:
@@ -60,6 +66,24 @@ def page_languages(pages: Mapping[str, HtmlPage], files: Files, settings: Settin
         file: settled(declared[file] if declared[file] in counts else guessed(file.rpartition("/")[0], script_of(page)))
         for file, page in pages.items()
     }
+
+
+def script_throughout(page: HtmlPage, usual: str) -> str:
+    """That of most of its headings and first paragraphs, so that one in another language does not decide.
+
+    Latin letters say less than others: they are those of names, and of whatever is not translated yet.
+    """
+    votes = Counter({usual: 0})  # which wins a tie
+    for text in page.paragraphs:
+        script = language_of_script(text[:SAMPLE])
+        votes[script] += 1 if script == "en" else 2
+    heading = page.heading or page.title
+    if (script := language_of_script(heading)) != "en" or " " in heading:
+        votes[script] += 1 if script == "en" else 4
+    inner = (language_of_script(text) for text, _ in page.inner_headings[:MOST_HEADINGS])
+    votes.update(script for script in inner if script != "en")
+    votes[""] = 0
+    return max(votes, key=votes.__getitem__)
 
 
 def primary(code: str) -> str:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from msgspec import Struct
 from turbohtml import Element, Node, Text
 
-from ...model.plaintext import clean_line
+from .words import visible_text
 
 ITEMS = ("li", "section")
 LISTS = ("ul", "ol")
@@ -76,7 +76,7 @@ def trail_of(anchor: Element, link_of: Callable[[Element], str]) -> tuple[Step, 
             is_repeated = link and any(
                 link_of(other) == link for other in item.select("li li > a")[:1] if not other.equals(label)
             )
-            steps.append(Step(clean_line(label.text).strip(ARROWS), "" if is_repeated else link, position_of(item)))
+            steps.append(Step(visible_text(label).strip(ARROWS), "" if is_repeated else link, position_of(item)))
     if caption := caption_of(items[-1]):
         steps.append(Step(caption, "", steps[-1].position))
     return tuple(reversed(steps))
@@ -87,7 +87,7 @@ def label_of(item: Element) -> Element | None:
     for node in item.iter_elements(include_self=True):
         if node.tag in LISTS:
             return None
-        if node.tag in LABELS and node.text.strip():
+        if node.tag in LABELS and visible_text([node]):
             return node.select_one("a[href]") or node
     return None
 
@@ -120,4 +120,4 @@ def position_of(item: Element) -> int:
 def caption_of(item: Element) -> str:
     """The heading that Sphinx's themes put above each list."""
     before = next(iter(elements_before(item.parent)), None)
-    return clean_line(before.text) if before and "caption" in (before.attr("class") or "") else ""
+    return visible_text(before) if before and "caption" in (before.attr("class") or "") else ""

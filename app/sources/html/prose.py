@@ -4,32 +4,28 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from turbohtml import Element, Text
+from turbohtml import Element, Node, Text
 
-from ...model.plaintext import SENTENCE_END, clean_line, shorten
+from ...model.plaintext import SENTENCE_END, shorten
+from .formulas import GAP
+from .words import INLINE, WORDLESS, is_wordless, visible_text
 
-INLINE = frozenset({
-    "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "br", "cite", "code", "data", "del", "dfn",
-    "em", "font", "i", "img", "ins", "kbd", "mark", "math", "q", "ruby", "s", "samp", "small", "span", "strong", "sub",
-    "sup", "time", "tt", "u", "var", "wbr",
-})  # fmt: skip
+IN_A_RUN = INLINE | WORDLESS | {"br"}
 WRAPPERS = ("font", "b", "i")  # old pages put whole paragraphs in these
 NOT_PROSE = frozenset({
-    "address", "button", "caption", "dialog", "dt", "figcaption", "figure", "form", "h1", "h2", "h3", "h4", "h5", "h6",
-    "header", "label", "pre", "select", "summary", "textarea", "th",
+    "address", "button", "caption", "dialog", "dt", "figcaption", "figure", "h1", "h2", "h3", "h4", "h5", "h6",
+    "header", "label", "pre", "summary", "th",
 })  # fmt: skip
 SET_APART = frozenset(("blockquote", "dd", "details", "li", "td"))
 # Words in a class name that mark a part of the theme, a note, or the facts around an article.
 NOT_PROSE_CLASS = re.compile(
     r"(?:^|[\s_-])(?:admonition|alert|author|banner|breadcrumbs?|byline|callout|caption|caution|comments|cookies?|date"
     r"|deprecated|deprecation|footnotes?|menu|meta|navbar|navfooter|navheader|note|notice|pagination|share|signature"
-    r"|sr-only|tagline|tags|tip|toc|toctree|versionadded|versionchanged|warning|post-info)(?:$|[\s_-])"
+    r"|tagline|tags|tip|toc|toctree|versionadded|versionchanged|warning|post-info)(?:$|[\s_-])"
 )
-HIDDEN = "[hidden], [aria-hidden=true]"
-HIDDEN_OR_NAMED = f"{HIDDEN}, #breadcrumbs, #menu, #nav, #navbar, #navigation, #sidebar, #toc"
 FIELD = re.compile(r"[^\s:]+(?: [^\s:]+){0,2} ?[:：] ?\S")  # "Source code: Lib/json"
 # A year beside a day: "30 May 2021", "May 30, 2021" or "2021-05-30".
-DATE = re.compile(r"\b\d\d?(?:\w\w|\.)?(?:,| [^\W\d]+\.?,?) (?:19|20)\d\d\b|\b(?:19|20)\d\d-\d\d-\d\d")
+DATE = re.compile(r"\b\d\d?(?:\w\w|\.)?(?:,| [^\W\d]+\.?,?) (?:19|20)\d\d\b|\b(?:19|20)\d\d[-/]\d\d[-/]\d\d")
 COPYRIGHT = re.compile(r"©|Copyright (?:\([Cc]\)|\d{4})")
 CODE = re.compile(r"#\w|\w+ ?<\w")  # how "#include" and "template<class T>" begin
 STOPS = tuple(".!?…:。！？：؟।")
@@ -46,8 +42,8 @@ def first_paragraphs(main: Element) -> tuple[str, ...]:
     """The first few that read as prose. Those in a list, a quote or a table come last, as they seldom introduce it."""
     running, apart = list[str](), list[str]()
     last, is_body = MOST_BLOCKS, main.tag == "body"
-    for count, (text, linked, is_apart) in enumerate(blocks(main, False, 0)):
-        if len(text) > 3 and linked <= 0.6 * len(text) and is_prose(text := clean_line(text[:2000]), linked, is_apart):
+    for count, (run, is_apart) in enumerate(blocks(main, False, 0)):
+        if text := prose_of(run, is_apart):
             (apart if is_apart else running).append(shorten(text, LONGEST))
             if not is_body:  # in a body, the first prose may still be the theme's
                 last = min(last, count + (MOST_AFTER_PROSE if running else 4 * MOST_AFTER_PROSE))
@@ -56,44 +52,64 @@ def first_paragraphs(main: Element) -> tuple[str, ...]:
     return tuple([*running, *apart][:MOST_PARAGRAPHS])
 
 
-def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[str, int, bool]]:
-    """Each run of text between block elements, how many of its characters are links, and whether it is set apart."""
-    run, linked = "", 0
+def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[list[Node], bool]]:
+    """Each run of text and inline elements between block elements, and whether it is set apart."""
+    run: list[Node] = []
     for child in node:
         if type(child) is Text:
-            run += child.data
+            if run or not child.data.isspace():
+                run.append(child)
         elif type(child) is not Element:
             continue
-        elif (tag := child.tag) in INLINE and not (tag in WRAPPERS and child.select_one("p, div, ul, table")):
-            text = " " if tag == "br" else child.text
-            if tag == "a" and "href" in child.attrs:
-                if text.endswith(ONWARD) and run.rstrip().endswith(STOPS):
-                    continue
-                linked += len(text)
-            run += text
+        elif (tag := child.tag) in IN_A_RUN and not (tag in WRAPPERS and child.select_one("p, div, ul, table")):
+            run.append(child)
         else:
-            if text := run.strip():
-                yield text, linked, is_apart
-            run, linked = "", 0
+            if run:
+                yield run, is_apart
+                run = []
             if tag not in NOT_PROSE and depth < DEEPEST and not is_beside_the_text(child):
                 # A table's cell that holds a main heading is a column of the page.
                 is_set_apart = tag in SET_APART and not (tag == "td" and child.select_one("h1, h2"))
                 yield from blocks(child, is_apart or is_set_apart, depth + 1)
-    if text := run.strip():
-        yield text, linked, is_apart
+    if run:
+        yield run, is_apart
+
+
+def prose_of(run: list[Node], is_apart: bool) -> str:
+    """Its words without a closing "Read more", or "" if they do not read as prose."""
+    links = [node for node in run if type(node) is Element and node.tag == "a" and "href" in node.attrs]
+    if links and links[-1].text.endswith(ONWARD):
+        before = run[: run.index(links[-1])]
+        if visible_text(before).endswith(STOPS):
+            run, links = before, links[:-1]
+    linked = sum([len(link.text) for link in links])
+    if linked and linked > 0.6 * len("".join([node.text for node in run]).strip()):
+        return ""
+    text = before_gap(visible_text(run, is_prose=True)[:2000])
+    return text if is_prose(text, linked, is_apart) else ""
+
+
+def before_gap(text: str) -> str:
+    """The whole sentences before a formula that one line would garble, or else the words that lead up to it."""
+    before, gap, _ = text.partition(GAP)
+    if not gap:
+        return text
+    before = before.rstrip()
+    whole = max((found.end() for found in SENTENCE_END.finditer(before)), default=0)
+    return before[:whole] or (before.rstrip(" ,;:(：，") + "…" if len(before.encode()) >= ENOUGH / 2 else "")
 
 
 def is_beside_the_text(node: Element) -> bool:
-    if not node.matches(HIDDEN_OR_NAMED) and not is_not_prose_class(node.attr("class") or ""):
-        return False
+    classes = node.attr("class") or ""
     # A wrapper round the whole page may be called "has-menu" or "with-toc".
-    return not node.select_one("h1") or node.matches(HIDDEN)
+    is_named_so = node.attr("id") == "comments" or is_not_prose_class(classes)
+    return (is_named_so or is_wordless(node, node.tag, classes)) and not node.select_one("h1")
 
 
 @lru_cache(maxsize=4096)
 def is_not_prose_class(names: str) -> bool:
-    """Two count only as the whole class. "fragment" is Doxygen's for a listing of code."""
-    return names in ("sidebar", "fragment") or bool(NOT_PROSE_CLASS.search(names))
+    """Doxygen's "fragment", for a listing of code, counts only as the whole class."""
+    return names == "fragment" or bool(NOT_PROSE_CLASS.search(names))
 
 
 def is_prose(text: str, linked: int, is_apart: bool) -> bool:
@@ -105,7 +121,7 @@ def is_prose(text: str, linked: int, is_apart: bool) -> bool:
     elif text.endswith(STOPS) or SENTENCE_END.search(text):
         is_worded = not (linked and len(text) < 80 and FIELD.match(text))
     else:  # with no full stop it may be a subtitle, or only a label
-        has_words = text.count(" ") > 2 or not text.isascii()
+        has_words = text.count(" ") > 2 or not (text.isascii() or "_" in text)
         is_worded = not is_apart and size >= 24 and has_words and not FIELD.match(text) and not CODE.match(text)
     return is_worded and 2 * sum(map(str.isalpha, text[:60])) >= len(text[:60]) and not is_small_print(text)
 
@@ -114,4 +130,5 @@ def is_small_print(text: str) -> bool:
     """A copyright line or a dateline."""
     if "©" in text or "Copyright" in text:
         return bool(COPYRIGHT.search(text, 0, 40))
-    return len(text) < ENOUGH and ("20" in text or "19" in text) and bool(DATE.search(text))
+    is_brief = len(text) < (ENOUGH if text.endswith(STOPS) or SENTENCE_END.search(text) else 4 * ENOUGH)
+    return is_brief and ("20" in text or "19" in text) and bool(DATE.search(text))

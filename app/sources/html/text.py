@@ -1,19 +1,15 @@
-"""Finds a page's main text among its theme, and reads its headings and images."""
+"""Reads a page's main text: its headings, its first prose and its images."""
 
-from itertools import takewhile
+from itertools import filterfalse
 
 from msgspec import Struct
 from turbohtml import Document, Element
 from xxhash import xxh3_64_intdigest
 
-from ...model.plaintext import clean_line
-from .menu import ancestors
+from .frame import main_of, strip_frame
 from .prose import first_paragraphs
+from .words import is_for_screen_readers, visible_text
 
-MAIN = "main, [role=main]"
-LIKE_MAIN = ("#content, #main, #main-content, .main-content, .content", "article")  # in the themes that have none
-THEME = ("script", "style", "nav", "footer", "aside", "svg")
-THEME_IN_BODY = "noscript, [role=navigation], [role=contentinfo], .footer, #footer"
 MOST_HEADINGS = 100
 LONGEST_HEADING = 120
 MOST_IMAGES = 50
@@ -30,10 +26,10 @@ class MainText(Struct, frozen=True):
 
 
 def take_main_text(tree: Document) -> MainText:
-    """This strips the theme out of the tree, so it comes last."""
+    """This strips the frame out of the tree, so it comes last."""
     main, times = main_of(tree), tree.select("time")
-    strip_theme(main)
-    top = main if main.tag in ("h1", "h2") else main.select_one("h1") or main.select_one("h2, div.title")
+    strip_frame(main)
+    top = main.select_one("h1") or next(filterfalse(is_for_screen_readers, main.select("h2, div.title")), None)
     heading, paragraphs = words_of_heading(top) if top else "", first_paragraphs(main)
     # A page that shows its own lastmod would otherwise seem to change whenever that does.
     for node in times:
@@ -46,31 +42,14 @@ def take_main_text(tree: Document) -> MainText:
     return MainText(heading, second, linkable(headings), paragraphs, xxh3_64_intdigest(letters), len(letters), images)
 
 
-def main_of(tree: Document) -> Element:
-    body = tree.select_one("body") or tree.root
-    assert body, "the parser always makes a root"
-    main = body.select_one(MAIN) or next((found[0] for found in map(tree.select, LIKE_MAIN) if len(found) == 1), body)
-    heading = main.select_one("h1") if main != body else None
-    # Themes often put a menu inside <main>, beside an <article> with the page's own text.
-    above = takewhile(lambda node: node != main, ancestors(heading)) if heading else ()
-    return next((node for node in above if node.tag == "article" and len(main.select("article")) == 1), main)
-
-
-def strip_theme(main: Element) -> None:
-    """Leave the text that is the page's own, so that a new menu or footer is no change to it."""
-    for node in list(main.iter_elements(THEME)):
-        node.decompose()
-    if main.tag not in ("main", "article"):
-        main.remove(THEME_IN_BODY)
-
-
 def words_of_heading(heading: Element) -> str:
-    return clean_line(heading.text[:1000].replace("\u200b", "")).strip("¶#§🔗\uf0c1 ")
+    return visible_text(heading)[:1000].strip("¶🔗 ").removesuffix(" #").removeprefix("# ")
 
 
 def linkable(headings: list[Element]) -> tuple[tuple[str, str], ...]:
     """The text and id of each heading that a link can lead to."""
-    return tuple([(words_of_heading(node)[:LONGEST_HEADING], name) for node in headings if (name := id_of(node))])
+    named = [(node, name) for node in headings if (name := id_of(node)) and not is_for_screen_readers(node)]
+    return tuple([(words, name) for node, name in named if (words := words_of_heading(node)[:LONGEST_HEADING])])
 
 
 def id_of(heading: Element) -> str:
