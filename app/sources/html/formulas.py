@@ -11,7 +11,7 @@ from turbohtml import Element
 from ...markdown.dollars import judge, reads_as_words
 from ...markdown.source import GAP
 
-__all__ = ["GAP", "as_code", "may_be_formula", "spell_element", "spell_raised", "spell_tex_in"]
+__all__ = ["GAP", "as_code", "from_code", "may_be_formula", "spell_element", "spell_raised", "spell_tex_in"]
 
 TYPESET = re.compile(r"(?:^|\s)katex(?:-display)?(?:$|\s)")
 NAMED_FORMULA = re.compile(r"(?:^|[\s_-])(?:math|latex|formula(?:Inl|Dsp)?)(?:$|[\s_-])")
@@ -75,14 +75,16 @@ def spell_tex_in(text: str, is_prose: bool) -> str:
             is_formula = not (is_plain and reads_as_words(tex))
         return spell_tex(tex, kind not in ("round", "dollar"), is_prose) if is_formula else found[0]
 
-    if "\\" in text or "$" in text:
-        text = DELIMITED.sub(spelled, text)
-    return text.replace(BACKSLASH, "\\").replace(DOLLAR, "$")
+    return DELIMITED.sub(spelled, text)
 
 
 def as_code(text: str) -> str:
-    """Text in which `spell_tex_in` finds no formula, and which it gives back as it was."""
+    """Text in which `spell_tex_in` finds no formula. `from_code` gives it back as it was."""
     return text.replace("\\", BACKSLASH).replace("$", DOLLAR)
+
+
+def from_code(text: str) -> str:
+    return text.replace(BACKSLASH, "\\").replace(DOLLAR, "$")
 
 
 def spell_tex(tex: str, is_display: bool, is_prose: bool) -> str:

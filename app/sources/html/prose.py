@@ -43,7 +43,8 @@ def first_paragraphs(main: Element) -> tuple[str, ...]:
     running, apart = list[str](), list[str]()
     last, is_body = MOST_BLOCKS, main.tag == "body"
     for count, (run, is_apart) in enumerate(blocks(main, False, 0)):
-        if text := prose_of(run, is_apart):
+        is_wanted = not is_apart or len(running) + len(apart) < MOST_PARAGRAPHS
+        if is_wanted and (text := prose_of(run, is_apart)):
             (apart if is_apart else running).append(shorten(text, LONGEST))
             if not is_body:  # in a body, the first prose may still be the theme's
                 last = min(last, count + (MOST_AFTER_PROSE if running else 4 * MOST_AFTER_PROSE))
@@ -77,13 +78,16 @@ def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[list[Nod
 
 def prose_of(run: list[Node], is_apart: bool) -> str:
     """Its words without a closing "Read more", or "" if they do not read as prose."""
-    links = [node for node in run if type(node) is Element and node.tag == "a" and "href" in node.attrs]
-    if links and links[-1].text.endswith(ONWARD):
-        before = run[: run.index(links[-1])]
-        if visible_text(before).endswith(STOPS):
-            run, links = before, links[:-1]
-    linked = sum([len(link.text) for link in links])
-    if linked and linked > 0.6 * len("".join([node.text for node in run]).strip()):
+    size, linked = 0, 0
+    for at, node in enumerate(run):
+        text = node.text
+        if type(node) is Element and node.tag == "a" and "href" in node.attrs:
+            if text.endswith(ONWARD) and visible_text(run[:at]).endswith(STOPS):
+                run = run[:at]
+                break
+            linked += len(text)
+        size += len(text.strip())
+    if size < 4 or linked > 0.6 * size:
         return ""
     text = before_gap(visible_text(run, is_prose=True)[:2000])
     return text if is_prose(text, linked, is_apart) else ""

@@ -11,7 +11,7 @@ from functools import lru_cache
 from turbohtml import Element, Node, Text
 
 from ...model.plaintext import clean_line
-from .formulas import GAP, as_code, may_be_formula, spell_element, spell_raised, spell_tex_in
+from .formulas import GAP, as_code, from_code, may_be_formula, spell_element, spell_raised, spell_tex_in
 
 INLINE = frozenset({
     "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img",
@@ -47,9 +47,10 @@ def visible_text(nodes: Iterable[Node], *, is_prose: bool = False) -> str:
 
 def as_line(text: str, *, is_prose: bool = False) -> str:
     """Also for the text of a <title> or a <meta>, into which generators copy a page's TeX."""
-    text = spell_tex_in(text, is_prose)
+    if "\\" in text or "$" in text:
+        text = spell_tex_in(text, is_prose)
     if not text.isascii():
-        text = INVISIBLE.sub("", text if is_prose else text.replace(GAP, "…"))
+        text = INVISIBLE.sub("", from_code(text if is_prose else text.replace(GAP, "…")))
     return clean_line(text)
 
 
