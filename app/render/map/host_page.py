@@ -20,8 +20,15 @@ REPLACED = (
     "link[rel=canonical], link[hreflang], meta[property='og:url'], meta[charset], meta[http-equiv=content-type i]"
 )
 ADDRESSES = ("href", "src", "action", "poster", "data", "xlink:href")
-# A theme's way to its root, in a script or a style.
-WAY_UP = re.compile(r"""(?<=["'(])\.\.?(?:/[^"'()\s]*)?(?=["')])""")
+# A script's "." or ".." is an address only where it is named as the site's root or made into a URL. Elsewhere it may
+# be what the script joins or splits at.
+IN_SCRIPT = re.compile(
+    r"""(?P<before> (?: (?:base|root|prefix) [_-]? (?:url|path|dir)? ["']? \s* [:=] | \bURL\( ) \s* ["'] )
+        (?P<link> \.\.? (?:/\.\.)* /? ) (?=["'])
+    | (?<=["']) (?P<file> (?:\.\.?/)+ [\w@%~-] [^"'\s\\]* ) (?=["'])""",
+    re.VERBOSE | re.IGNORECASE,
+)
+IN_STYLE = re.compile(r"""(\burl\(\s*["']?|@import\s*["'])([^"'()\s]+)""", re.IGNORECASE)
 
 
 class HostFrame:
@@ -68,9 +75,13 @@ def absolute(link: str, folder: str) -> str:
 
 
 def make_absolute(tree: Document, resolve: Callable[[str], str]) -> None:
-    def within(text: str) -> str:
+    def in_script(found: re.Match[str]) -> str:
+        link = found["link"] or found["file"]
         # A script adds its own slash to "..", and needs at least that.
-        return WAY_UP.sub(lambda way: resolve(way[0]) if way[0][-1] != "." else resolve(way[0]) + ".", text)
+        return (found["before"] or "") + resolve(link) + ("." if link.endswith(".") else "")
+
+    def in_style(text: str) -> str:
+        return IN_STYLE.sub(lambda found: found[1] + resolve(found[2]), text)
 
     for node in tree.select("*"):
         for name in list(node.attrs):
@@ -82,6 +93,6 @@ def make_absolute(tree: Document, resolve: Callable[[str], str]) -> None:
                 sources = (source.strip().partition(" ") for source in value.split(", "))
                 node.attrs[name] = ", ".join(resolve(link) + space + size for link, space, size in sources)
             elif name == "style":
-                node.attrs[name] = within(value)
+                node.attrs[name] = in_style(value)
         if node.tag in ("script", "style") and node.text:
-            node.text = within(node.text)
+            node.text = IN_SCRIPT.sub(in_script, node.text) if node.tag == "script" else in_style(node.text)
