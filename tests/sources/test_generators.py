@@ -1,10 +1,14 @@
 """Each real generator's command, and then `twinmap map`. One that is not installed is skipped."""
 
+import os
 import subprocess
+from pathlib import Path
 
 import pytest
-from projects import PROJECTS
+from projects import BASE, PATH, PROJECTS
 from sites import snapshot
+
+MANUAL = Path(__file__).parents[2] / "docs/other-generators.md"
 
 
 @pytest.mark.parametrize("name", PROJECTS)
@@ -22,6 +26,21 @@ def test_every_public_page_is_listed_and_no_other(tmp_path, name):
         order = list(built.on_map())
         assert order.index(zebra) < order.index(zebra.replace("zebra", "apple")) < order.index(about)
         assert built.parent(zebra).lower() == "guide"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the recipes are for a POSIX shell")
+@pytest.mark.parametrize("name", PROJECTS)
+def test_the_manuals_recipe_leaves_nothing_of_a_removed_page(tmp_path, name):
+    project, row = PROJECTS[name], f"| {name.replace('material', 'mkdocs')} | `"
+    recipe = next(line for line in MANUAL.read_text("utf-8").splitlines() if line.lower().startswith(row)).split("`")[1]
+    scripts = {"package.json": '{"scripts": {"build": "docusaurus build"}}'} if "npm" in recipe else {}
+    project.write(tmp_path, scripts)
+    project.publish(tmp_path)
+    assert any("about" in str(file) for file in snapshot(tmp_path / project.out))
+    (tmp_path / next(file for file in project.files if "about" in file)).unlink()
+    env = os.environ | {"PATH": PATH, "DOCUSAURUS_NO_PERSISTENT_CACHE": "true", "npm_config_offline": "true"}
+    subprocess.run(f"{recipe} --base-url {BASE}", shell=True, cwd=tmp_path, env=env, check=True)
+    assert [file for file in snapshot(tmp_path / project.out) if "about" in str(file)] == []
 
 
 @pytest.mark.parametrize(

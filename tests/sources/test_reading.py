@@ -63,6 +63,9 @@ PROSE = "The bees left the hive and hung in the plum tree all day."
         "<p>Posted on May 30, 2021 by Ann<p>{}",
         "<p>Written on 3rd June 2021.<p>{}",
         "<p>Ann Lee, Copyright 2021. All rights reserved.<p>{}",
+        "<p class=title>On bees and on their many ways</p><p>This book is free; you may redistribute it freely.<p>{}",
+        "<table><tr><th>Description:<td>{}<tr><th>Status:<td>Stable</table><p>This part has no settings of its own.",
+        "<p>{}<h2>Options</h2><table><tr><th>Description:<td>The size of the hive, in frames.</table>",
         "<div class=sidebar><p>Words that stand beside the text.</div><p>{}",
         "<div id=toc><ul>" + "<li><a href=#a>A part</a>" * 200 + "</ul></div><p>{}",
         "<div>template&lt;class T&gt; class Hive : public Box</div><p>{}",
@@ -231,6 +234,24 @@ def test_the_map_fills_the_owners_page_and_further_pages_copy_it(built_folder, f
     assert snapshot(folder.map(base_url=f"{BASE}/docs").out) == first
     folder.write({"../twinmap.toml": '[map]\npath = "/other/"'}).map(base_url=f"{BASE}/docs")
     assert (folder.out / file).exists()
+
+
+@pytest.mark.parametrize(("file", "up"), [("map/index.html", ".."), ("map.html", ".")])
+def test_a_copy_changes_only_the_addresses_in_a_themes_scripts_and_styles(built_folder, file, up):
+    kept = """key = scope.pathname + "." + name, "1.2".split("."), part === "..", path.startsWith("../"), dot = ".";"""
+    moved = f"""scope = new URL("{up}", location); var base_url = '{up}'; fetch("{up}/find.json?v=1");"""
+    style = f"""li::after {{ content: "." }} p {{ background: url({up}/a.png), url("data:,a/b"), url(#c) }}"""
+    own = f"""<title>Map</title><style>{style}</style><script>{kept}{moved}</script>
+        <script type="application/json">{{"base": "{up}", "separator": "."}}</script><p>[twinmap]"""
+    folder = built_folder(linked({f"n{number}.html": html(f"Note {number}") for number in range(150)}) | {file: own})
+    folder.map(base_url=f"{BASE}/docs")
+    copy = next(folder.out.glob("map/*/index.html")).read_text()
+    assert (
+        kept + """scope = new URL("/docs/.", location); var base_url = '/docs/.'; fetch("/docs/find.json?v=1");"""
+        in copy
+    )
+    assert style.replace(f"{up}/a.png", "/docs/a.png") in copy
+    assert '{"base": "/docs/.", "separator": "."}' in copy
 
 
 def test_a_template_in_the_owners_page_is_no_part_of_it(built_folder):

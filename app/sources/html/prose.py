@@ -27,6 +27,11 @@ FIELD = re.compile(r"[^\s:]+(?: [^\s:]+){0,2} ?[:：] ?\S")  # "Source code: Lib
 # A year beside a day: "30 May 2021", "May 30, 2021" or "2021-05-30".
 DATE = re.compile(r"\b\d\d?(?:\w\w|\.)?(?:,| [^\W\d]+\.?,?) (?:19|20)\d\d\b|\b(?:19|20)\d\d[-/]\d\d[-/]\d\d")
 COPYRIGHT = re.compile(r"©|Copyright (?:\([Cc]\)|\d{4})")
+LICENCE = re.compile(r"you (?:can|may) redistribute it|^Permission is (?:hereby )?granted|^This \w+ is licensed under")
+SUMMARY_LABELS = frozenset((
+    "abstract", "description", "purpose", "summary", "açıklama", "beschreibung", "descripción", "descrição",
+    "описание", "描述", "说明", "説明", "설명",
+))  # fmt: skip
 CODE = re.compile(r"#\w|\w+ ?<\w")  # how "#include" and "template<class T>" begin
 STOPS = tuple(".!?…:。！？：؟।")
 ONWARD = ("...", "…", "»", "→")  # how a "Read more" link ends
@@ -40,7 +45,7 @@ ENOUGH = 50  # bytes that make a description by themselves
 
 def first_paragraphs(main: Element) -> tuple[str, ...]:
     """The first few that read as prose. Those in a list, a quote or a table come last, as they seldom introduce it."""
-    running, apart = list[str](), list[str]()
+    running, apart = labelled_summary(main), list[str]()
     last, is_body = MOST_BLOCKS, main.tag == "body"
     for count, (run, is_apart) in enumerate(blocks(main, False, 0)):
         is_wanted = not is_apart or len(running) + len(apart) < MOST_PARAGRAPHS
@@ -51,6 +56,16 @@ def first_paragraphs(main: Element) -> tuple[str, ...]:
         if len(running) == MOST_PARAGRAPHS or count == last:
             break
     return tuple([*running, *apart][:MOST_PARAGRAPHS])
+
+
+def labelled_summary(main: Element) -> list[str]:
+    """A reference page often opens with a table of facts, whose first row says what its subject is."""
+    label = main.select_one("th, h2, h3")
+    if not label or label.tag != "th" or visible_text(label).rstrip(" :：").lower() not in SUMMARY_LABELS:
+        return []
+    cell = next((node for node in label.next_siblings if type(node) is Element), None)
+    text = before_gap(visible_text(cell, is_prose=True)) if cell and cell.tag == "td" else ""
+    return [shorten(text, LONGEST)] if text else []
 
 
 def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[list[Node], bool]]:
@@ -112,8 +127,8 @@ def is_beside_the_text(node: Element) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_not_prose_class(names: str) -> bool:
-    """Doxygen's "fragment", for a listing of code, counts only as the whole class."""
-    return names == "fragment" or bool(NOT_PROSE_CLASS.search(names))
+    """Two count only as the whole class. "fragment" is Doxygen's for a listing of code."""
+    return names in ("title", "fragment") or bool(NOT_PROSE_CLASS.search(names))
 
 
 def is_prose(text: str, linked: int, is_apart: bool) -> bool:
@@ -131,7 +146,9 @@ def is_prose(text: str, linked: int, is_apart: bool) -> bool:
 
 
 def is_small_print(text: str) -> bool:
-    """A copyright line or a dateline."""
+    """A licence, a copyright line or a dateline."""
+    if ("redistribute" in text or text.startswith(("Permission", "This"))) and LICENCE.search(text, 0, 80):
+        return True
     if "©" in text or "Copyright" in text:
         return bool(COPYRIGHT.search(text, 0, 40))
     is_brief = len(text) < (ENOUGH if text.endswith(STOPS) or SENTENCE_END.search(text) else 4 * ENOUGH)
