@@ -1,7 +1,6 @@
 """The state folder, SITE/.twinmap/: disposable caches, and the user's own data."""
 
 import os
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -12,11 +11,10 @@ from msgspec import DecodeError, Struct, json, msgpack
 from xxhash import xxh3_64_digest, xxh3_64_intdigest
 
 from ..model.problems import Failure, error
+from .libraries import library_versions
 from .read import read_bytes
 
 FOLDER = ".twinmap"
-# Those whose results are kept.
-CACHED_LIBRARIES = ("pyromark", "math_core", "pyyaml", "babel", "jinja2", "lxml", "turbohtml")
 
 Kind = TypeVar("Kind")
 
@@ -45,15 +43,6 @@ def code_version() -> int:
         folders[:] = set(folders) - {"__pycache__"}
         sources.update({(at, name): read_bytes(at, name) for name in names if name.endswith((".py", ".po"))})
     return fingerprint([sources[file] for file in sorted(sources)], library_versions())
-
-
-def library_versions() -> list[str]:
-    """The names of the libraries' records, such as lxml-5.3.0.dist-info. importlib.metadata would take 16 ms more."""
-    starts, names = tuple(f"{library}-" for library in CACHED_LIBRARIES), list[str]()
-    for folder in sys.path:
-        with suppress(OSError):
-            names += sorted(name.lower() for name in os.listdir(folder) if name.lower().startswith(starts))
-    return names
 
 
 def replace_file(path: Path, parts: Iterable[bytes], *, durable: bool = False) -> None:

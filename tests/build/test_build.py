@@ -1,15 +1,17 @@
 import multiprocessing
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
 import sys
 import time
+import tomllib
 
 import pytest
 from protego import Protego
-from sites import TWINMAP, Folder, page, run, snapshot
+from sites import PROJECT, TWINMAP, Folder, page, run, snapshot
 
 from twinmap import workers
 from twinmap.disk import state
@@ -339,14 +341,18 @@ def test_a_file_and_a_folder_of_one_name_clash_in_every_command(site, name):
         assert f"static/{name} and content/a.md would both be at /{name}" in said
 
 
-def test_caches_are_tied_to_the_libraries_versions(site, monkeypatch, tmp_path):
+DECLARED = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
+
+
+@pytest.mark.parametrize("library", [*(re.match(r"[\w-]+", line)[0] for line in DECLARED), "MarkupSafe", "pytest"])
+def test_caches_are_tied_to_the_versions_of_our_dependencies_and_theirs(site, monkeypatch, tmp_path, library):
     root = site({}).root
     state.save_cache(root, "test", "key", ["kept"])
     assert list(state.load_cache(root, "test", "key", str)) == ["kept"]
-    (tmp_path / "PyYAML-999.dist-info").mkdir()
+    (tmp_path / f"{library.replace('-', '_')}-999.dist-info").mkdir()
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(state, "code_version", state.code_version.__wrapped__)
-    assert list(state.load_cache(root, "test", "key", str)) == []
+    assert list(state.load_cache(root, "test", "key", str)) == (["kept"] if library == "pytest" else [])
 
 
 def end_abruptly(parent, job):
