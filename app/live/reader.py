@@ -40,6 +40,7 @@ class Reader:
         self.problems: list[Problem] = []
         self.due = inf  # when something that is held back must be looked at again
         self.pending: dict[str, tuple[object, float]] = {}
+        self.lacks_settings = False  # those in use are old ones, as the present ones cannot be read or used
         self.is_behind = False  # changes were passed over, so any file may have one
 
     def read(self, suspects: Container[str] | None) -> None:
@@ -57,6 +58,7 @@ class Reader:
                 break
         else:
             return
+        self.lacks_settings = settings != wanted
         try:
             after = read_inputs(settings, found, self.clock())
         except Failure as failure:
@@ -106,7 +108,9 @@ class Reader:
             new = self.load_settings()
             if self.had_settings and not has_settings(new):  # the defaults might publish what it excluded
                 hint = "put it back, or restart the server to use the defaults"
-                raise Failure(error("settings", old.origin.file, "the file is empty or has gone", hint))
+                raise Failure(
+                    error("settings", old.origin.file, "the file, or one that it imports, is empty or has gone", hint)
+                )
         except Failure as failure:
             self.problems += failure.problems
             return None
@@ -174,9 +178,10 @@ class Reader:
 
 
 def has_settings(settings: Settings) -> bool:
-    file = os.path.join(settings.origin.root, settings.origin.file)
+    """Whether their file is there and holds something, and so does any generator's file that it names."""
+    names = {settings.origin.file, settings.import_from} - {"", "none"}
     try:
-        return os.stat(file).st_size > 0
+        return all(os.stat(os.path.join(settings.origin.root, name)).st_size > 0 for name in names)
     except OSError:
         return False
 

@@ -23,6 +23,7 @@ from ..outputs import Output, Outputs
 from ..tree.not_found import NOT_FOUND
 from ..tree.relabel import relabel
 from .fallback_theme import FallbackTheme
+from .kept_back import kept_back, newly_published, without
 from .last_good import MOMENT
 from .reader import Reader
 from .snapshot import Cached, Snapshot
@@ -48,6 +49,7 @@ class LiveSite:
         self.options, self.report, self.clock = options, report, clock
         self.entries: Mapping[str, Record] = {}
         self.displaced: dict[str, Record] = {}  # the last good version of each page whose new address is refused
+        self.kept_back: list[Problem] = []  # says what is not published while the settings cannot be read
         self.renew_locks()
         self.problems: dict[Problem, None] = {}  # the current ones, each reported once
         self.mentioned: set[Problem] = set()
@@ -126,7 +128,8 @@ class LiveSite:
         if entries is not None:
             self.entries = entries
         is_due = self.clock() >= snapshot.site.next_change
-        if is_due or inputs is not self.inputs or theme is not self.theme or entries is not None:
+        is_mended = self.kept_back and reader and not reader.lacks_settings
+        if is_due or is_mended or inputs is not self.inputs or theme is not self.theme or entries is not None:
             try:
                 snapshot = self.make_snapshot(inputs, theme, snapshot)
             except Failure as failure:
@@ -136,10 +139,14 @@ class LiveSite:
                 snapshot.modified = int(self.clock()) + 1
                 self.snapshot, self.inputs, self.theme = snapshot, inputs, theme
                 self.chores = self.chores_for(snapshot)
-        self.report_new([*problems, *snapshot.site.problems, *self.theme.problems], only=True)
+        self.report_new([*problems, *self.kept_back, *snapshot.site.problems, *self.theme.problems], only=True)
 
     def make_snapshot(self, inputs: Inputs, theme: FallbackTheme, earlier: Snapshot | None) -> Snapshot:
         site = make_site(inputs, self.options, self.clock(), self.entries, earlier.site.pages if earlier else {})
+        self.kept_back = []
+        if earlier and self.reader and self.reader.lacks_settings and (new := newly_published(earlier.site, site)):
+            self.kept_back, inputs = [kept_back(inputs.settings, new)], without(inputs, new)
+            site = make_site(inputs, self.options, self.clock(), self.entries, earlier.site.pages)
         if earlier:
             site = self.with_old_addresses(site, inputs, earlier.site)
         read = partial(self.reader.store.read, inputs.settings.origin.root) if self.reader else None

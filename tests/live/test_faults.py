@@ -192,6 +192,38 @@ def test_broken_settings_leave_the_last_good_ones_and_pages_still_follow(live, c
     assert [record.levelname for record in caplog.records] == ["ERROR"]
 
 
+@pytest.mark.parametrize(
+    ("settings", "file", "broken"),
+    [
+        ("", "twinmap.toml", 'exclude = ["private/"'),
+        ('import_from = "mkdocs.yml"', "mkdocs.yml", "exclude_docs: [private/"),
+        ('import_from = "mkdocs.yml"', "mkdocs.yml", ""),
+    ],
+)
+def test_nothing_new_is_published_until_broken_settings_are_mended(live, caplog, settings, file, broken):
+    held = {
+        "d.md": page(draft="true"),
+        "p/index.md": page(draft="true"),
+        "p/x.md": "",
+        "old.txt": "",
+        "../s/0.txt": "",
+    }
+    web = live(FILES | held | {"../mkdocs.yml": "docs_dir: content"}, f'static = "s"\n{settings}')
+    good = (web.folder.root / file).read_text()
+    web.save({f"../{file}": broken})
+    web.wait(60)
+    web.save({"n.md": "# New", "d.md": "# D", "p/index.md": None, "a.md": "[Edited](old.txt)", "../s/1.txt": ""})
+    new = ("/n/", "/d/", "/p/x/", "/old.txt", "/1.txt")
+    for _ in range(2):
+        web.wait(60)
+        assert [web.status(path) for path in new] == [404] * 5
+    assert ("Edited" in web.get("/a/").text, "/n/" in web.get("/map/").text) == (True, False)
+    assert "nothing new is published" in caplog.text
+    web.save({f"../{file}": good})
+    web.wait(60)
+    assert [web.status(path) for path in new] == [200] * 5
+
+
 def test_unreadable_robots_rules_leave_the_last_good_ones(live):
     web = live(FILES | {"../robots.txt": "User-agent: *\nDisallow: /b/"})
     web.save({"../robots.txt": b"\xff\xfe\0", "a.md": "# Edited"})
