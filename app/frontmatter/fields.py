@@ -5,42 +5,25 @@ from typing import Any
 
 from ..model.problems import Problem, error, warning
 from .keys import HIDING_KEYS, KEYS, Fields, Reader, key_name
+from .lookalikes import DATES_OF_PUBLISHING, SPELLINGS, as_meant, hiding_fields, may_be_lookalike, near_miss
 from .split import FrontMatter
 from .values import Unreadable, is_absent
 
 RANK = {key: rank for rank, key in enumerate(KEYS)}
-# Keys of other tools: those that happen to look like ours, and the commonest, which then need no comparing.
-FOREIGN = frozenset({
-    "linktitle", "subtitle", "alias", "publisher", "videos", "urls", "border", "height", "data", "update",
-    "author", "authors", "categories", "image", "images", "keywords", "layout", "params", "tags", "type",
-})  # fmt: skip
 
 
 @lru_cache(maxsize=256)
-def reading_plan(keys: tuple[Any, ...]) -> tuple[list[tuple[Any, str, Reader]], list[tuple[Any, str]]]:
-    """The known keys in order of precedence, and the near misses. Most pages of a site share one plan."""
+def reading_plan(keys: tuple[Any, ...]) -> tuple[list[tuple[Any, str, Reader]], list[Any]]:
+    """The known keys in order of precedence, and those that resemble one. Most pages of a site share one plan."""
     named = [(key, key_name(key)) for key in keys]
     known = sorted(((key, name, KEYS[name]) for key, name in named if name in KEYS), key=lambda row: RANK[row[1]])
-    others = [(key, name) for key, name in named if name not in KEYS and name not in FOREIGN]
-    return known, [(key, meant) for key, name in others if (meant := near_miss(name))]
-
-
-@lru_cache(maxsize=1024)
-def near_miss(name: str) -> str | None:
-    """The key that is one slip away: two letters swapped, or one added, dropped or wrong."""
-    from rapidfuzz.distance.OSA import distance
-
-    for key in KEYS:
-        # Most words of four letters are one slip from "date" or "kind", so for a short key only a swap counts.
-        if sorted(key) == sorted(name) or (len(key) > 4 and distance(key, name, score_cutoff=1) <= 1):
-            return key
-    return None
+    return known, [key for key, name in named if may_be_lookalike(name) or near_miss(name)]
 
 
 def read_header(header: FrontMatter, path: str, zone: str) -> tuple[Fields, list[Problem]]:
     fields: Fields = {}
     problems = list(header.warnings)
-    known, near_misses = reading_plan(tuple(header.values))
+    known, lookalikes = reading_plan(tuple(header.values))
     previous = None, ""
     for key, name, read in known:
         value = header.values[key]
@@ -61,7 +44,36 @@ def read_header(header: FrontMatter, path: str, zone: str) -> tuple[Fields, list
         except Unreadable as fault:
             message, hint = fault.args
             problems.append(error("value", path, f"{key} {message}", hint, header.line_of(key)))
-    for key, meant in near_misses[:20]:
-        line = header.line_of(key)
-        problems.append(warning("near-miss-key", path, f'the key "{key}" is ignored', f'did you mean "{meant}"?', line))
+    if lookalikes:
+        problems += [note for key in lookalikes if (note := read_lookalike(header, key, fields, path, zone))][:20]
     return fields, problems
+
+
+def read_lookalike(header: FrontMatter, key: Any, fields: Fields, path: str, zone: str) -> Problem | None:
+    """Adds to `fields` whatever a key that is not ours was meant to hide, and gives the warning for it."""
+    name, (meant, value) = key_name(key), as_meant(key, header.values[key])
+    if meant == key:
+        ours = near_miss(name)
+        if not ours or (len(ours) < 5 and sorted(ours) != sorted(name)):  # most short words are a slip from "kind"
+            return None
+        hint = f'did you mean "{SPELLINGS.get(ours, ours)}"?'
+        return warning("near-miss-key", path, f'the key "{key}" is ignored', hint, header.line_of(key))
+    add_hiding(fields, hiding_fields(meant, value, zone))
+    if name in DATES_OF_PUBLISHING:  # nearly always past, and no slip
+        return None
+    sign = " = " if header.is_toml else ": "
+    line = f"{meant}{sign}{str(value).lower()[:40]}" if isinstance(value, bool) else f"{meant}{sign}{str(value)[:40]}"
+    message = f'"{key}" is no key of ours, but may be meant to hide the page, so it is read as {line}'
+    hint = f"write {line} in its place; or, if the page is not to be hidden, delete or rename the key"
+    return warning("near-miss-key", path, message, hint, header.line_of(key))
+
+
+def add_hiding(fields: Fields, more: Fields) -> None:
+    """Nothing that hides the page already is lifted."""
+    for field, found in more.items():
+        if field in ("date", "publish"):
+            fields["publish"] = max(found, fields.get("publish") or fields.get("date", ""))
+        elif field == "expiry":
+            fields[field] = min(found, fields.get(field) or found)
+        else:
+            fields[field] = fields.get(field, ()) + found if field == "cascades" else found

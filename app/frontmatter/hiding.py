@@ -7,9 +7,10 @@ from itertools import permutations
 from typing import Any
 
 from ..model.problems import Failure, closest
-from ..model.records import FOREVER, Placement, Switches, Traits
+from ..model.records import FOREVER, SOME_DAY, Placement, Switches, Traits
 from .formats import parse_toml
 from .keys import KEYS, Fields, key_name
+from .lookalikes import SPELLINGS, as_meant, may_be_lookalike, only_hiding
 from .split import FENCE, JSON
 from .values import FLAGS, Unreadable, is_absent
 from .yaml_header import MAX_BYTES, parse_yaml
@@ -18,16 +19,6 @@ from .yaml_header import MAX_BYTES, parse_yaml
 HIDING_FLAGS = dict.fromkeys(("draft", "noindex", "unlisted", "headless"), True)
 HIDING_FLAGS |= dict.fromkeys(("published", "publish"), False)
 SCHEDULING_KEYS = ("date", "publishdate", "pubdate", "published", "publish")
-VISIBILITY_KEYS = {
-    *HIDING_FLAGS,
-    *SCHEDULING_KEYS,
-    "expirydate",
-    "unpublishdate",
-    "build",
-    "cascade",
-    "robots",
-    "sitemap",
-}
 # For text that no parser accepts: a word, whatever stands for the colon, and the rest.
 LOOSE_LINE = re.compile(r"[^\w#]*(\w[\w-]*)(\W*)(.*)")
 
@@ -95,7 +86,8 @@ class Salvage:
 
     def read_header(self, text: str) -> None:
         for entry in entries_of(header_lines(text)):
-            if all(key_name(loose_entry(line)[0]) not in VISIBILITY_KEYS for line in entry):
+            names = (key_name(loose_entry(line)[0]) for line in entry)
+            if not any(name in SPELLINGS or may_be_lookalike(name) for name in names):
                 continue
             if (values := parsed(entry)) is not None:
                 for key, value in values.items():
@@ -118,22 +110,23 @@ class Salvage:
                 self.read(key, value)
 
     def read(self, key: str, value: Any) -> None:
+        key, value = as_meant(key, value)
         name = key_name(key)
-        if is_absent(value) or name not in VISIBILITY_KEYS:
+        if is_absent(value) or name not in SPELLINGS:
             return
         try:
             fields = KEYS[name](value, self.zone)
         except Unreadable:
             self.doubt = max(self.doubt, may_hide_until(name, str(value).lower()))
             return
-        for field, found in fields.items():
-            if field == "draft":
-                self.drafts.add(found)
+        if "draft" in fields:
+            self.drafts.add(fields["draft"])
+        for field, found in only_hiding(fields).items():
             if field in ("date", "publish", "expiry"):
                 self.fields[field] = max(found, self.fields.get(field, ""))
-            elif field == "cascades" and found:
+            elif field == "cascades":
                 self.fields[field] = self.fields.get(field, ()) + found
-            elif found is (field not in ("render", "sitemap")):
+            else:
                 self.fields[field] = found
 
     def placement(self) -> Placement:
@@ -165,7 +158,7 @@ def latest_reading(typed: str) -> str:
         numbers[2] = f"20{numbers[2]:0>2}"
     year = max((number for number in numbers if len(number) == 4), default="")
     if year < "1000":
-        return FOREVER
+        return SOME_DAY
     others = [int(number) for number in numbers if len(number) <= 2]
     # No month is shorter than 28 days, so the result is always a day that exists.
     days = (f"{month:02}-{min(day, 28):02}" for month, day in permutations(others, 2) if 0 < month <= 12 and day)

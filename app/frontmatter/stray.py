@@ -1,5 +1,6 @@
-"""Finds front matter that stands where it does not count: outside its fences, or within a TOML table."""
+"""Finds front matter that stands where it does not count: outside its fences, or within a table."""
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
@@ -9,12 +10,16 @@ from msgspec import Struct
 from ..model.problems import Problem, error, warning
 from .hiding import HIDING_FLAGS, SCHEDULING_KEYS, is_fence, loose_entry
 from .keys import KEYS, key_name
-from .split import FrontMatter
+from .lookalikes import STATUS_KEYS, as_meant, near_miss
+from .split import KEY_LINE, FrontMatter
 from .values import FLAGS
 
 HINT = "put it between two lines of --- at the top, or delete it"
 EXAMPLE_MARKS = ("```", "~~~", "{{", "{%", "<pre", "<code")  # what follows one may be showing a header
 TABLES_WITH_FLAGS = ("cascade", "robots")
+HAS_ENTRY = re.compile(rf"\n{KEY_LINE}").search
+# The heading that a page starts with, below any comment, and the blank lines after it.
+OPENING_HEADING = re.compile(r"\s*+(?:<!--.*?-->\s*+)*+(?:#[^\n]*+|[^\n]++\n[=-]++[ \t]*+)\n(?:[ \t]*+\n)*+", re.DOTALL)
 
 
 class Stray(Struct, frozen=True):
@@ -25,9 +30,10 @@ class Stray(Struct, frozen=True):
 
 def find_stray(page: FrontMatter, path: str, *, was_hidden: bool = False) -> Stray | None:
     """Where the page `was_hidden`, a line such as "draft: true" counts anywhere near the top."""
-    if page.is_toml and (key := next(flags_in_tables(page.values), None)):
+    # A table of YAML's may be there to be merged into the header.
+    if (page.is_toml or "draft" not in page.values) and (key := next(flags_in_tables(page.values, page.is_toml), "")):
         message = f'"{key}" would hide the page, but it stands under a table, and so belongs to that'
-        hint = "move it above the first line in [brackets]"
+        hint = "move it above the first line in [brackets]" if page.is_toml else "take away its indent"
         line = f"{key}: {HIDING_FLAGS[key_name(key)]}"
         return Stray(error("stray-key", path, message, hint, page.line_of(key)), [line], hides=True)
     body = page.body
@@ -35,7 +41,9 @@ def find_stray(page: FrontMatter, path: str, *, was_hidden: bool = False) -> Str
     top = body[:reach]
     opening = top.lstrip().partition("\n\n")[0]
     has_fence = ("-" in top and "\n---" in top) or ("+" in top and "\n+++" in top)
-    if not (has_fence or was_hidden or ":" in opening or "=" in opening):
+    heading = OPENING_HEADING.match(top) if ":" in top or "=" in top else None
+    below_heading = top[heading.end() :].partition("\n\n")[0] if heading else ""
+    if not (has_fence or was_hidden or ":" in opening or "=" in opening or HAS_ENTRY(f"\n{below_heading}")):
         return None  # as for nearly every page, whose lines then need no reading
     near = top.count("\n") + 1
     # The opening paragraph counts beyond that reach, as it may be the rest of a long header.
@@ -48,8 +56,19 @@ def find_stray(page: FrontMatter, path: str, *, was_hidden: bool = False) -> Str
         message = f'"{lines[number].strip()[:60]}" {message}'
         return Stray(error("stray-key", path, message, HINT, page.body_line + number), meant, hides)
 
-    for number, line in enumerate(lines[: max(opening_end, *fences, near if was_hidden else 0)]):
-        if is_hiding_flag(*entry_on(line)):
+    # The lines where front matter is put by mistake: the opening paragraph, and any entries under the opening heading.
+    misplaced = list(range(first, opening_end))
+    if heading:
+        below = range(heading[0].count("\n"), len(lines))
+        misplaced += takewhile(lambda number: lines[number].strip() and is_header_line(lines[number]), below)
+    heading_line = heading[0].rstrip().count("\n") if heading else len(lines)
+    for number, line in enumerate(lines[: max(max(misplaced, default=0) + 1, *fences, near if was_hidden else 0)]):
+        key, value = entry_on(line)
+        # Under a heading, "Status: Draft" is a label for readers. A password in the text is an example.
+        is_label = (number > heading_line and key_name(key) in STATUS_KEYS and key[0].isupper()) or key_name(
+            key
+        ) == "password"
+        if not is_label and is_hiding_flag(*as_meant(key, value)):
             return stray(number, "would hide the page, but it is not at the top in the front matter", [line], True)
     for end in fences:
         block = list(takewhile(lambda number: is_header_line(lines[number]), range(end - 1, -1, -1)))[::-1]
@@ -60,7 +79,7 @@ def find_stray(page: FrontMatter, path: str, *, was_hidden: bool = False) -> Str
             if is_schedule(key, value) or (is_header and key[:1].islower() and key_name(key) in KEYS):
                 meant = [lines[number] for number in block]
                 return stray(number, "is not at the top in the front matter, so a fence has slipped", meant)
-    for number in range(first, opening_end):
+    for number in misplaced:
         if is_schedule(*entry_on(lines[number])):
             message = "this date is not in the front matter: it is shown as text, and the page waits for it"
             return Stray(warning("stray-key", path, message, HINT, page.body_line + number), [lines[number]])
@@ -88,15 +107,18 @@ def is_hiding_flag(key: str, value: Any) -> bool:
 
 def is_schedule(key: str, value: str) -> bool:
     """With a capital, as in "Date: 4 March 2099", it is prose about an event."""
-    return key[:1].islower() and key_name(key) in SCHEDULING_KEYS and any(map(str.isdigit, value))
+    return key[:1].islower() and key_name(as_meant(key, value)[0]) in SCHEDULING_KEYS and any(map(str.isdigit, value))
 
 
-def flags_in_tables(values: dict[str, Any], is_inner: bool = False) -> Iterator[str]:
-    """In TOML every line below [params] belongs to it, which a line added at the end of a header seldom means to."""
+def flags_in_tables(values: dict[str, Any], is_toml: bool, is_inner: bool = False) -> Iterator[str]:
+    """In TOML every line below [params] belongs to it, which a line added at the end of a header seldom means to.
+
+    YAML's tables are indented on purpose, so there only `draft` is taken for a slip.
+    """
     for key, value in values.items():
-        if is_inner and is_hiding_flag(key, value):
+        if is_inner and is_hiding_flag(key, value) and (is_toml or key == "draft"):
             yield key
-        elif key_name(key) not in TABLES_WITH_FLAGS:
-            for item in value if isinstance(value, list) else [value]:
+        elif isinstance(value, dict | list) and (near_miss(key_name(key)) or key_name(key)) not in TABLES_WITH_FLAGS:
+            for item in value if isinstance(value, list) and is_toml else [value]:
                 if isinstance(item, dict):
-                    yield from flags_in_tables(item, is_inner=True)
+                    yield from flags_in_tables(item, is_toml, is_inner=True)

@@ -4,6 +4,7 @@ import threading
 
 from lxml import etree
 
+from ..model.unseen import is_unseen
 from .complexity import FEW_TAGS, MOST_NESTING, too_deep
 
 Element = etree._Element
@@ -17,6 +18,7 @@ SAFE_TAGS = frozenset({
     "source", "span", "strike", "strong", "sub", "summary", "sup", "table", "tbody", "td", "tfoot", "th", "thead",
     "time", "tr", "track", "tt", "u", "ul", "var", "video", "wbr",
 })  # fmt: skip
+HIDDEN_BY_SHEET = "data-twinmap-unseen"  # marks, while we work, what the page's own <style> hides
 _DEEPEST = 450  # the readers of a tree recurse
 _TOO_DEEP = etree.XPath("/*" * _DEEPEST)
 _local = threading.local()
@@ -49,6 +51,11 @@ def text_of(element: Element) -> str:
 
 def classes(element: Element) -> list[str]:
     return element.get("class", "").split()
+
+
+def is_hidden(element: Element) -> bool:
+    """Whether its author has hidden it, with all that it holds."""
+    return is_unseen(str(element.tag), element.get) or element.get(HIDDEN_BY_SHEET) is not None
 
 
 def new(tag: str, css: str = "", text: str | None = None) -> Element:

@@ -2,11 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
 from textwrap import dedent
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..model.problems import Problem, warning
 from .complexity import too_much
@@ -29,36 +30,43 @@ class Expanded(Struct, frozen=True):
     text: str
     lines: list[int] = []  # for each line, that of the page which gave it; empty if nothing was included
     problems: list[Problem] = []
-    may_be_hidden: bool = False  # some of the text is from a file that may turn out not to be published
+    # Each included file that may turn out not to be published, after any such files through which it is included.
+    doubtful: tuple[tuple[str, ...], ...] = ()
 
     def line_in_page(self, line: int) -> int:
         return self.lines[min(line, len(self.lines)) - 1] if line and self.lines else line
 
+    def placed(self, problems: Iterable[Problem]) -> list[Problem]:
+        """The problems of the expanded text, each at its line in the page."""
+        return [replace(problem, line=self.line_in_page(problem.line)) for problem in problems]
 
-def expand_includes(text: str, around: Surroundings, *, only_public: bool = False) -> Expanded:
-    """Raises Failure past the limits. `only_public` leaves out the files that may yet turn out to be hidden."""
+
+def expand_includes(text: str, around: Surroundings, *, only: Container[str] | None = None) -> Expanded:
+    """Raises Failure past the limits. Of the files that may yet turn out to be hidden, `only` these are included."""
     if not may_have_includes(text):
         return Expanded(text)
     is_mdbook = "{{" in text and around.is_mdbook()
     folders = around.snippet_folders() if "-8<-" in text else ()
     if not is_mdbook and not folders:
         return Expanded(text)
-    expander = _Expander(around, is_mdbook, folders, only_public)
+    expander = _Expander(around, is_mdbook, folders, only)
     parts, lines, problems = [], [], []
     for number, part in enumerate(expander.lines(text, (around.path,)), 1):
         parts.append(part)
         lines += [number] * (part.count("\n") + 1)
         problems += [warning("include", "", message, _HINT, number) for message in expander.faults]
         expander.faults.clear()
-    return Expanded("\n".join(parts), lines, problems, expander.may_be_hidden)
+    return Expanded("\n".join(parts), lines, problems, tuple(expander.doubtful))
 
 
 class _Expander:
-    def __init__(self, around: Surroundings, is_mdbook: bool, folders: tuple[str, ...], only_public: bool) -> None:
-        self.around, self.is_mdbook, self.folders, self.only_public = around, is_mdbook, folders, only_public
+    def __init__(
+        self, around: Surroundings, is_mdbook: bool, folders: tuple[str, ...], only: Container[str] | None
+    ) -> None:
+        self.around, self.is_mdbook, self.folders, self.only = around, is_mdbook, folders, only
         self.faults: list[str] = []
         self.count = self.size = 0
-        self.may_be_hidden = False
+        self.doubtful: dict[tuple[str, ...], None] = {}
 
     def lines(self, text: str, files: tuple[str, ...]) -> Iterator[str]:
         """What each line stands for. `files` are those being read, the innermost last."""
@@ -112,8 +120,8 @@ class _Expander:
             else:
                 raise Refused("there is no such file")
             if self.around.may_be_hidden(path):
-                self.may_be_hidden = True
-                if self.only_public:
+                self.doubtful[(*filter(self.around.may_be_hidden, files[1:]), path)] = None
+                if self.only is not None and path not in self.only:
                     return GAP
             if len(files) > _DEEPEST or (path in files and not part):
                 raise Refused("it includes itself, or lies too many includes deep")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .attributes import ATTRIBUTE_LIST
-from .document import HEADINGS, Element, text_of
+from .document import HEADINGS, Element, is_hidden, text_of
 
 # Syntax that shows no words: a link by a definition that is missing, attributes, the place for a list of contents.
 _WORDLESS = re.compile(rf"\[[^\[\]]*+\]\[[^\[\]]*+\]|{ATTRIBUTE_LIST}|\[toc\]", re.IGNORECASE)
@@ -29,7 +29,9 @@ def _parts(element: Element) -> Iterator[Element | str]:
     if element.text:
         yield element.text
     for child in element:
-        if child.tag in HEADINGS:
+        if is_hidden(child):
+            pass
+        elif child.tag in HEADINGS:
             yield child
         elif child.tag not in ("a", "script", "style", "svg") and not (child.tag == "p" and is_data(text_of(child))):
             yield from _parts(child)

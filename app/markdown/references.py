@@ -10,7 +10,7 @@ from .commonmark import mended, parse
 from .document import parse_html
 from .layout import layout_of
 from .signs import holds
-from .source import BLANK, Source
+from .source import BLANK, HIDES, Source
 
 # The attributes that hold addresses, by tag. Rendering rewrites the same ones.
 TARGETS = {
@@ -107,7 +107,7 @@ def as_python_markdown(source: Source) -> str:
     lines = []
     for line in layout_of(source.text).prose.split("\n"):
         line = line.lstrip(" \t>").replace(BLANK, "")
-        if line.startswith("<"):
+        if line.startswith("<") and not line.startswith(f"<hr {HIDES}"):
             line = "x " + line  # no longer the start of an HTML block
         elif _DEFINITION.match(line):
             line = "\n" + line

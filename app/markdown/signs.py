@@ -1,5 +1,11 @@
 """Quick tests of whether a text may hold some syntax, which spare most pages any closer look."""
 
+from ..model.unseen import HIDING_CLASSES, HIDING_STYLES, UNSEEN_TAGS
+
+_CLASSES = [name.encode() for name in HIDING_CLASSES]
+_STYLES = [name.encode() for name in HIDING_STYLES]
+_TAGS = [f"<{tag}".encode() for tag in UNSEEN_TAGS]
+
 
 def holds(text: str, marker: str) -> bool:
     """`marker in text`, several times as fast where its first character is rare: one character is found by memchr."""
@@ -15,6 +21,27 @@ def may_have_containers(text: str) -> bool:
         or ("?" in text and holds(text, "???"))
         or ("=" in text and holds(text, "==="))
     )
+
+
+def may_have_unseen(text: str) -> bool:
+    if not ("<" in text or "{" in text or holds(text, ":::")):
+        return False
+    letters = text.encode("ascii", "ignore").lower()  # far sooner than lowering another script's text
+    words = (*_CLASSES, *(_STYLES if b"style" in letters else ()))
+    return any(map(letters.__contains__, _TAGS)) or any(_may_lie_in_markup(letters, word) for word in words)
+
+
+def _may_lie_in_markup(text: bytes, word: bytes) -> bool:
+    """False if the word is only in prose: no tag or brace is open, and none is on its line before it."""
+    at = -1
+    for _ in range(50):  # each look may read the whole text
+        if (at := text.find(word, at + 1)) < 0:
+            return False
+        line = text.rfind(b"\n", 0, at)
+        for opener, closer in ((b"<", b">"), (b"{", b"}"), (b":::", b"\n")):
+            if text.rfind(opener, 0, at) > min(line, text.rfind(closer, 0, at)):
+                return True
+    return True
 
 
 def may_have_includes(text: str) -> bool:

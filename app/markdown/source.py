@@ -14,6 +14,8 @@ BLANK = "\0"  # stands for each character that an edit must not look into
 GAP = "\ufffc"  # stands where something is left out
 # For the choice of a description: what a pair of shortcodes encloses is set apart from the main text.
 ASIDE_START, ASIDE_END = "<!--aside-->", "<!--/aside-->"
+# Of an <hr> that stands for a list of attributes which hides the block "above" or "below" it.
+HIDES = "data-twinmap-hides"
 # What no parser may read is set aside, and its number stands between two of Unicode's noncharacters.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
 HELD = re.compile(f"{OPEN}([0-9]{{1,7}}){CLOSE}")

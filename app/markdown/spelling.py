@@ -7,7 +7,7 @@ from functools import partial
 
 from ..model.plaintext import clean_line
 from . import attributes
-from .document import Element, text_of
+from .document import Element, is_hidden, text_of
 from .source import GAP, HELD, OPEN, Source
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han
@@ -43,7 +43,9 @@ def _words(element: Element, clean: Callable[[str], str]) -> str:
     parts = [clean(element.text or "")]
     for child in element:
         tag = child.tag
-        if tag == "code":
+        if is_hidden(child):
+            pass
+        elif tag == "code":
             code = text_of(child) if len(child) else child.text or ""
             parts.append(code.partition(" ")[2] if code.startswith("#!") and code[2:3].isalpha() else code)
         elif tag == "br":

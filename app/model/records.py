@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from .problems import Problem
 
 FOREVER = "9000-01-01"
+SOME_DAY = "8999-01-01"  # stands for a date that cannot be read, where FOREVER stands for a flag
 MOST_HEADED = 5_000  # pages. Reading their headings adds a quarter to making the maps of 4,000
 
 
@@ -41,6 +42,16 @@ class Cascade(Struct, frozen=True, omit_defaults=True):
     language: str = ""
 
 
+class IncludedFiles(Struct, frozen=True, array_like=True):
+    """The images and links that a page gains from text that it includes, unless one of the `sources` is held back."""
+
+    sources: tuple[str, ...]
+    images: tuple[str, ...]
+    links: tuple[str, ...]
+    markdown_images: tuple[str, ...]
+    markdown_links: tuple[str, ...]
+
+
 class Traits(Struct, frozen=True, omit_defaults=True):
     """The parts of a placement that few pages have. All other pages share the one instance PLAIN."""
 
@@ -63,6 +74,7 @@ class Traits(Struct, frozen=True, omit_defaults=True):
     video: Video | None = None
     markdown_images: tuple[str, ...] = ()  # found only when the page is read as python-markdown
     markdown_links: tuple[str, ...] = ()
+    included: tuple[IncludedFiles, ...] = ()
     broken: bool = False
     may_hide_until: str = ""  # broken, and what cannot be read may be hiding the pages below until this day
 

@@ -16,6 +16,7 @@ from ..model.settings import Settings
 from ..model.site import Page
 from ..model.urls import EXTERNAL, ORIGIN, encode, encode_external, folder_slug, full_address, language_root, site_path
 from .finder import Finder, link_path, urls_meant
+from .held_back import HeldBack
 from .pages import TreeBuilder
 
 TIDY_ADDRESS = re.compile(r"https://[a-z0-9.-]+/[A-Za-z0-9/._~-]*").fullmatch
@@ -44,6 +45,7 @@ class Attachments:
         self.origin = self.settings.base_url.removesuffix(self.settings.base_path)
         self.static = static_files(content.settings, content.listing)
         self.files_follow_pages = content.files_follow_pages
+        self.held_back = HeldBack(self.settings, (page for builder in builders.values() for page in builder.off_map))
         self.urls: dict[str, str] = {}  # path -> url
         self.images: dict[str, tuple[str, ...]] = {}
         self.videos: dict[str, Video] = {}
@@ -57,8 +59,8 @@ class Attachments:
             if traits is not PLAIN:
                 if traits.redirect_to:
                     images, links = (), (traits.redirect_to,)
-                elif dialect_of(self.settings, page) == "python-markdown":
-                    images, links = images + traits.markdown_images, links + traits.markdown_links
+                else:
+                    images, links = self.targets(page)
                 if traits.video:
                     self.add_video(page, traits.video)
             if links and self.finder.on_disk:
@@ -69,6 +71,21 @@ class Attachments:
                 self.documents[page.url] = [url for url in urls if url.lower().endswith(".pdf")]
             if images and (found := tuple(dict.fromkeys(self.addresses(page, images)))):
                 self.images[page.url] = found[:MAX_IMAGES]
+
+    def targets(self, page: Page) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The images and the links of a page's text in its dialect, with those of each include that is not refused."""
+        placement = page.record.placement
+        images, links, traits = placement.images, placement.links, placement.traits
+        included = [files for files in traits.included if not any(map(self.is_refused, files.sources))]
+        for files in included:
+            images, links = images + files.images, links + files.links
+        if dialect_of(self.settings, page) == "python-markdown":
+            images += sum((files.markdown_images for files in included), traits.markdown_images)
+            links += sum((files.markdown_links for files in included), traits.markdown_links)
+        return images, links
+
+    def is_refused(self, included: str) -> bool:
+        return self.held_back.covers(included) or self.held_back.covers(self.links.get(included, included))
 
     def addresses(self, page: Page, targets: Iterable[str]) -> Iterator[str]:
         """The full address of each target that a crawler can fetch."""

@@ -46,7 +46,7 @@ class TreeBuilder:
         is_bundle = index_name == "index" and bool(folder.place)
         below = self.leave_out_spares(folder, parent, above) if folder.indexes[1:] else above
         # A translation with no index file takes the first language's, so that a draft section hides it too.
-        below = self.rules.passed_down(model if index is NO_RECORD else index, below, is_bundle)
+        below = self.rules.passed_down(model if index is NO_RECORD else index, below, is_bundle, not folder.place)
         if index is not NO_RECORD and index.placement.traits.cascades:
             above = replace(above, cascades=below.cascades)
         is_book = (
@@ -69,6 +69,10 @@ class TreeBuilder:
             page = self.listing(folder, parent, below, role, children)
         if index is not NO_RECORD and not page.visibility.on_map:
             self.off_map.append(page)
+        if role == "home" and page.visibility is Visibility.SCHEDULED and index is not NO_RECORD:
+            message = "the home page is not published, since its date has not come yet; the other pages do not wait"
+            hint = "correct the date; to make them all wait, write cascade: {publishDate: …}"
+            self.problems.append(warning("scheduled-home", index.path, message, hint))
         if page.url:
             self.folder_urls[folder.place] = page.url
         if children or any(own.visibility.served for own in (page, *self.off_map[off_map_start:])):
@@ -96,7 +100,7 @@ class TreeBuilder:
             self.problems.append(warning("spare-index", spare.path, message, "merge the two, or rename this one"))
             self.off_map.append(self.page(spare, "", parent, "", left_out, "page"))
             if name == first_name or posixpath.dirname(spare.path) != posixpath.dirname(first.path):
-                above = self.rules.passed_down(spare, above, is_bundle=False)
+                above = self.rules.passed_down(spare, above, is_bundle=False, is_home=not folder.place)
         return above
 
     def children(self, folder: Folder, original: Folder | None, url: str, below: Inherited) -> tuple[Page, ...]:

@@ -9,7 +9,7 @@ from ..model.content import DateSource
 from ..model.dates import Instants, day_before
 from ..model.globs import matches
 from ..model.problems import Problem
-from ..model.records import PLAIN, Cascade, Record, Switches
+from ..model.records import FOREVER, PLAIN, Cascade, Record, Switches
 from ..model.settings import Settings
 from ..model.site import Page
 from ..model.urls import BadAddress, full_address, site_path, tidy_url
@@ -95,12 +95,14 @@ class VisibilityRules:
         except BadAddress:
             return False
 
-    def passed_down(self, index: Record, above: Inherited, is_bundle: bool) -> Inherited:
-        """What lies below an index file inherits."""
+    def passed_down(self, index: Record, above: Inherited, is_bundle: bool, is_home: bool) -> Inherited:
+        """What lies below an index file inherits. No date of a home page's passes down, as one slip would cost all."""
         traits, changes = index.placement.traits, dict[str, object]()
         hidden = self.hidden(index, traits.switches)
-        passes = hidden in (Visibility.DRAFT, Visibility.SCHEDULED) or (traits.headless and is_bundle)
-        if not passes and traits.may_hide_until and self.is_future(traits.may_hide_until):
+        passes = hidden is Visibility.DRAFT or (hidden is Visibility.SCHEDULED and not is_home)
+        passes = passes or (traits.headless and is_bundle)
+        doubt = traits.may_hide_until
+        if not passes and doubt and (doubt == FOREVER if is_home else self.is_future(doubt)):
             hidden, passes = Visibility.BROKEN, True
         if passes and above.hidden in (None, *UNPUBLISHED):
             changes |= {"hidden": hidden, "hidden_from": index.path}

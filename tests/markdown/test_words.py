@@ -10,6 +10,7 @@ from sites import page
 
 from twinmap.disk.stamps import stamp_of
 from twinmap.markdown.summary.skim import skim
+from twinmap.model.problems import Failure
 
 PROSE = "The river rises each spring and floods the low fields by the mill."
 
@@ -89,8 +90,32 @@ def test_a_backtick_in_a_remark_does_not_turn_the_next_inside_out(site):
 def test_remarks_are_hidden_once_the_folder_becomes_a_vault(site, monkeypatch):
     monkeypatch.setattr("twinmap.sources.markdown.scan.settled_stamp", lambda stat, now: stamp_of(stat))
     folder = site({"a.md": "The mill stands %% SECRET %% by the river."})
-    assert folder.build().holds("SECRET")
+    assert "content/a.md:1: error" in folder.refusal()
     assert not folder.write({".obsidian/app.json": "{}"}).build().holds("SECRET")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The plan is ready. %% SECRET: ask first %% It starts in May.",
+        "It is ready. %%SECRET%%",
+        "- %%SECRET%% An item",
+        "It starts in May %% the SECRET date %% and ends in June.",
+        "It costs 5 %% a SECRET price %% each.",
+        "It is ready. %% SECRET\n\nand more %% It starts in May.",
+    ],
+)
+def test_a_remark_within_a_line_outside_a_vault_is_an_error_that_offers_both_fixes(client, text):
+    web = client({"a.md": f"---\ntitle: A\ndescription: B\n---\n{PROSE}\n\n## More\n\n{text}", "b.md": ""})
+    assert all(words in web.folder.refusal() for words in ("a.md:9: error", 'syntax = ["obsidian"]', r"%\%"))
+    assert (web.get("/a/").status_code, "/a/" in web.get("/map/").text) == (404, False)
+
+
+@pytest.mark.parametrize(
+    "text", ["So n %% k and total %% 2 are equal.", "Up by 5%% or even 10%% a year.", r"Done. %\% Shown %\% Next."]
+)
+def test_remainders_and_percent_signs_are_no_remark(render, text):
+    assert text_of(render(text)) == text.replace("\\", "")
 
 
 def test_a_link_leads_to_a_blocks_id(site):
@@ -213,7 +238,11 @@ def test_every_word_is_shown_unless_a_warning_names_its_line(render):
     for _ in range(1500):
         lines = random_lines(chance)
         text = "\n".join(lines)
-        body = render(text)
+        try:
+            body = render(text)
+        except Failure as failure:  # nothing is published, so nothing is lost
+            assert "%%" in lines[failure.problems[0].line - 1]
+            continue
         # As on GitHub, [a](b) is a link, and what it points to is no word of the text.
         shown = text_of(body) + unquote(" ".join(find(body, "//@href | //@title")))
         warned = {problem.line for problem in body.problems}
@@ -227,7 +256,12 @@ def test_the_scan_and_the_page_agree_on_the_title(render):
     for _ in range(1500):
         first, *rest = random_lines(chance)
         text = "\n".join([f"# Start {first}", "", *rest])
-        title = skim(text, heading=True, description=False).heading
+        try:
+            title = skim(text, heading=True, description=False).heading
+        except Failure:
+            with pytest.raises(Failure):
+                render(text)
+            continue
         body = render(text, title=title)
         assert title.startswith("Start") and body.title_id and "Start" not in body.html, text
         lost = [word for word in re.findall(r"\d{3}q", first) if word not in title]

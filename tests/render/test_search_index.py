@@ -73,6 +73,6 @@ def test_headings_come_and_go_as_a_site_crosses_the_limit(site, monkeypatch):
 
 def test_a_vault_that_is_made_later_takes_its_remarks_out_of_the_headings(site):
     folder = site({"a.md": "# A\n\n## One %% SECRET %%"})
-    folder.build()
+    folder.refusal()
     (folder.root / ".obsidian").mkdir()
     assert headings(folder.build())["/a/"] == [["One", "one"]]

@@ -14,7 +14,7 @@ from ...model.content import Content
 from ...model.globs import matches
 from ...model.names import Names
 from ...model.problems import Problem, error
-from ...model.records import FOREVER, Record, with_traits
+from ...model.records import SOME_DAY, Record, with_traits
 from ...model.settings import DateKeys, Settings, UrlRule
 from ...model.urls import EXTERNAL, cleaned, language_root, slug
 from ..headers import FileChanged, Header, header_text, read_again, with_lower_keys
@@ -76,11 +76,11 @@ class AddressRules:
 
     def amended(self, record: Record) -> Record:
         if record.placement.traits.broken:
-            return with_traits(record, may_hide_until=FOREVER) if self.has_own_dates else record
+            return with_traits(record, may_hide_until=SOME_DAY) if self.has_own_dates else record
         try:
             return self.worked_out(record)
         except FileChanged:  # a date under one of the site's own keys may be holding the page back
-            return with_traits(record, broken=True, may_hide_until=FOREVER)
+            return with_traits(record, broken=True, may_hide_until=SOME_DAY)
 
     def worked_out(self, record: Record) -> Record:
         position, traits = self.position(record.path), record.placement.traits

@@ -11,6 +11,7 @@ from ..opening import opening_heading
 from ..source import Source
 from ..spelling import plain_text
 from .records import Heading
+from .unseen import lies_hidden, seen_part_of
 
 _OWN_TEXT = ".//text()[not(ancestor::sup[@class='footnote-ref'] or ancestor::*[@class='left-out'])]"
 
@@ -23,8 +24,8 @@ class Outline(Struct, frozen=True):
     title: Element | None  # the opening heading, if it says what the page's title does
 
 
-def read_headings(body: Element, source: Source, title: str, *, is_mkdocs: bool) -> Outline:
-    elements = list(body.iter(*HEADINGS))
+def read_headings(body: Element, source: Source, title: str, *, is_mkdocs: bool, has_unseen: bool = False) -> Outline:
+    elements = [element for element in body.iter(*HEADINGS) if not (has_unseen and lies_hidden(element))]
     texts = [plain_text(element, source) for element in elements]
     for element, text in zip(elements[:2], texts, strict=False):  # the first may be a masthead
         if is_title(text, title, loosely=is_mkdocs) and element is opening_heading(body) and not _holds_blocks(element):
@@ -42,7 +43,7 @@ def shape_headings(outline: Outline, ids: set[str], *, is_mkdocs: bool, has_attr
     for element, text in zip(outline.elements, outline.texts, strict=True):
         name = element.get("id")
         if not name:
-            words = "".join(element.xpath(_OWN_TEXT)) if len(element) else element.text or ""
+            words = "".join(seen_part_of(element).xpath(_OWN_TEXT)) if len(element) else element.text or ""
             name = take_free_id(anchor(words), ids, repeats)
             element.set("id", name)
             unnamed.append((element, words))
@@ -113,6 +114,8 @@ def take_title(heading: Element) -> str:
     Pictures, footnote marks and the targets of links stay behind.
     """
     for kept in heading.xpath(".//img | .//*[@id or @name]") if len(heading) else ():
+        if lies_hidden(kept):
+            kept.set("hidden", "")
         remove(kept)
         heading.addprevious(kept)
     remove(heading)

@@ -7,6 +7,7 @@ from typing import Any
 
 from markdown import Markdown
 
+from ...model.unseen import UNSEEN_TAGS
 from ..attributes import ATTRIBUTES
 from ..complexity import count_marks
 from ..containers import KINDS
@@ -102,7 +103,8 @@ def _converter(wanted: frozenset[str]) -> Markdown:
         settings["pymdownx.emoji"] = {"emoji_generator": to_alt}  # characters, not pictures from another host
     settings = {name if "." in name else f"markdown.extensions.{name}": value for name, value in settings.items()}
     converter = Markdown(extensions=list(settings), extension_configs=settings, output_format="html")
-    converter.ESCAPED_CHARS.append("$")
+    converter.ESCAPED_CHARS += "$", "%"
+    converter.block_level_elements += UNSEEN_TAGS  # or a paragraph would end one, and show what it holds
     # Left to itself, attr_list takes any words in braces for attributes, as in "GET /users {id}".
     lists: Any = converter.treeprocessors["attr_list"]
     braces = rf"\{{:? *(?=[^\n}}]*+\}})({ATTRIBUTES})\}}"

@@ -9,10 +9,12 @@ from ..body.mathml import typeset
 from ..body.prose import finish_prose
 from ..body.records import Heading
 from ..body.sanitize import without_controls
+from ..body.unseen import without_unseen
 from ..commonmark import commonmark
 from ..document import parse_html, text_of
 from ..includes import expand_includes
 from ..prepare import prepare
+from ..signs import may_have_unseen
 from ..source import OPEN, Source
 from ..surroundings import Surroundings
 
@@ -24,10 +26,16 @@ _HEADING = re.compile(r"<h[1-6]>.*?</h[1-6]>", re.DOTALL)  # as the parser spell
 def find_headings(body: str, title: str, around: Surroundings) -> tuple[tuple[str, str], ...]:
     """Each with its text and its id. Both dialects are read by the fast parser. Raises Failure."""
     # As on the maps, nothing is quoted from an included file that may prove to be hidden.
-    text = expand_includes(body, around, only_public=True).text
+    text = expand_includes(body, around, only=()).text
     source = prepare(text, around.in_vault, trust="<" in text and around.trusts_html())
     html = commonmark(source)
-    prose = None if "<" in source.text else finish_prose(_only_headings(html), source, title, resolve=str)
+    if may_have_unseen(text):
+        html = without_unseen(html)
+    prose = (
+        None
+        if "<" in source.text or may_have_unseen(text)
+        else finish_prose(_only_headings(html), source, title, resolve=str)
+    )
     headings = prose.headings if prose else _from_tree(html, source, title)
     return tuple([(heading.text[:LONGEST], heading.id) for heading in headings[:MOST_HEADINGS]])
 

@@ -14,7 +14,7 @@ from .description import Paragraph
 
 _SKIPPED = frozenset((*HEADINGS, "pre", "script", "style", "table", "dl", "nav", "figure", "svg"))
 _ASIDES = frozenset(("blockquote", "ul", "ol", "details", "aside"))
-_SET_APART = ("footnote", "admonition", "alert", "callout", "warning", "note", "banner", "hidden")
+_SET_APART = ("footnote", "admonition", "alert", "callout", "warning", "note", "banner")
 _OUTSIDE_CODE = etree.XPath(".//text()[not(ancestor::code)]", smart_strings=False)
 _OUTSIDE_LINKS = etree.XPath(".//text()[not(ancestor::a or ancestor::code)]", smart_strings=False)
 _INLINE_TAGS = ("<strong>", "</strong>", "<em>", "</em>", "<code>", "</code>")

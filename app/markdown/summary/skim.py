@@ -1,17 +1,20 @@
 """Learns from a page's Markdown what the maps need, without rendering the page."""
 
 import re
+from itertools import chain
 
 from lxml import etree
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ...model.problems import Failure
+from ...model.records import IncludedFiles
 from ..commonmark import commonmark
 from ..document import Element, parse_html, text_of
 from ..opening import opening_heading
 from ..prepare import prepare
 from ..references import as_python_markdown, find_references, last_reference, may_hide_references
-from ..signs import holds, may_have_includes
+from ..signs import holds, may_have_includes, may_have_unseen
 from ..source import ASIDE_END, ASIDE_START, Source
 from ..spelling import plain_text
 from ..surroundings import ALONE, Surroundings
@@ -27,6 +30,7 @@ class Skim(Struct, frozen=True):
     links: tuple[str, ...]  # other local targets that may be files
     markdown_images: tuple[str, ...]  # those that only the python-markdown dialect adds
     markdown_links: tuple[str, ...]
+    included: tuple[IncludedFiles, ...] = ()
 
 
 NOTHING = Skim("", "", 0, (), (), (), ())
@@ -36,12 +40,13 @@ _FIRST_PROSE = 100  # characters, within which a title and a description seldom 
 _MAY_RUN_ON = ("<", "{", "%", ":", "：", "///")  # into the next paragraph
 _END_OF_PAIR = re.compile(r"\{(?:\{[<%] */|%[-+]? *end)").search  # of shortcodes
 _LONGEST_TITLE = 1_000
+_MOST_APART = 30  # included files whose images are told apart, which takes one more reading of the page for each
 
 
 def skim(
     body: str, *, heading: bool, description: bool, title: str = "", dialect: str = "", around: Surroundings = ALONE
 ) -> Skim:
-    """Raises Failure, with no file named, for a body past the limits on markup."""
+    """Raises Failure, with no file named, for a body past the limits on markup, or one that would show a remark."""
     if heading and (hashes := _TIGHT_HEADING(body)):
         is_python_markdown = dialect == "python-markdown" if dialect else around.is_python_markdown()
         body = f"{hashes[0]} {body[hashes.end() :]}" if is_python_markdown else body
@@ -50,26 +55,47 @@ def skim(
     from ..includes import expand_includes
 
     whole = expand_includes(body, around)
-    if not whole.may_be_hidden:
-        return _skim(whole.text, heading, description, title, around)
+    try:
+        everything = _skim(
+            whole.text, heading and not whole.doubtful, description and not whole.doubtful, title, around
+        )
+    except Failure as failure:
+        raise Failure(*whole.placed(failure.problems)) from None
+    if not whole.doubtful:
+        return everything
     # The maps must not quote a file that proves to be hidden, but the images that it names are needed if it is not.
-    label = _skim(expand_includes(body, around, only_public=True).text, heading, description, title, around)
-    files = _skim(whole.text, False, False, title, around)
-    return replace(files, heading=label.heading, description=label.description, minutes=label.minutes)
+    own = _skim(expand_includes(body, around, only=()).text, heading, description, title, around)
+    if _targets(everything) == _targets(own):
+        return own
+    included = [_gained(everything, own, tuple(dict.fromkeys(chain(*whole.doubtful))))]
+    for sources in whole.doubtful[:_MOST_APART] if len(whole.doubtful) > 1 else ():
+        part = _skim(expand_includes(body, around, only=sources).text, False, False, title, around)
+        included.append(_gained(part, own, sources))
+    return replace(own, included=tuple(included))
+
+
+def _targets(found: Skim) -> tuple[tuple[str, ...], ...]:
+    return found.images, found.links, found.markdown_images, found.markdown_links
+
+
+def _gained(more: Skim, own: Skim, sources: tuple[str, ...]) -> IncludedFiles:
+    return IncludedFiles(sources, *map(_without, _targets(more), _targets(own)))
 
 
 def _skim(body: str, heading: bool, description: bool, title: str, around: Surroundings) -> Skim:
     last_link = last_reference(body)
-    if last_link < 0 and not heading and not description and len(body) < LONG:
+    needs_whole = len(body) >= LONG or holds(body, "%%")  # a fault may lie anywhere in such a page
+    if last_link < 0 and not heading and not description and not needs_whole:
         return NOTHING
-    start = _start_of(body, last_link) if len(body) < LONG else body
+    seen = _seen if may_have_unseen(body) else str
+    start = body if needs_whole or seen is _seen else _start_of(body, last_link)
     source = prepare(start, around.in_vault, for_summary=True)
-    html = commonmark(source)
+    html = seen(commonmark(source))
     images, links = find_references(html, has_raw_html="<" in source.text) if last_link >= 0 else ((), ())
     more_images: tuple[str, ...] = ()
     more_links: tuple[str, ...] = ()
     if last_link >= 0 and may_hide_references(html):
-        all_images, all_links = find_references(as_python_markdown(source), has_raw_html=True)
+        all_images, all_links = find_references(seen(as_python_markdown(source)), has_raw_html=True)
         more_images, more_links = _without(all_images, images), _without(all_links, links)
     opening, prose, minutes = "", "", 0
     if heading or description:
@@ -82,13 +108,19 @@ def _skim(body: str, heading: bool, description: bool, title: str, around: Surro
         if not prose and (description or not opening):
             if has_asides or start is not body:
                 source = prepare(body, around.in_vault, for_summary=True, asides=True)
-                html = commonmark(source).replace(ASIDE_START, "<aside>").replace(ASIDE_END, "</aside>")
+                html = seen(commonmark(source).replace(ASIDE_START, "<aside>").replace(ASIDE_END, "</aside>"))
             tree = parse_html(html)
             opening, prose = _label(tree, source, heading, description, title, True)
             if description and not prose:
                 etree.strip_elements(tree, "script", "style", "svg", with_tail=False)
                 minutes = reading_minutes(text_of(tree))
     return Skim(opening, prose, minutes, images, links, more_images, more_links)
+
+
+def _seen(html: str) -> str:
+    from ..body.unseen import without_unseen  # it loads the sanitizer, which few pages need
+
+    return without_unseen(html)
 
 
 def _start_of(body: str, last_link: int) -> str:
@@ -107,9 +139,8 @@ def _may_span_sections(text: str) -> bool:
     if "<" in text:
         from ..syntax import tags
 
-        if "<pre" in text or tags.gives_cause(text):
-            return True
-    return "%" in text and holds(text, "%%")
+        return "<pre" in text or tags.gives_cause(text)
+    return False
 
 
 def _first_paragraphs(html: str) -> str:

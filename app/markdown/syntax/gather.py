@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from ..layout import blanked, layout_of
+from ..signs import may_have_unseen
 from ..source import Edit, Note
-from . import blocks, formulas, obsidian, shortcodes, slips, tags
+from . import blocks, formulas, hiding, obsidian, shortcodes, slips, tags
 
 _UNCLOSED = Note("unclosed-comment", "this comment never ends, so the rest of the page is hidden", "end it with -->")
 
@@ -13,7 +14,8 @@ def all_edits(text: str, in_vault: Callable[[], bool], *, trust: bool, for_summa
     has_formulas, has_shortcodes = formulas.gives_cause(text), shortcodes.gives_cause(text)
     has_obsidian, has_slips, has_tags = obsidian.gives_cause(text), slips.gives_cause(text), tags.gives_cause(text)
     has_blocks = not for_summary and blocks.gives_cause(text)
-    if not (has_formulas or has_shortcodes or has_obsidian or has_slips or has_tags or has_blocks):
+    has_hiding = may_have_unseen(text)
+    if not (has_hiding or has_formulas or has_shortcodes or has_obsidian or has_slips or has_tags or has_blocks):
         return []
     layout = layout_of(text)
     prose = layout.prose
@@ -29,6 +31,8 @@ def all_edits(text: str, in_vault: Callable[[], bool], *, trust: bool, for_summa
         prose = blanked(prose, _spans(edits))
     if has_obsidian:
         edits += obsidian.links(text, prose, in_vault)
+    if has_hiding:
+        edits += hiding.edits(text, prose, layout)
     if has_shortcodes:
         edits += shortcodes.edits(text, prose, asides)
     if has_slips:

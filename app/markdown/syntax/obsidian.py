@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from html import escape
 from urllib.parse import quote
 
+from ...model.problems import Failure, error
 from ..anchors import anchor
 from ..signs import holds
 from ..source import Edit, Note, is_alone, remark_on
@@ -16,6 +17,10 @@ _WIKI_LINK = re.compile(
 )
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")
 _BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
+_SENTENCE_START = re.compile(r"(?:[.!?…。！？][\"'”’»)*_]*+|(?:\A|\n)[ \t>]*+(?:[-*+]|#+|\d+[.)])?)[ \t]*+\Z").search
+_OPERAND_BEFORE = re.compile(r"(?:[\d)]|(?<![\w'’])[^\W\d]) ?\Z").search
+_OPERAND_AFTER = re.compile(r" ?(?:[-(]?\d|[^\W\d](?![\w'’]))").match
+_PLACEHOLDER = re.compile(r"[A-Z\d_-]++").fullmatch
 _HINT = 'if the site is written in Obsidian, set syntax = ["obsidian"]'
 _SHOWN = Note("ambiguous", "the text between these %% signs is published", rf"{_HINT} to hide it; else write %\%")
 _HIDDEN = Note(
@@ -29,7 +34,10 @@ def gives_cause(text: str) -> bool:
 
 
 def remarks(text: str, prose: str, in_vault: Callable[[], bool]) -> Iterator[Edit]:
-    """Outside a vault, %% is also R's remainder and a doubled percent sign, and only whole lines can be no prose."""
+    """Outside a vault, %% is also R's remainder and a doubled percent sign, and only whole lines can be no prose.
+
+    Raises Failure for what looks like a remark within a line there: to show it may leak it, and to hide it may lose it.
+    """
     start = prose.find("%%")
     is_private = start >= 0 and in_vault()
     while start >= 0:
@@ -47,11 +55,32 @@ def remarks(text: str, prose: str, in_vault: Callable[[], bool]) -> Iterator[Edi
             for line in prose[start:end].split("\n"):
                 yield Edit(start, start + len(line), "", _HIDDEN if line.strip("% \t>") else None)
                 start += len(line) + 1
+        elif _is_remark(prose, start, end, is_one_block):
+            message = "the text between these %% signs looks like a private remark, and would be published"
+            hint = rf"{_HINT} to hide it, or write <!-- --> around it; to show it, write %\% or put it in `code`"
+            raise Failure(error("remark", "", message, hint, text.count("\n", 0, start) + 1))
         elif is_one_block:
             yield remark_on(start, _SHOWN)
         else:
             end = closer
         start = prose.find("%%", end)
+
+
+def _is_remark(prose: str, start: int, end: int, is_one_block: bool) -> bool:
+    """Whether a pair of %% is more likely a remark than two remainders, two percent signs or a placeholder."""
+    inner, before = prose[start + 2 : end - 2], prose[max(0, start - 80) : start]
+    # The second sign of "%%time and %%timeit" opens a word, and that of "%% as in 100%%" ends a number.
+    is_lopsided = inner[:1].isspace() != inner[-1:].isspace() and (
+        inner[-1].isdigit() or prose[end : end + 1].isalnum()
+    )
+    if is_lopsided or not any(map(str.isalpha, inner)):
+        return False
+    if _SENTENCE_START(before):
+        return True
+    are_operators = (_OPERAND_BEFORE(before) and _OPERAND_BEFORE(inner[-80:])) or (
+        _OPERAND_AFTER(inner) and _OPERAND_AFTER(prose, end)
+    )
+    return is_one_block and not are_operators and not _PLACEHOLDER(inner)
 
 
 def links(text: str, prose: str, in_vault: Callable[[], bool]) -> Iterator[Edit]:

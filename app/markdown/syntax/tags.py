@@ -7,9 +7,11 @@ from html import escape
 
 from lxml import etree
 
+from ...model.unseen import is_unseen
 from ..commonmark import parse
 from ..document import SAFE_TAGS, parse_html
 from ..layout import Tag
+from ..signs import may_have_unseen
 from ..source import GAP, Edit, Note, remark_on
 
 # Only their looks are lost.
@@ -30,21 +32,24 @@ def gives_cause(text: str) -> bool:
 
 
 def edits(text: str, tags: list[Tag], trust: bool) -> Iterator[Edit]:
-    closers = _closers(text, tags)
+    closers = closers_of(text, tags)
     done = 0
     for tag in tags:
         typed, closer = text[tag.start : tag.end], closers.get(tag.start)
         if tag.closes or tag.start < done or (tag.name in _PLAIN and (closer or not _WORDS.fullmatch(typed))):
             continue
         is_whole = closer or typed.endswith("/>") or (tag.name in _NEVER_CLOSED and "=" in typed)
-        if not is_whole:  # Vec<T>, or <your name>
+        given = attributes_of(typed)
+        if is_unseen(tag.name, given.get) and (is_whole or (tag.name in _PLAIN and len(given) == 1)):
+            done = (closer or tag).end if tag.name not in _PLAIN and not trust else done  # it goes whole, further on
+        elif not is_whole:  # Vec<T>, or <your name>
             if not (trust and "=" in typed):
                 yield Edit(tag.start, tag.start + 1, "&lt;")
         elif tag.name == "listing" and closer:
-            yield from _listing(tag, closer, _attributes(typed))
+            yield from _listing(tag, closer, given)
         elif tag.name == "svg" and trust:
             done = (closer or tag).end
-        elif tag.name in ("iframe", "svg", "math", "select", "script", "style", "template") and not trust:
+        elif tag.name in ("iframe", "svg", "math", "select", "script", "style") and not trust:
             done = (closer or tag).end
             yield _embedded(tag, done, text[tag.start : done])
         elif not trust and (not closer or "=" in typed or tag.name in _EMBEDDED):
@@ -53,7 +58,7 @@ def edits(text: str, tags: list[Tag], trust: bool) -> Iterator[Edit]:
             yield Edit(tag.start, (closer or tag).end, GAP, note) if is_empty else remark_on(tag.start, note)
 
 
-def _closers(text: str, tags: list[Tag]) -> dict[int, Tag]:
+def closers_of(text: str, tags: list[Tag]) -> dict[int, Tag]:
     """The end tag of each element that has one, by where the element starts."""
     closers = {}
     open_tags: dict[str, list[Tag]] = {}
@@ -66,7 +71,7 @@ def _closers(text: str, tags: list[Tag]) -> dict[int, Tag]:
     return closers
 
 
-def _attributes(typed: str) -> dict[str, str]:
+def attributes_of(typed: str) -> dict[str, str]:
     body = parse_html(_NAME.sub("<span", typed, count=1))
     return dict(body[0].items()) if len(body) else {}
 
@@ -83,7 +88,7 @@ def _listing(tag: Tag, closer: Tag, given: dict[str, str]) -> Iterator[Edit]:
 
 def _embedded(tag: Tag, end: int, typed: str) -> Edit:
     if tag.name == "iframe":
-        given = _attributes(typed[: tag.end - tag.start])
+        given = attributes_of(typed[: tag.end - tag.start])
         address = "".join(given.get("src", "").split())
         address = f"https:{address}" if address.startswith("//") else address
         if address.lower().startswith("https://"):
@@ -92,6 +97,8 @@ def _embedded(tag: Tag, end: int, typed: str) -> Edit:
     elif tag.name == "svg" and (image := _as_image(typed)):
         return Edit(tag.start, end, image)
     note = Note("left-out", f"the <{tag.name}> element is left out", _TRUST)
+    if tag.name == "style" and may_have_unseen(typed):  # the sanitizer takes it out, after what it hides has gone
+        return remark_on(tag.start, note)
     return Edit(tag.start, end, "" if tag.name in _UNSEEN else GAP, note)
 
 

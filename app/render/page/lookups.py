@@ -1,7 +1,6 @@
 """Answers what a page's text asks of its site, and keeps a note of each question."""
 
 from contextlib import suppress
-from functools import partial
 from urllib.parse import quote, unquote
 
 from msgspec import Struct
@@ -10,14 +9,12 @@ from ...disk.state import fingerprint
 from ...markdown.anchors import anchor
 from ...markdown.surroundings import Refused
 from ...model.lookups import Lookups
-from ...model.names import Names
-from ...model.site import Page, Site
+from ...model.site import Page
 from ...model.visibility import Visibility
 from ...sources.surroundings import SiteSurroundings
 from ...tree.finder import is_wiki_link
+from ...tree.held_back import HeldBack
 from ...tree.links import Links
-
-HELD_BACK = (Visibility.DRAFT, Visibility.SCHEDULED, Visibility.EXPIRED, Visibility.HEADLESS, Visibility.BROKEN)
 
 
 class Resolved(Struct, frozen=True, array_like=True, gc=False):
@@ -28,7 +25,9 @@ class Resolved(Struct, frozen=True, array_like=True, gc=False):
 
 class PageLookups(SiteSurroundings):
     def __init__(self, links: Links, page: Page) -> None:
-        super().__init__(links.site.settings, page.record.path, partial(is_hidden, links.site))
+        super().__init__(
+            links.site.settings, page.record.path, HeldBack(links.site.settings, links.site.unserved.values()).covers
+        )
         self.links, self.page = links, page
         self.resolved: dict[str, Resolved] = {}
         self.texts: dict[str, object] = {}
@@ -82,15 +81,3 @@ def resolve_link(links: Links, page: Page, written: str) -> Resolved:
     fragment = quote(anchor(fragment)) if is_wiki and fragment else fragment
     href = (links.href(target, written) if address or not fragment else "") + (fragment and f"#{fragment}")
     return Resolved(href, (target.url, unquote(fragment)) if fragment and target.page else None)
-
-
-def is_hidden(site: Site, path: str) -> bool:
-    """Whether a file is a page that its owner holds back, or lies in the section of one."""
-    names = Names(site.settings)
-    held_back = (file for file, page in site.unserved.items() if page.visibility in HELD_BACK)
-    for file in held_back:
-        folder, slash, name = file.rpartition("/")
-        section = folder + slash if names.is_index(name) else f"{file[: file.rfind('.')]}/"
-        if path == file or path.startswith(section):
-            return True
-    return False

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from xxhash import xxh3_64_intdigest
 
 from ...disk.read import decode, read_bytes
-from ...frontmatter.fields import read_header
+from ...frontmatter.fields import add_hiding, read_header
 from ...frontmatter.hiding import Salvage
 from ...frontmatter.split import FrontMatter, split
 from ...frontmatter.stray import Stray, find_stray
@@ -58,8 +58,7 @@ def read_record(
         return Record(path, salvaged(clean, stray, zone), has_body=True, stamp=stamp, problems=faults)
     if stray:  # a date at the top of the text
         waits = salvaged(b"", stray, zone)
-        own: str = fields.get("publish") or fields.get("date", "")
-        fields["publish"] = max(own, waits.date, waits.traits.switches.publish)
+        add_hiding(fields, {"publish": max(waits.date, waits.traits.switches.publish)})
     if clean != data:
         line = data.count(b"\n", 0, min(data.index(byte) for byte in CONTROL_BYTES if byte in data)) + 1
         problems.append(
@@ -69,6 +68,8 @@ def read_record(
     headings = headings_of(header.body, title, around) if with_headings else None
     label = Label(title, description, fields.pop("lastmod", ""), body.minutes, headings)
     order, date, traits = fields.pop("order", None), fields.pop("date", ""), PLAIN
+    if body.included:
+        fields["included"] = body.included
     if fields or body.markdown_images or body.markdown_links:
         switches = Switches(**{key: fields.pop(key) for key in Switches.__struct_fields__ if key in fields})
         traits = Traits(switches, markdown_images=body.markdown_images, markdown_links=body.markdown_links, **fields)

@@ -1,0 +1,60 @@
+"""Spells in HTML the ways to hide a block or a phrase that one dialect or both would show as text."""
+
+import re
+from collections.abc import Iterator
+
+from ...model.unseen import is_unseen
+from ..attributes import AT_START, ATTRIBUTE_LIST, hides
+from ..layout import Layout
+from ..source import HIDES, Edit, margin_of
+from .tags import attributes_of, closers_of
+
+_OWN_LINE = re.compile(rf"^{ATTRIBUTE_LIST}[ \t]*+$", re.MULTILINE)
+_PHRASE_TAGS = ("span", "font", "small", "b", "i", "em", "strong", "mark", "p")
+_OPENING = '<div hidden markdown="1">\n'
+_PHRASE = re.compile(rf"(?<![\]\\!])\[(?!\^)(?:[^\[\]]|\[[^\[\]]*+\])*+(?P<end>\](?P<list>{ATTRIBUTE_LIST}))")
+_DIV_FENCE = re.compile(r"^[ \t]*+(?P<fence>:{3,}+ *+(?P<name>[^\n]*+))", re.MULTILINE)
+
+
+def edits(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
+    for found in _OWN_LINE.finditer(prose):  # kramdown's and Hugo's, which belongs to a whole list, quote or table
+        if hides(found[0]):
+            above, below = margin_of(text, max(found.start() - 1, 0)), text[found.end() + 1 : found.end() + 80]
+            opens = not above.strip() and below.partition("\n")[0].strip()
+            yield Edit(*found.span(), _marker("below" if opens else "above"))
+    for start, code in layout.fences:
+        given = AT_START.search(text[start:code].partition("\n")[0])
+        if given and hides(given[0]):
+            yield Edit(start, start, _marker("below", re.sub(r"[^\s>]", " ", margin_of(text, start))))
+    for found in _PHRASE.finditer(prose) if "]{" in prose else ():  # Pandoc's
+        if hides(found["list"]):
+            yield from (Edit(found.start(), found.start() + 1, "<span hidden>"), Edit(*found.span("end"), "</span>"))
+    yield from _fenced_divs(prose)
+    yield from _long_phrases(text, prose, layout)
+
+
+def _long_phrases(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
+    """A hidden <span> would end with its first paragraph, and the others that its author put inside would show."""
+    tags = [tag for tag in layout.tags if tag.name in _PHRASE_TAGS and prose[tag.start] == "<"]
+    closers = closers_of(text, tags)
+    for tag in tags:
+        closer = closers.get(tag.start)
+        is_long = closer and text.find("\n\n", tag.end, closer.start) >= 0
+        if closer and is_long and is_unseen(tag.name, attributes_of(text[tag.start : tag.end]).get):
+            yield from (Edit(tag.start, tag.start, f"\n\n{_OPENING}\n"), Edit(closer.end, closer.end, "\n\n</div>\n\n"))
+
+
+def _marker(side: str, margin: str = "") -> str:
+    return f'\n{margin}<hr {HIDES}="{side}">\n{margin}\n{margin}'
+
+
+def _fenced_divs(prose: str) -> Iterator[Edit]:
+    """Pandoc's `::: {.hidden}` or `::: hidden`. One that is never closed hides the rest of the page."""
+    opened: list[bool] = []
+    for found in _DIV_FENCE.finditer(prose):
+        if name := found["name"].strip(" :"):
+            opened.append(hides(name) if name[0] == "{" else " " not in name and hides(f".{name}"))
+            if opened[-1]:
+                yield Edit(*found.span("fence"), _OPENING)
+        elif opened and opened.pop():
+            yield Edit(*found.span("fence"), f"\n{margin_of(prose, found.start('fence'))}</div>\n")

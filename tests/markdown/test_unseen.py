@@ -1,0 +1,45 @@
+"""Hidden parts of a page. tests/laws/ tries every way to hide on whole sites; these are the edges."""
+
+import pytest
+from bodies import find, text_of, warnings_of
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "One {hidden} two.",
+        "One `<p hidden>` two.",
+        '<p aria-hidden="true">One two.</p>',
+        '<p class="hidden md:block">One two.</p>',
+        '<p hidden="until-found">One two.</p>',
+        "<dialog open>One two.</dialog>",
+        "One two.\n{: .hidden-gem}",
+        "One <a hidden message> two.",
+    ],
+)
+def test_what_only_resembles_a_hidden_part_is_shown(render, text):
+    assert all(word in text_of(render(text)) for word in ("One", "two"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# One\n\n{: .hidden}\n- SECRET\n\ntwo",
+        "One\n\nSECRET\n\n{hidden}\n\ntwo",
+        "- One\n- SECRET\n  {hidden}\n- two",
+        "One two\n\n<div hidden>\n\nSECRET",
+        "One\n\n::: hidden\nSECRET\n\n::: note\nSECRET\n:::\n\nSECRET\n:::\n\ntwo",
+        '<style>\n.key { display: none }\n</style>\n\nOne <b class="key">SECRET</b> two',
+        "One two &#1;<b hidden>SECRET</b>",
+    ],
+)
+def test_just_the_hidden_part_goes(render, text):
+    assert text_of(render(text)).replace("\ufffd", "").split() == ["One", "two"]
+
+
+def test_under_trust_the_page_keeps_a_hidden_part_but_its_outline_does_not(render):
+    text = '## One <i hidden>x</i>\n\n## Key {.hidden}\n\n<p id="key" hidden><img src="key.png"></p>'
+    body = render(text, trust=True, resolve=lambda target: None)
+    assert [(heading.id, heading.text) for heading in body.headings] == [("one", "One")]
+    assert [element.tag for element in find(body, "//*[@hidden or @class='hidden']")] == ["i", "h2", "p"]
+    assert (warnings_of(body), body.dead) == ([("withheld-file", 5)], ())
