@@ -30,6 +30,9 @@ def test_what_only_resembles_a_hidden_part_is_shown(render, text):
         "One two\n\n<div hidden>\n\nSECRET",
         "One\n\n::: hidden\nSECRET\n\n::: note\nSECRET\n:::\n\nSECRET\n:::\n\ntwo",
         '<style>\n.key { display: none }\n</style>\n\nOne <b class="key">SECRET</b> two',
+        "One\n\nSECRET {.hidden}\n\ntwo",
+        "One\n\n<b hidden><p>SECRET</p></b>\n\ntwo",
+        'One two\n\n{{< figure src="a.png" caption="SECRET" class="hidden" >}}',
         "One two &#1;<b hidden>SECRET</b>",
     ],
 )

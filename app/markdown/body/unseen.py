@@ -116,7 +116,7 @@ def _owners_of_lists(body: Element) -> Iterator[Element | None]:
                 yield holder
             elif ends_line and block.tag in _ENDS_WITH_ITS_LIST and before.endswith(" "):
                 yield block
-            elif ends_line and starts_line and block is not body:
+            elif ends_line and (starts_line or found[0] != "{hidden}") and block is not body:  # that may be a word
                 is_alone = block.tag == "p" and len(block) == 0 and text_of(block).strip() == found[0]
                 yield from (block, block.getprevious()) if is_alone else (block,)
             else:

@@ -11,6 +11,7 @@ from .tags import attributes_of, closers_of
 
 _OWN_LINE = re.compile(rf"^{ATTRIBUTE_LIST}[ \t]*+$", re.MULTILINE)
 _PHRASE_TAGS = ("span", "font", "small", "b", "i", "em", "strong", "mark", "p")
+_NEW_BLOCK = re.compile(r"\n\n|<(?:p|div|h[1-6]|[uod]l|table|pre|blockquote)\b", re.IGNORECASE).search
 _OPENING = '<div hidden markdown="1">\n'
 _PHRASE = re.compile(rf"(?<![\]\\!])\[(?!\^)(?:[^\[\]]|\[[^\[\]]*+\])*+(?P<end>\](?P<list>{ATTRIBUTE_LIST}))")
 _DIV_FENCE = re.compile(r"^[ \t]*+(?P<fence>:{3,}+ *+(?P<name>[^\n]*+))", re.MULTILINE)
@@ -34,12 +35,12 @@ def edits(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
 
 
 def _long_phrases(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
-    """A hidden <span> would end with its first paragraph, and the others that its author put inside would show."""
+    """A hidden <span> would end at the next block, and the rest of what its author put inside would show."""
     tags = [tag for tag in layout.tags if tag.name in _PHRASE_TAGS and prose[tag.start] == "<"]
     closers = closers_of(text, tags)
     for tag in tags:
         closer = closers.get(tag.start)
-        is_long = closer and text.find("\n\n", tag.end, closer.start) >= 0
+        is_long = closer and _NEW_BLOCK(text, tag.end, closer.start)
         if closer and is_long and is_unseen(tag.name, attributes_of(text[tag.start : tag.end]).get):
             yield from (Edit(tag.start, tag.start, f"\n\n{_OPENING}\n"), Edit(closer.end, closer.end, "\n\n</div>\n\n"))
 

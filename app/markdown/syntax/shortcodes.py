@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from urllib.parse import quote
 
+from ...model.unseen import is_unseen
 from ..attributes import pairs
 from ..signs import holds
 from ..source import ASIDE_END, ASIDE_START, GAP, Edit, Note, is_alone, margin_of
@@ -139,4 +140,5 @@ def _figure(arguments: dict[str, str]) -> str:
     image = f'<img src="{value["src"]}" alt="{value.get("alt", "")}"{size}>'
     if "link" in value:
         image = f'<a href="{value["link"]}">{image}</a>'
-    return f"<figure>{image}<figcaption>{caption}</figcaption></figure>" if caption else f"<figure>{image}</figure>"
+    opening = "<figure hidden>" if is_unseen("figure", arguments.get) else "<figure>"
+    return f"{opening}{image}<figcaption>{caption}</figcaption></figure>" if caption else f"{opening}{image}</figure>"
