@@ -32,7 +32,8 @@ NAMES = ("lenses", "mirrors", "prisms")
         ("Of <math><mfrac><mi>a</mi></mfrac></math>", "Of …"),
         ("Of <math><mfenced><mi>a</mi><mi>b</mi></mfenced></math>", "Of …"),
         (r"Of \(\unheardof{x}\)", "Of …"),
-        ("<span>" * 500 + "Deep <math>" + "<mrow>" * 150, "Deep"),
+        ("<span>" * 500 + "Deep <math>" + "<mrow>" * 150, "Deep …"),
+        ("<math><mi>&#1;x</mi></math> y<sup>&#1;2</sup> $z^2\x01$", "x y² z²"),
     ],
     ids=lambda text: text[:24],
 )

@@ -5,13 +5,13 @@ The converter and lxml are loaded only by a page that has a formula.
 
 import re
 from functools import lru_cache
+from html import escape
 
 from turbohtml import Element
 
 from ...markdown.dollars import judge, reads_as_words
 from ...markdown.source import GAP
-
-__all__ = ["GAP", "as_code", "from_code", "may_be_formula", "spell_element", "spell_raised", "spell_tex_in"]
+from ...model.plaintext import clean_line
 
 TYPESET = re.compile(r"(?:^|\s)katex(?:-display)?(?:$|\s)")
 NAMED_FORMULA = re.compile(r"(?:^|[\s_-])(?:math|latex|formula(?:Inl|Dsp)?)(?:$|[\s_-])")
@@ -29,7 +29,7 @@ TEX_SIGNS = frozenset("\\^_{")
 BACKSLASH, DOLLAR = "\ufdd2", "\ufdd3"
 # Their meaning lies in their attributes, or in tags that are not drawn in order.
 UNSPELLABLE = "mfenced, mmultiscripts, menclose, maction, merror, apply"
-MOST_TAGS = 200
+MOST_TAGS = 120  # spelling recurses, and may start 500 elements deep
 LONGEST_IN_PROSE = 80
 ORDINALS = frozenset(("st", "nd", "rd", "th", "er", "re", "ère", "ème", "me", "TM"))
 RAISED_ENDINGS = {"a": "ᵃ", "e": "ᵉ", "o": "ᵒ"}  # of an ordinal in a Romance language, or else a power
@@ -114,11 +114,11 @@ def spell_mathml(math: Element, is_prose: bool) -> str:
         return spell_tex(tex, False, is_prose)
     if math.select_one(UNSPELLABLE) or len(math.select("*")) > MOST_TAGS:
         return GAP
-    tree = parse_html(math.html)[0]
+    tree = parse_html(clean_line(math.html))[0]
     for part in list(tree.iter("annotation", "annotation-xml")):
         part.clear()
     for part in tree.iter():
-        part.text = (part.text or "").strip("\n\t ") if part.tag != "mtext" else part.text
+        part.text = (part.text or "").strip(" ") if part.tag != "mtext" else part.text
     try:
         return fitting(spell(tree).strip(), is_prose)
     except IndexError:  # a fraction or a root that lacks a part
@@ -131,13 +131,15 @@ def fitting(spelled: str, is_prose: bool) -> str:
 
 def spell_raised(text: str, tag: str) -> str:
     """What stands in <sup> or <sub>: x², H₂O and 2^(n+k), but 1st, Acme® and small print as they are."""
-    bare = text.strip()
+    bare, space_after = clean_line(text), text[len(text.rstrip()) :]
     if not any(map(str.isalnum, bare)) or (tag == "sup" and bare in ORDINALS) or bare[0] == "[":
         return text
     if reads_as_words(bare):
         return f" {text} "
     if tag == "sup" and bare in RAISED_ENDINGS:
-        return text.replace(bare, RAISED_ENDINGS[bare])
-    from ...markdown.spelling import _script
+        return RAISED_ENDINGS[bare] + space_after
+    from ...markdown.document import parse_html
+    from ...markdown.spelling import spell
 
-    return text.replace(bare, _script("^" if tag == "sup" else "_", bare.replace("-", "−").replace(" ", "")))
+    script = escape(bare.replace("-", "−").replace(" ", ""))
+    return spell(parse_html(f"<m{tag}><mi></mi><mn>{script}</mn></m{tag}>")[0]) + space_after

@@ -9,9 +9,9 @@ from turbohtml import Document, Element
 from .menu import ancestors
 
 # An anchor or a heading may have the same id or role, as the target of a link that skips the menu.
-CONTAINER = ":not(a, span, p, li, img, hr, br, h1, h2, h3, h4, h5, h6)"
-MAIN = f"main, [role=main]{CONTAINER}"
-LIKE_MAIN = (f":is(#content, #main, #main-content, .main-content, .content){CONTAINER}", "article")
+NOT_BOXES = ("a", "span", "p", "li", "img", "hr", "br", "h1", "h2", "h3", "h4", "h5", "h6")
+MAIN = f"main, [role=main]:not({', '.join(NOT_BOXES)})"
+LIKE_MAIN = ("#content, #main, #main-content, .main-content, .content", "article")  # in the themes that have none
 FRAME_TAGS = ("nav", "footer", "aside", "svg", "style", "noscript", "script")
 BOXES = ("div", "section", "ul", "ol", "header", "form")
 FRAME_ROLES = ("navigation", "contentinfo", "banner", "search", "complementary", "dialog", "alertdialog")
@@ -39,7 +39,9 @@ def main_of(tree: Document) -> Element:
 
 
 def may_be_main(node: Element) -> bool:
-    if is_named_by_its_heading(node) or not (node.select_one("p, h1, h2, img, #twinmap") or node.text.strip()):
+    if node.tag in NOT_BOXES or is_named_by_its_heading(node):
+        return False
+    if not (node.select_one("p, h1, h2, img, #twinmap") or node.text.strip()):
         return False
     return not any(above.tag in FRAME_TAGS or is_frame(above) for above in ancestors(node) if above.tag != "form")
 

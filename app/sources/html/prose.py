@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from turbohtml import Element, Node, Text
 
+from ...markdown.source import GAP
 from ...model.plaintext import SENTENCE_END, shorten
-from .formulas import GAP
 from .words import INLINE, WORDLESS, is_wordless, visible_text
 
 IN_A_RUN = INLINE | WORDLESS | {"br"}
@@ -93,15 +93,16 @@ def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[list[Nod
 
 def prose_of(run: list[Node], is_apart: bool) -> str:
     """Its words without a closing "Read more", or "" if they do not read as prose."""
-    size, linked = 0, 0
+    size, linked, before = 0, 0, ""
     for at, node in enumerate(run):
         text = node.text
         if type(node) is Element and node.tag == "a" and "href" in node.attrs:
-            if text.endswith(ONWARD) and visible_text(run[:at]).endswith(STOPS):
+            if text.endswith(ONWARD) and before.endswith(STOPS):
                 run = run[:at]
                 break
             linked += len(text)
-        size += len(text.strip())
+        if text := text.strip():
+            size, before = size + len(text), text
     if size < 4 or linked > 0.6 * size:
         return ""
     text = before_gap(visible_text(run, is_prose=True)[:2000])
@@ -119,6 +120,8 @@ def before_gap(text: str) -> str:
 
 
 def is_beside_the_text(node: Element) -> bool:
+    if not node.attrs:
+        return False
     classes = node.attr("class") or ""
     # A wrapper round the whole page may be called "has-menu" or "with-toc".
     is_named_so = node.attr("id") == "comments" or is_not_prose_class(classes)

@@ -10,8 +10,9 @@ from functools import lru_cache
 
 from turbohtml import Element, Node, Text
 
+from ...markdown.source import GAP
 from ...model.plaintext import clean_line
-from .formulas import GAP, as_code, from_code, may_be_formula, spell_element, spell_raised, spell_tex_in
+from .formulas import as_code, from_code, may_be_formula, spell_element, spell_raised, spell_tex_in
 
 INLINE = frozenset({
     "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img",
@@ -49,9 +50,8 @@ def as_line(text: str, *, is_prose: bool = False) -> str:
     """Also for the text of a <title> or a <meta>, into which generators copy a page's TeX."""
     if "\\" in text or "$" in text:
         text = spell_tex_in(text, is_prose)
-    if not text.isascii():
-        text = INVISIBLE.sub("", from_code(text if is_prose else text.replace(GAP, "…")))
-    return clean_line(text)
+    text = " ".join((text if is_prose else text.replace(GAP, "…")).split())
+    return clean_line(text if text.isprintable() else INVISIBLE.sub("", from_code(text)))
 
 
 def raw_text(nodes: Iterable[Node], is_prose: bool) -> str:
