@@ -5,7 +5,8 @@ from functools import lru_cache
 from lxml import etree
 
 from ..model.protocol import hreflang
-from .findings import Log, quoted
+from ..model.wording import quoted
+from .findings import Log
 from .urls import check_url
 
 Link = tuple[str | None, str | None, str | None]

@@ -6,14 +6,14 @@ from fnmatch import fnmatchcase
 from typing import get_args
 from urllib.parse import unquote
 
+from ..model.addresses import origin, path_of
 from ..model.moves import Marks, alias_line, find_moves
 from ..model.wording import counted
-from .answers import Answer
+from ..sources.crawl.answers import Answer
 from .earlier import Earlier
 from .extensions import parse_date
 from .findings import Change, ChangeKind
-from .reader import Reader
-from .urls import origin, path_of
+from .inspector import Inspector
 
 FEWEST_FALSE_LASTMODS = 3
 
@@ -21,12 +21,12 @@ FEWEST_FALSE_LASTMODS = 3
 class Comparison:
     """All addresses are as the new site would spell them."""
 
-    def __init__(self, earlier: Earlier, reader: Reader, allowed: Sequence[str]) -> None:
+    def __init__(self, earlier: Earlier, reader: Inspector, allowed: Sequence[str]) -> None:
         self.earlier, self.reader, self.allowed = earlier, reader, [unquote(pattern) for pattern in allowed]
-        self.crawl, self.findings = reader.crawl, reader.crawl.findings
+        self.visit, self.findings = reader.visit, reader.visit.findings
 
     def changes(self) -> list[Change]:
-        before, after = self.earlier.lastmods, self.crawl.pages
+        before, after = self.earlier.lastmods, self.visit.pages
         left = [url for url in before if url not in after]
         added = [url for url in after if url not in before]
         changes = self._departures(left, added) if left else []
@@ -53,14 +53,14 @@ class Comparison:
             elif route[1:] or route[0].redirect:
                 last = route[-1]
                 changes.append(Change("moved", url, last.redirect or listed.get(last.name, last.url)))
-            elif to := listed.get(route[0].name) or (route[0].canonical in self.crawl.pages and route[0].canonical):
+            elif to := listed.get(route[0].name) or (route[0].canonical in self.visit.pages and route[0].canonical):
                 changes.append(Change("moved", url, to))  # the old address still shows the page
             else:
                 changes.append(self._delisted(route[0]))
         return changes
 
     def _listed_answers(self) -> dict[str, Answer]:
-        return {url: answer for url, answer in self.reader.answers.items() if url in self.crawl.pages}
+        return {url: answer for url, answer in self.reader.answers.items() if url in self.visit.pages}
 
     def _fault(self, route: list[Answer]) -> str:
         if not route:
@@ -80,18 +80,18 @@ class Comparison:
 
     def _how_to_redirect(self, url: str, to: str) -> str:
         rule = f"{url.removeprefix(origin(url))} {to.removeprefix(origin(to))} 301"
-        if not url.startswith(self.crawl.base or origin(url)):
+        if not url.startswith(self.visit.base or origin(url)):
             return f"it moved to {to}; add to _redirects: {rule}"
         alias = alias_line(self._site_path(url))
         return f"it moved to {to}; add to its front matter: {alias} (or to _redirects: {rule})"
 
     def _site_path(self, url: str) -> str:
         """From the site's own folder, as an alias is written."""
-        return unquote("/" + url.removeprefix(self.crawl.base or origin(url) + "/"))
+        return unquote("/" + url.removeprefix(self.visit.base or origin(url) + "/"))
 
     def _delisted(self, answer: Answer) -> Change:
         if not self._is_allowed(answer.url):
-            state = "is now marked noindex" if answer.noindex else "still answers"
+            state = "is now marked noindex" if answer.page.noindex else "still answers"
             hint = f"list it again, or accept that with --allow-removed {shlex.quote(path_of(answer.url))}"
             message = f"{answer.url} has left the sitemap, and {state}"
             self.findings.add("warning", "delisted", self.earlier.name, 0, message, hint)
@@ -108,15 +108,15 @@ class Comparison:
         compared = dated = 0
         for url in kept:
             old, new = self.earlier.answers.get(url), self.reader.answers.get(url)
-            before, after = self.earlier.lastmods[url], self.crawl.pages[url].lastmod
+            before, after = self.earlier.lastmods[url], self.visit.pages[url].lastmod
             has_dates = bool(before and after)
             is_changed = has_dates and before != after and parse_date(before) != parse_date(after)
-            if old and new and old.digest and new.digest:
+            if old and new and old.page.digest and new.page.digest:
                 compared += 1
                 dated += has_dates
-                if is_changed and old.digest == new.digest:
-                    redated.append(self.crawl.pages[url])
-                is_changed = old.digest != new.digest or old.title != new.title
+                if is_changed and old.page.digest == new.page.digest:
+                    redated.append(self.visit.pages[url])
+                is_changed = old.page.digest != new.page.digest or old.page.title != new.page.title
             if is_changed:
                 changes.append(Change("changed", url))
         if compared < len(kept):
@@ -139,7 +139,7 @@ class Comparison:
 def _marks(answers: dict[str, Answer]) -> dict[str, Marks]:
     """With the language, since a translation may keep its title or its text."""
     return {
-        url: [mark and (mark, answer.language) for mark in (answer.digest, answer.title, answer.opening)]
+        url: [mark and (mark, page.language) for mark in (page.digest, page.title, "\n".join(page.paragraphs))]
         for url, answer in answers.items()
-        if answer.is_page
+        if answer.is_page and (page := answer.page)
     }

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ..model.addresses import origin
 from ..model.problems import place
 from ..model.wording import printable
-from .answers import Answer
-from .crawl import Crawl
+from ..sources.crawl.answers import Answer
 from .findings import Findings
+from .inspector import Inspector
 from .links import follow_links, is_worth_listing
 from .listing import commonest_root
-from .reader import Reader
-from .targets import NOWHERE, crawled
-from .urls import origin
+from .targets import NOWHERE, visited
+from .visit import Visit
 
 # The faults that may hide some of its addresses.
 UNREAD = ("unreachable", "not-fetched", "not-a-sitemap", "malformed", "gzip", "too-big", "too-many", "nested-index")
@@ -21,9 +21,9 @@ UNREAD = ("unreachable", "not-fetched", "not-a-sitemap", "malformed", "gzip", "t
 class Earlier:
     """Its addresses are given as the new site would spell them, so that a staging copy can be compared."""
 
-    def __init__(self, name: str, reader: Reader, new: Crawl) -> None:
+    def __init__(self, name: str, reader: Inspector, new: Visit) -> None:
         self.name, self.reader = printable(name), reader
-        old = reader.crawl
+        old = reader.visit
         self.is_whole = old.complete and bool(old.pages) and not old.is_cut
         lastmods = {url: entry.lastmod for url, entry in old.pages.items()}
         if old.is_site and old.complete and not old.sitemaps:
@@ -54,27 +54,27 @@ class Earlier:
         self.answers.update((url, answers[self.own_urls[url]]) for url in urls if self.own_urls[url] in answers)
 
     def why_unread(self) -> str:
-        problems = sorted(self.reader.crawl.findings.problems, key=lambda problem: problem.kind not in UNREAD)
+        problems = sorted(self.reader.visit.findings.problems, key=lambda problem: problem.kind not in UNREAD)
         return f"{place(problems[0])}: {problems[0].message}" if problems else "not all of it could be read"
 
 
 @contextmanager
-def read_earlier(target: str, new: Crawl, *, every_page: bool) -> Iterator[Earlier]:
+def read_earlier(target: str, new: Visit, *, every_page: bool) -> Iterator[Earlier]:
     """As the site that it says it is or, if none of its pages is then at hand, as a copy of the new one."""
     public = new.base or _root(new)
-    with crawled(target, None, Findings(), new.advance) as old:
+    with visited(target, None, Findings(), new.advance) as old:
         if not _may_be_copy(old, public):
-            yield Earlier(target, Reader(old, every_page=every_page, with_text=True), new)
+            yield Earlier(target, Inspector(old, every_page=every_page, with_text=True), new)
             return
-    with crawled(target, public, Findings(), new.advance) as old:
-        yield Earlier(target, Reader(old, every_page=every_page, with_text=True), new)
+    with visited(target, public, Findings(), new.advance) as old:
+        yield Earlier(target, Inspector(old, every_page=every_page, with_text=True), new)
 
 
-def _may_be_copy(old: Crawl, public: str) -> bool:
-    named = [*old.robots.sitemaps, *old.children, *old.pages]
+def _may_be_copy(old: Visit, public: str) -> bool:
+    named = [*old.named, *old.children, *old.pages]
     is_at_hand = any(map(old.source.holds, old.pages))
     return old.base == NOWHERE or (old.has_pages and not is_at_hand and any(url.startswith(public) for url in named))
 
 
-def _root(crawl: Crawl) -> str:
-    return commonest_root(list(crawl.pages.values())) if crawl.pages else origin(crawl.base or NOWHERE) + "/"
+def _root(visit: Visit) -> str:
+    return commonest_root(list(visit.pages.values())) if visit.pages else origin(visit.base or NOWHERE) + "/"

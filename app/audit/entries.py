@@ -1,17 +1,20 @@
-"""Checks one <url> or <sitemap> element and reduces it to a small record."""
+"""Checks each entry of a sitemap, and reduces it to a small record."""
 
 import re
 from datetime import UTC, datetime, timedelta
 from functools import cache
+from typing import IO
 
 from lxml import etree
 from msgspec import Struct
 
 from ..model.problems import closest
 from ..model.protocol import CHANGEFREQS, IMAGE_NS, MAX_IMAGES, VIDEO_NS, XHTML_NS
+from ..model.wording import quoted
+from ..sources.sitemaps.document import Document, entries_of, local_name, tag_prefix
 from .alternates import Alternates, Link, read_alternates
 from .extensions import NEWS_NS, check_image, check_news, check_video, parse_date, stripped_text
-from .findings import Log, quoted
+from .findings import Log
 from .urls import check_loc
 
 ORDER = ("loc", "lastmod", "changefreq", "priority")
@@ -29,13 +32,17 @@ class Listed(Struct, frozen=True, gc=False):
     alternates: Alternates = frozenset()
 
 
-def local_name(element: etree._Element) -> str:
-    return str(element.tag).rpartition("}")[2]
-
-
-def tag_prefix(element: etree._Element) -> str:
-    """The element's namespace in braces, if it has one."""
-    return str(element.tag).removesuffix(local_name(element))
+def read_entries(body: IO[bytes], log: Log) -> tuple[Document, list[Listed]]:
+    document, listed, reader = Document(), [], None
+    for line, entry in entries_of(body, document, log):
+        if isinstance(entry, str):
+            listed += [Listed(url, log.file, line)] if (url := check_loc(entry, line, log)) else []
+            continue
+        reader = reader or EntryReader(tag_prefix(entry), document.is_index, log)
+        listed += [found] if (found := reader.read(entry)) else []
+    if document.was_opened:
+        log.findings.checked.add("format")
+    return document, listed
 
 
 class EntryReader:

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from lxml import etree
 
 from ..model.protocol import IMAGE_NS, MAX_VIDEO_DESCRIPTION, MAX_VIDEO_SECONDS, MAX_VIDEO_TITLE, VIDEO_NS
-from .findings import Log, quoted
+from ..model.wording import quoted
+from .findings import Log
 from .urls import check_url
 
 NEWS_NS = "http://www.google.com/schemas/sitemap-news/0.9"

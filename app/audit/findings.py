@@ -36,7 +36,6 @@ FURTHER_CHECKS = {
 }
 CHECK_OF_KIND = {kind: name for name, (_, kinds) in (CHECKS | FURTHER_CHECKS).items() for kind in kinds.split()}
 KEPT_OF_A_KIND = MAX_URLS
-QUOTED_LENGTH = 160
 
 ChangeKind = Literal["removed", "moved", "delisted", "added", "changed"]
 
@@ -126,12 +125,12 @@ class Log(Struct, frozen=True):
     findings: Findings
     file: str
 
+    @property
+    def count(self) -> int:
+        return self.findings.total
+
     def error(self, kind: str, line: int | None, message: str, hint: str = "") -> None:
         self.findings.add("error", kind, self.file, line or 0, message, hint)
 
     def warning(self, kind: str, line: int | None, message: str, hint: str = "") -> None:
         self.findings.add("warning", kind, self.file, line or 0, message, hint)
-
-
-def quoted(text: str) -> str:
-    return f'"{text[:QUOTED_LENGTH]}…"' if len(text) > QUOTED_LENGTH else f'"{text}"'

@@ -1,10 +1,8 @@
 """Checks that a server labels a sitemap rightly and lets crawlers fetch it again cheaply."""
 
-from .findings import Log, quoted
-from .server import Server
-from .sources import Reply
-
-ACCEPT_GZIP = {"Accept-Encoding": "gzip"}
+from ..model.wording import quoted
+from ..sources.fetch.source import ACCEPT_GZIP, Reply, Source
+from .findings import Log
 
 
 def check_media_type(url: str, reply: Reply, is_xml: bool, log: Log) -> None:
@@ -20,7 +18,7 @@ def check_media_type(url: str, reply: Reply, is_xml: bool, log: Log) -> None:
         log.warning("http", 0, f"the Content-Type is {quoted(media_type)}", f"send {right[0]}")
 
 
-def check_caching(url: str, reply: Reply, server: Server, log: Log) -> None:
+def check_caching(url: str, reply: Reply, server: Source, log: Log) -> None:
     """`reply` answered a request that accepted gzip. Costs up to two more requests."""
     etag, modified = reply.headers.get("etag"), reply.headers.get("last-modified")
     if not (validator := etag or modified):

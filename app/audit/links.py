@@ -1,15 +1,16 @@
 """Follows a site's own links, and holds what they reach against what its sitemaps list."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count, pairwise
 
 from ..model.wording import counted
-from ..sources.html.links import stem_of
-from ..sources.html.selection import is_named_like_finding_aid
-from .answers import PAGE_BYTES, Answer
+from ..sources.crawl.answers import Answer
+from ..sources.crawl.frontier import Frontier
+from ..sources.html.kinds import is_named_like_helper
 from .findings import Depth
-from .reader import Reader
+from .inspector import Inspector
 from .urls import NOT_CONTENT
 
 # A server can make up addresses without end, as a calendar does.
@@ -17,44 +18,38 @@ FEWEST_UNLISTED_REQUESTS = 1000
 MAP_NAMES = ("sitemap", "site-map", "site_map")
 
 
-def follow_links(reader: Reader) -> bool:
+def follow_links(reader: Inspector) -> bool:
     """Reads all that links reach from the home page and the listed pages. Says whether it came to an end."""
-    crawl = reader.crawl
-    most = len(crawl.pages) + max(len(crawl.pages), FEWEST_UNLISTED_REQUESTS)
-    pending = list(dict.fromkeys([crawl.base, *crawl.pages]))
-    seen = set(pending)
-    while pending:
-        reader.read(pending, "Following links")
-        found: set[str] = set()
-        for url in pending:
-            if answer := reader.answers.get(url):
-                found.update((answer.redirect,) if answer.redirect else answer.links)
-            elif reader.may_ask(url):
-                return False
+    visit, seen = reader.visit, set[str]()
+
+    def links_of(answer: Answer) -> Iterator[str]:
+        new = set((answer.redirect,) if answer.redirect else answer.links) - seen
+        seen.update(new)
         # A folder ignores a query. To a server it may mean a search or an action, so it is not sent unless listed.
-        found = {url.partition("?")[0] for url in found - seen if not (reader.is_served and "?" in url)}
-        pending = sorted(url for url in found - seen if url.startswith(crawl.base))
-        seen.update(pending)
-        if reader.is_served and len(seen) > most:
-            reader.read(pending[: max(0, most - len(seen) + len(pending))], "Following links")
-            return False
-    return True
+        paths = {url.partition("?")[0] for url in new if not (reader.is_served and "?" in url)}
+        return (url for url in sorted(paths) if url.startswith(visit.base))
+
+    most = len(visit.pages) + max(len(visit.pages), FEWEST_UNLISTED_REQUESTS) if reader.is_served else sys.maxsize
+    frontier = Frontier(reader, links_of, lambda answer: True)
+    frontier.add([visit.base, *visit.pages])
+    while frontier.step(most - len(frontier.content)):
+        pass
+    return not frontier.was_halted and not frontier.open
 
 
-def check_links(reader: Reader) -> None:
-    crawl, findings = reader.crawl, reader.crawl.findings
+def check_links(reader: Inspector) -> None:
+    visit, findings = reader.visit, reader.visit.findings
     is_whole = follow_links(reader)
     graph = LinkGraph(reader)
     if not graph.links:
         findings.notes.append("No page links to another in its HTML, so links were not checked.")
         return
     if cut := sum(answer.is_cut for answer in graph.pages):
-        limit = f"the first {PAGE_BYTES >> 20} MiB" if reader.is_served else "the start"
-        findings.notes.append(f"Only the links in {limit} of {counted(cut, 'long page')} were followed.")
+        findings.notes.append(f"Only the links in the first 10 MB of {counted(cut, 'long page')} were followed.")
     findings.checked.add("links")
     graph.check_targets()
     # One sitemap may be only a part of the site's.
-    if crawl.complete and (crawl.is_site or crawl.robots.sitemaps.keys() <= crawl.visited):
+    if visit.complete and (visit.is_site or visit.named.keys() <= visit.visited):
         graph.check_unlisted()
     if is_whole:
         findings.checked.add("linked")
@@ -67,12 +62,12 @@ def check_links(reader: Reader) -> None:
 class LinkGraph:
     """Pages are told apart by `Answer.name`, so that /a/ and /a/index.html are one."""
 
-    def __init__(self, reader: Reader) -> None:
-        self.reader, self.crawl, self.findings = reader, reader.crawl, reader.crawl.findings
+    def __init__(self, reader: Inspector) -> None:
+        self.reader, self.visit, self.findings = reader, reader.visit, reader.visit.findings
         self.pages = list({answer.name: answer for answer in reader.answers.values() if answer.is_page}.values())
-        self.listed = {answer.name: answer for answer in map(reader.answers.get, self.crawl.pages) if answer}
+        self.listed = {answer.name: answer for answer in map(reader.answers.get, self.visit.pages) if answer}
         self.links = set[str]().union(*(page.links for page in self.pages))
-        self.home = {answer.name for answer in self._reached_by(self.crawl.base) if answer.is_page}
+        self.home = {answer.name for answer in self._reached_by(self.visit.base) if answer.is_page}
         self.maps = {page.name for page in self.pages if _is_map(page)} - self.home
         self.first_maps = self.maps - self._further_map_pages()
 
@@ -93,9 +88,9 @@ class LinkGraph:
             self.findings.add("warning", kind, pages[0], 0, f"{_linked(pages)} to {url}, which {fault}", hint)
 
     def check_unlisted(self) -> None:
-        accounted = {answer.name for url in self.crawl.pages for answer in self.reader.route(url)} | self.maps
+        accounted = {answer.name for url in self.visit.pages for answer in self.reader.route(url)} | self.maps
         unlisted: dict[str, Answer] = {}
-        for url in self.links.difference(self.crawl.pages):
+        for url in self.links.difference(self.visit.pages):
             route = self.reader.route(url)
             if route and route[-1].name not in accounted and is_worth_listing(route[-1], self.reader):
                 unlisted[url] = route[-1]
@@ -126,7 +121,7 @@ class LinkGraph:
 
     def click_depth(self) -> list[Depth]:
         if not self.home:
-            self.findings.notes.append(f"There is no home page at {self.crawl.base}, so clicks were not counted.")
+            self.findings.notes.append(f"There is no home page at {self.visit.base}, so clicks were not counted.")
             return []
         clicks = self._clicks(through_maps=True)
         for name in sorted((self.maps & self.listed.keys()) - clicks.keys()):
@@ -138,7 +133,7 @@ class LinkGraph:
 
     def _further_map_pages(self) -> set[str]:
         """A long section of a Twinmap site links to these as the later pages of its own list."""
-        ours = [page for page in self.pages if page.is_map]
+        ours = [page for page in self.pages if page.page.is_map]
         top = min((len(page.url) for page in ours), default=0)
         return {page.name for page in ours if page.name not in self.listed and len(page.url) > top}
 
@@ -150,7 +145,7 @@ class LinkGraph:
     def _clicks(self, *, through_maps: bool) -> dict[str, int]:
         """The fewest clicks from the home page to each page that can be reached."""
         clicks: dict[str, int] = {}
-        links, followed = {self.crawl.base}, set[str]()
+        links, followed = {self.visit.base}, set[str]()
         for number in count():
             if not links:
                 break
@@ -185,18 +180,17 @@ class LinkGraph:
         yield from found.items()
 
 
-def is_worth_listing(answer: Answer, reader: Reader) -> bool:
-    if not (answer.is_page and answer.is_html) or answer.noindex or answer.canonical or answer.is_map:
+def is_worth_listing(answer: Answer, reader: Inspector) -> bool:
+    if not (answer.is_page and answer.is_html) or answer.page.noindex or answer.canonical or answer.page.is_map:
         return False
-    stem = stem_of(answer.url.removeprefix(reader.crawl.base).rstrip("/"))
-    is_aid = is_named_like_finding_aid(stem) or NOT_CONTENT.search(answer.url)
-    return not is_aid and reader.crawl.robots.allows(answer.url)
+    is_aid = is_named_like_helper(answer.url.removeprefix(reader.visit.base)) or NOT_CONTENT.search(answer.url)
+    return not is_aid and reader.visit.robots.allows(answer.url)
 
 
 def _is_map(page: Answer) -> bool:
     """Other tools' maps are known only by their names."""
     name = page.url.removesuffix("index.html").rstrip("/").rpartition("/")[2]
-    return page.is_map or name.partition(".")[0].lower() in MAP_NAMES
+    return page.page.is_map or name.partition(".")[0].lower() in MAP_NAMES
 
 
 def _hops(route: list[Answer]) -> int:

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from ..model.addresses import origin
 from ..model.wording import counted
 from .entries import Listed
 from .findings import Findings, Log
-from .urls import NOT_CONTENT, origin
+from .urls import NOT_CONTENT
 
 FEWEST_FOR_SAME_LASTMOD = 3
 

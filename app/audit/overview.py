@@ -1,8 +1,8 @@
 """The wording and the grouping that the text report and the HTML report share."""
 
+from ..model.addresses import origin, path_of
 from ..model.wording import counted
 from .findings import Change, Check, Report
-from .urls import origin, path_of
 
 DEEPEST_ROW = 10
 KIND_TITLES = {

@@ -9,11 +9,11 @@ from ..workers import Advance
 from .changes import Comparison
 from .earlier import read_earlier
 from .findings import Findings, Report
+from .inspector import Inspector
 from .links import check_links
 from .listing import check_listing
 from .pages import check_pages, check_titles
-from .reader import Reader
-from .targets import crawled
+from .targets import visited
 
 
 class Options(Struct, frozen=True):
@@ -27,11 +27,11 @@ class Options(Struct, frozen=True):
 
 def run_audit(target: str, options: Options, advance: Advance) -> Report:
     findings, pages_checked = Findings(options.ignored), 0
-    with crawled(target, options.base, findings, advance) as crawl:
-        reader = Reader(crawl, every_page=options.every_page, with_text=options.since is not None)
-        if crawl.has_pages and (crawl.is_site or options.every_page):
+    with visited(target, options.base, findings, advance) as visit:
+        reader = Inspector(visit, every_page=options.every_page, with_text=options.since is not None)
+        if visit.has_pages and (visit.is_site or options.every_page):
             pages_checked = check_pages(reader)
-        elif crawl.has_pages:
+        elif visit.has_pages:
             findings.notes.append("Pages were not fetched: give the site's address, or --all.")
         if pages_checked and reader.reads_all:
             check_titles(reader)
@@ -40,21 +40,21 @@ def run_audit(target: str, options: Options, advance: Advance) -> Report:
             findings.notes.append("Links are followed only with --all.")
         if options.since is not None:
             _compare(options.since, reader, options)
-    check_listing(crawl.pages, findings, complete=crawl.is_site and crawl.complete and not crawl.names_other_hosts)
-    if crawl.pages:
+    check_listing(visit.pages, findings, complete=visit.is_site and visit.complete and not visit.names_other_hosts)
+    if visit.pages:
         findings.checked.add("hreflang")
-    return findings.report(crawl.sitemaps, len(crawl.pages), pages_checked, strict=options.strict)
+    return findings.report(visit.sitemaps, len(visit.pages), pages_checked, strict=options.strict)
 
 
-def _compare(since: str, reader: Reader, options: Options) -> None:
+def _compare(since: str, reader: Inspector, options: Options) -> None:
     """What could not be compared is an error, or a gate would pass whenever the live site was down."""
-    crawl, findings = reader.crawl, reader.crawl.findings
-    if not crawl.pages:
+    visit, findings = reader.visit, reader.visit.findings
+    if not visit.pages:
         findings.add(
             "error", "not-compared", printable(since), 0, "nothing was compared, as the new site lists no page"
         )
         return
-    with read_earlier(since, crawl, every_page=options.every_page) as earlier:
+    with read_earlier(since, visit, every_page=options.every_page) as earlier:
         if not earlier.is_whole:
             message = f"the earlier site was not read in full, so lost addresses may go unseen: {earlier.why_unread()}"
             hint = "check its address; before a site's first publish, leave out --since"

@@ -6,155 +6,168 @@ from contextlib import closing, contextmanager, suppress
 from itertools import accumulate
 from pathlib import Path
 
+from ..model.addresses import folder, normal, origin, site_at
 from ..model.protocol import MAX_ROBOTS_BYTES
 from ..model.urls import encode
 from ..model.wording import counted, printable
+from ..sources.crawl.answers import Asker, Scope
+from ..sources.fetch.folder import Folder, likeliest_base
+from ..sources.fetch.source import CHUNK, Unreadable, exists, followed, opened
 from ..sources.html.files import html_files
+from ..sources.html.links import is_on_the_web
+from ..sources.html.parser import is_html
+from ..sources.sitemaps.existing import read_sitemap
+from ..sources.sitemaps.places import USUAL_NAMES
 from ..workers import Advance
-from .crawl import Crawl
-from .document import is_html, read_document
 from .findings import Findings, Log
-from .robots import read_robots
-from .server import Server
-from .sources import CHUNK, Folder, Unreadable, likeliest_base, opened
-from .urls import folder, normal, origin
+from .robots import check_robots
+from .visit import Visit
 
-USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml", "sitemap.xml.gz", "sitemap.txt")
 VOTERS = 200
 # Stands in for the address of local files that name no absolute URL at all.
 NOWHERE = "https://example.invalid/"
 
 
 @contextmanager
-def crawled(target: str, base: str | None, findings: Findings, advance: Advance) -> Iterator[Crawl]:
+def visited(target: str, base: str | None, findings: Findings, advance: Advance) -> Iterator[Visit]:
     """The target with its sitemaps read. `base` is the public address of a folder or of a staging copy."""
     if url := normal(target):
+        from ..sources.fetch.server import Server  # a folder needs no urllib3, which takes 30 ms to load
+
         with closing(Server(origin(url), origin(base or url))) as server:
-            crawl = Crawl(server, findings, advance)
-            _read_url(server.public + url.removeprefix(server.asked), base, crawl)
-            yield crawl
+            visit = Visit(server, findings, advance)
+            _read_url(server.public + url.removeprefix(server.asked), base, visit)
+            yield visit
     elif os.path.isdir(target):
         yield _read_folder(Path(target), base, findings, advance)
     else:
         yield _read_file(Path(target), base, findings, advance)
 
 
-def _read_url(url: str, base: str | None, crawl: Crawl) -> None:
-    if not crawl.read_robots(url):
+def _read_url(url: str, base: str | None, visit: Visit) -> None:
+    if not visit.read_robots(url):
         return
-    crawl.has_pages = True
-    if site := _site_at(url, crawl):
-        _visit_site(base if base and site == origin(url) + "/" else site, crawl)
+    visit.has_pages = True
+    if site := _site_at(url, visit):
+        _visit_site(base if base and site == origin(url) + "/" else site, visit)
     else:
-        crawl.base = folder(url)
-        _visit_sitemap(url, crawl)
+        visit.base = folder(url)
+        _visit_sitemap(url, visit)
 
 
-def _read_folder(root: Path, base: str | None, findings: Findings, advance: Advance) -> Crawl:
+def _read_folder(root: Path, base: str | None, findings: Findings, advance: Advance) -> Visit:
     base = base or likeliest_base(root, _urls_named_in(root)) or NOWHERE
     source = Folder(root, base)
-    crawl = Crawl(source, findings, advance)
+    visit = Visit(source, findings, advance)
     if base != NOWHERE:
-        crawl.findings.notes.append(f"The folder was read as {base}.")
+        visit.findings.notes.append(f"The folder was read as {base}.")
     if base == origin(base) + "/":
-        crawl.read_robots(base)
+        visit.read_robots(base)
     else:
-        crawl.findings.notes.append(f"Only {origin(base)}/robots.txt counts, and it lies outside this folder.")
-    _visit_site(base, crawl)
-    crawl.has_pages = _has_pages(source, crawl)
-    return crawl
+        visit.findings.notes.append(f"Only {origin(base)}/robots.txt counts, and it lies outside this folder.")
+    _visit_site(base, visit)
+    visit.has_pages = _has_pages(source, visit)
+    return visit
 
 
-def _read_file(path: Path, base: str | None, findings: Findings, advance: Advance) -> Crawl:
-    crawl = Crawl(Folder(path.parent, base or NOWHERE), findings, advance)
-    log = Log(crawl.findings, printable(str(path)))
+def _read_file(path: Path, base: str | None, findings: Findings, advance: Advance) -> Visit:
+    visit = Visit(Folder(path.parent, base or NOWHERE), findings, advance)
+    log = Log(visit.findings, printable(str(path)))
     try:
         with opened(path) as file:
-            document = crawl.read(file, base, log)
+            document, entries = visit.read(file, base, log)
     except Unreadable as failure:
         log.error("unreachable", 0, str(failure))
-        return crawl
-    if document.is_index and document.entries:
-        base = base or likeliest_base(path.parent, (entry.url for entry in document.entries[:VOTERS])) or NOWHERE
-        crawl.source = source = Folder(path.parent, base)
-        beside = [entry for entry in document.entries if source.find(entry.url)]
-        if absent := len(document.entries) - len(beside):
-            crawl.complete = False
+        return visit
+    if document.is_index and entries:
+        base = base or likeliest_base(path.parent, (entry.url for entry in entries[:VOTERS])) or NOWHERE
+        visit.source = source = Folder(path.parent, base)
+        beside = [entry for entry in entries if source.find(entry.url)]
+        if absent := len(entries) - len(beside):
+            visit.complete = False
             message = f"this index lists {counted(absent, 'sitemap')} not found beside it, and so not checked"
             log.warning("not-fetched", 0, message, "audit the index's URL to have them fetched")
-        crawl.visit_children(base + path.name, beside)
-    crawl.findings.notes.append("robots.txt and pages are checked for a site's address or a built folder.")
-    return crawl
+        visit.check_children(base + path.name, beside)
+    visit.findings.notes.append("robots.txt and pages are checked for a site's address or a built folder.")
+    return visit
 
 
 def _is_named_like_sitemap(url: str) -> bool:
     return url.partition("?")[0].lower().endswith((".xml", ".gz", ".txt")) and not url.endswith("/robots.txt")
 
 
-def _site_at(url: str, crawl: Crawl) -> str | None:
+def _site_at(url: str, visit: Visit) -> str | None:
     """The site's address, with its last slash, or None if the URL is that of a sitemap."""
-    if _is_named_like_sitemap(url) or url in crawl.robots.sitemaps:
+    if _is_named_like_sitemap(url) or url in visit.named:
         return None
-    if url.endswith(("/", "/robots.txt", ".html")):
+    if url.endswith("/robots.txt"):
         return folder(url)
-    with suppress(Unreadable), crawl.follow(url, CHUNK) as (final, reply):
+    if "?" not in url and site_at(url) == folder(url):
+        return folder(url)
+    with suppress(Unreadable), followed(visit.source, url, CHUNK) as (final, reply):
         if reply.status == 200 and not final.endswith("/") and not is_html(reply.body.read()):
             return None
-    return folder(url) if "?" in url else url + "/"
+    return site_at(url)
 
 
-def _visit_sitemap(url: str, crawl: Crawl) -> None:
-    crawl.visit(url)
-    if url in crawl.robots.sitemaps:
-        crawl.findings.checked.add("robots")
-    elif crawl.robots.sitemaps:
-        crawl.findings.notes.append("robots.txt names other sitemaps, which may list this one: audit the site to see.")
-    elif crawl.sitemaps and crawl.knows_robots:
-        _ask_for_sitemap_line(url, folder(url), crawl)
+def _visit_sitemap(url: str, visit: Visit) -> None:
+    visit.check_sitemap(url)
+    if url in visit.named:
+        visit.findings.checked.add("robots")
+    elif visit.named:
+        visit.findings.notes.append("robots.txt names other sitemaps, which may list this one: audit the site to see.")
+    elif visit.sitemaps and visit.knows_robots:
+        _ask_for_sitemap_line(url, folder(url), visit)
 
 
-def _visit_site(base: str, crawl: Crawl) -> None:
+def _visit_site(base: str, visit: Visit) -> None:
     """Reads the sitemaps that robots.txt names for the site at `base`, or else one at a usual address."""
-    crawl.base, crawl.is_site = base, True
+    visit.base, visit.is_site = base, True
     root = origin(base) + "/"
-    log = crawl.log(root + "robots.txt")
+    log = visit.log(root + "robots.txt")
     named = []
-    for url, line in crawl.robots.sitemaps.items():
-        if crawl.source.holds(url):
+    for url, line in visit.named.items():
+        if visit.source.holds(url):
             named.append(url)
         else:
-            crawl.names_other_hosts = True
+            visit.names_other_hosts = True
             hint = "audit it at that address; if this is a copy of that site, pass its address as --base-url"
             log.warning(
                 "not-fetched", line, f"the sitemap {url} is on another host or scheme, and was not fetched", hint
             )
     urls = [url for url in named if url.startswith(base)]
     if not urls:
-        usual = next((base + name for name in USUAL_NAMES if crawl.exists(base + name)), None)
+        usual = next((base + name for name in USUAL_NAMES if exists(visit.source, base + name)), None)
         # Failing that, a sitemap higher up may cover the sub-folder.
-        urls = [usual] if usual else _named_in_folder(base, crawl) or [u for u in named if base.startswith(folder(u))]
+        urls = [usual] if usual else _named_in_folder(base, visit) or _named_by_home(base, visit)
+        urls = urls or [url for url in named if base.startswith(folder(url))]
     for url in urls:
-        crawl.visit(url)
+        visit.check_sitemap(url)
     if not urls:
         message = f"no sitemap was found through robots.txt, nor at {', '.join(USUAL_NAMES)}"
-        crawl.log(base).error("no-sitemap", 0, message, "if there is one elsewhere, audit it by its own address")
+        visit.log(base).error("no-sitemap", 0, message, "if there is one elsewhere, audit it by its own address")
     elif urls[0] in named:
-        crawl.findings.checked.add("robots")
-    elif crawl.knows_robots and not (base == root and crawl.robots.sitemaps):
-        _ask_for_sitemap_line(urls[0], base, crawl)
+        visit.findings.checked.add("robots")
+    elif visit.knows_robots and not (base == root and visit.named):
+        _ask_for_sitemap_line(urls[0], base, visit)
 
 
-def _named_in_folder(base: str, crawl: Crawl) -> list[str]:
+def _named_in_folder(base: str, visit: Visit) -> list[str]:
     """The sitemaps in a site's own robots.txt, which in a sub-folder is a pointer and no more."""
-    with suppress(Unreadable), crawl.follow(base + "robots.txt", MAX_ROBOTS_BYTES) as (_, reply):
+    with suppress(Unreadable), followed(visit.source, base + "robots.txt", MAX_ROBOTS_BYTES) as (_, reply):
         if reply.status == 200:
-            return [url for url in read_robots(reply.body, Log(Findings(), "")).sitemaps if url.startswith(base)]
+            return [url for url in check_robots(reply.body, Log(Findings(), ""))[1] if url.startswith(base)]
     return []
 
 
-def _ask_for_sitemap_line(sitemap: str, base: str, crawl: Crawl) -> None:
+def _named_by_home(base: str, visit: Visit) -> list[str]:
+    home = Asker(visit.source, Scope(base), is_brief=True).ask(base) if visit.robots.allows(base) else None
+    return [url for url in home.page.sitemaps if url.startswith(base)] if home else []
+
+
+def _ask_for_sitemap_line(sitemap: str, base: str, visit: Visit) -> None:
     root = origin(base) + "/"
-    log = crawl.log(root + "robots.txt")
+    log = visit.log(root + "robots.txt")
     if base == root:
         log.error("sitemap-line", 0, "there is no Sitemap: line for crawlers to follow", f"add Sitemap: {sitemap}")
     else:
@@ -168,16 +181,15 @@ def _urls_named_in(root: Path) -> list[str]:
     unheard, source = Log(Findings(), ""), Folder(root, NOWHERE)
     urls: list[str] = []
     with suppress(Unreadable), source.open(NOWHERE + "robots.txt", MAX_ROBOTS_BYTES) as reply:
-        urls += list(read_robots(reply.body, unheard).sitemaps)[:VOTERS]
-    if name := next(filter(None, (source.find(NOWHERE + usual) for usual in USUAL_NAMES)), None):
-        with suppress(Unreadable), opened(root / name) as file:
-            urls += [entry.url for entry in read_document(file, unheard).entries[:VOTERS]]
+        urls += list(check_robots(reply.body, unheard)[1])[:VOTERS]
+    if sitemap := next(filter(None, (read_sitemap(source, NOWHERE + name) for name in USUAL_NAMES)), None):
+        urls += [url for url in (*sitemap.children, *sitemap.lastmods)[:VOTERS] if is_on_the_web(url)]
     return urls
 
 
-def _has_pages(source: Folder, crawl: Crawl) -> bool:
+def _has_pages(source: Folder, visit: Visit) -> bool:
     """Whether the listed pages are worth looking for. If none is there, says so once."""
-    urls = [url for url in crawl.pages if source.holds(url)]
+    urls = [url for url in visit.pages if source.holds(url)]
     maps = 0
     for url in urls:
         if source.find(url):
@@ -186,7 +198,7 @@ def _has_pages(source: Folder, crawl: Crawl) -> bool:
             maps += 1
     if maps == len(urls):
         return True
-    log = crawl.log(source.base)
+    log = visit.log(source.base)
     missing = counted(len(urls) - maps, "listed page")
     if maps and all(_is_map_page(source.base + encode(file), source) for file in html_files(str(source.root))):
         message = f"the folder holds the maps but none of the {missing}, so pages were not checked"

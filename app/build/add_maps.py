@@ -1,4 +1,4 @@
-"""Adds both maps to a folder of pages that another tool built."""
+"""Writes both maps for pages that another program made: into their folder, or for a running site into a new one."""
 
 from collections import Counter
 from pathlib import Path
@@ -6,64 +6,124 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from ..disk.record import is_ours, load_record
-from ..load.built import BuiltSite, load_built
+from ..load.built import BuiltSite, site_from
 from ..load.built_settings import remember_mapped
+from ..model.problems import Failure, error
+from ..model.robots_part import MARKER, SITEMAP_LINE
 from ..model.settings import Settings
 from ..model.urls import file_of
+from ..model.wording import counted
 from ..render.theme import Theme
-from ..sources.html.old_sitemap import save_choices
+from ..sources.html.choices import save_choices
+from ..sources.robots import read_published_robots
 from ..workers import Advance
 from .publish import Permissions
 from .run import preparing, writing_into
-from .target import opened
+from .target import Target, opened
 
 if TYPE_CHECKING:
+    from ..sources.crawl.running_site import Crawled
     from .write import Built
+
+MOST_LOST_UNASKED = 10  # pages, where they are over half of the site
 
 
 class Mapped(Struct, frozen=True):
     built: "Built"
     folder: BuiltSite
-    lost: Counter[str]  # how many of the old sitemap's addresses the new one lacks, by the reason
+    crawled: "Crawled | None" = None
+
+    def lost(self) -> Counter[str]:
+        """How many of the old sitemap's addresses the new one lacks, by the reason."""
+        return Counter(filter(None, (why_lost(self.folder, link) for link in self.folder.old_sitemap.lastmods)))
 
 
 def add_maps(settings: Settings, *, force: bool, now: float | None = None, advance: Advance | None = None) -> Mapped:
     """Raises Failure."""
-    out, theme = Path(settings.origin.output), Theme(settings)
-    with writing_into(out):
-        folder = load_built(settings, preparing(theme, advance), now)
-        from .write import write_site  # `preparing` loads it while the workers read
+    with writing_into(Path(settings.origin.output)), opened(settings) as target:
+        mapped = (map_server if settings.origin.url else map_folder)(settings, target, force, now, advance)
+    remember_mapped(mapped.folder.site.settings)
+    return mapped
 
-        site = folder.site
-        if site.options.host_pages or site.settings.base_url != settings.base_url:
-            theme = Theme(site.settings, in_theme=bool(site.options.host_pages))
-        has_our_pages = is_ours(out, next(iter(folder.addresses)), load_record(out))
-        map_files = (site.settings.map.path[1:], "sitemap")
-        may = Permissions(
-            force,
-            merged=frozenset(["robots.txt"]),
-            borrowed=frozenset(file_of(page.url) for page in site.options.host_pages),
-            replaced=frozenset(folder.old_sitemap.files),
-            keeps=lambda name: has_our_pages and not name.startswith(map_files),
-        )
-        with opened(site.settings.origin) as target:
-            built = write_site(site, theme, target, may, advance)
-        save_choices(str(out), folder.choices)
-    remember_mapped(site.settings)
-    return Mapped(built, folder, Counter(filter(None, (why_lost(folder, link) for link in folder.old_sitemap.links))))
+
+def map_folder(settings: Settings, target: Target, force: bool, now: float | None, advance: Advance | None) -> Mapped:
+    from ..load.from_folder import read_folder
+
+    reading, occupants = read_folder(settings, target.record, preparing(Theme(settings), advance))
+    folder, record = site_from(reading, now), target.record
+
+    def is_protected(name: str) -> bool:
+        is_unknown = f"/{name}".startswith(settings.map.path) and not (occupants.has_our_map or record.is_of_maps(name))
+        return name in occupants.protected or is_unknown
+
+    hosts = [file_of(page.url) for page in folder.site.options.host_pages]
+    may = Permissions(force, borrowed=hosts, replaced=occupants.replaced, is_protected=is_protected)
+    return Mapped(write_maps(folder, target, may, advance), folder)
+
+
+def map_server(settings: Settings, target: Target, force: bool, now: float | None, advance: Advance | None) -> Mapped:
+    from ..load.from_server import crawl_again, last_crawl, read_server, save_crawl
+
+    earlier = last_crawl(settings)
+    crawled = crawl_again(settings, earlier, advance)
+    folder = site_from(read_server(settings, crawled), now)
+    crawled.listed = len(folder.addresses)
+    if earlier and not force:
+        refuse_collapse(settings, earlier.listed, crawled.listed)
+    refuse_to_lose_rules(target, crawled.robots)
+
+    def is_protected(name: str) -> bool:
+        return name.endswith(".html") and not target.record.is_of_maps(name) and not is_map_page(target.out, name)
+
+    built = write_maps(folder, target, Permissions(force, is_protected=is_protected), advance)
+    save_crawl(settings, crawled)
+    return Mapped(built, folder, crawled)
+
+
+def write_maps(folder: BuiltSite, target: Target, may: Permissions, advance: Advance | None) -> "Built":
+    from .write import write_site  # `preparing` loads it while the workers read
+
+    site = folder.site
+    theme = Theme(site.settings, in_theme=bool(site.options.host_pages))
+    # What the old sitemap decided is stored before the new one takes its place.
+    return write_site(site, theme, target, may, advance, lambda: save_choices(site.settings.origin, folder.choices))
+
+
+def refuse_collapse(settings: Settings, before: int, after: int) -> None:
+    """A site under repair, or behind a firewall's notice, answers every request and yet has no pages."""
+    if 2 * after < before and (before - after > MOST_LOST_UNASKED or after == 1):
+        message = f"only {counted(after, 'page')} can be listed, where the last run found {before:,}"
+        hint = "the maps are unchanged; if the site really has shrunk so, pass --force"
+        raise Failure(error("unreachable", settings.origin.url, message, hint))
+
+
+def refuse_to_lose_rules(target: Target, served: bytes) -> None:
+    """The new robots.txt is made from the server's, so it would lack what was typed only into the folder's."""
+    if target.record.is_as_written("robots.txt"):
+        return
+    typed = SITEMAP_LINE.sub(b"", read_published_robots(target.record)[0]).splitlines()
+    if set(map(bytes.strip, typed)) - {b"", *map(bytes.strip, MARKER.sub(b"", served).splitlines())}:
+        message = "this file has lines that the site's own robots.txt lacks, and they would be lost"
+        raise Failure(error("foreign-file", str(target.out / "robots.txt"), message, "upload it first, or delete it"))
+
+
+def is_map_page(out: Path, name: str) -> bool:
+    from ..sources.html.links import FOLDER
+    from ..sources.html.page import read_page
+
+    return read_page((out / name).read_bytes(), FOLDER, name, is_brief=True).is_map
 
 
 def why_lost(folder: BuiltSite, link: str) -> str:
-    """ "" for an address that the new sitemap lists too."""
+    """Gives "" for an address that the new sitemap lists too."""
     path, file = folder.files.path(link), folder.files[link]
     if path is None:
         return "it is another site's"
     if f"/{path}" == folder.site.settings.map.path or f"/{path}" in (p.url for p in folder.site.options.host_pages):
         return ""
+    if reason := folder.left_out.get(file or folder.files.name_of(link)):
+        return reason.why
     if file is None:
         return "no page is there"
-    if file in folder.left_out:
-        return folder.left_out[file].why
     page = folder.site.pages.get(folder.addresses[file])
     return page.visibility.value if page and not page.visibility.in_sitemap else ""

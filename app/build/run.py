@@ -18,7 +18,7 @@ from ..model.problems import Failure, Problem, error
 from ..model.settings import Settings
 from ..model.site import Options
 from ..render.theme import MAP_TEMPLATES, PAGE_TEMPLATES, Theme
-from ..sources.robots import read_foreign_rules
+from ..sources.robots import read_published_robots
 from ..workers import Advance
 from .publish import Permissions
 from .target import opened
@@ -44,8 +44,8 @@ def build(
         reading = preparing(theme, advance, MAP_TEMPLATES, "..sources.markdown.read")
     else:
         reading = preparing(theme, advance, (*MAP_TEMPLATES, *PAGE_TEMPLATES), "..render.page.text")
-    with writing_into(out), opened(settings.origin) as target:
-        options = Options(maps_only, foreign_rules=read_foreign_rules(str(out)))
+    with writing_into(out), opened(settings) as target:
+        options = Options(maps_only, owners_robots=read_published_robots(target.record)[0])
         site = load_site(settings, options, reading, now, target.chores)
         from .write import write_site
 

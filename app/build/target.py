@@ -9,10 +9,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ..disk.record import NAME
+from ..disk.record import NAME, FolderRecord
 from ..disk.state import BUILD_FOLDER, locked
 from ..memory import Memory, Receipt
-from ..model.settings import Origin
+from ..model.settings import Settings
 from ..model.urls import file_of
 from ..workers import batches, forks_at_hand, started
 
@@ -30,6 +30,7 @@ class Written(Receipt, frozen=True, array_like=True, gc=False):
 class Target(Struct, frozen=True):
     out: Path
     staging: Path  # inside the output folder, so that files move from it by rename
+    record: FolderRecord
     memory: Memory[Written]
     altered: Iterator[str]  # the addresses whose files are not as the last build left them
     # Done as soon as the workers have begun to write, or else at the end: 0.3 s less at 100,000 pages.
@@ -42,18 +43,19 @@ def published_stamp(stat: os.stat_result) -> int:
 
 
 @contextmanager
-def opened(origin: Origin) -> Iterator[Target]:
+def opened(settings: Settings) -> Iterator[Target]:
     """Workers look at the published files while the caller reads the site.
 
     Each page has a folder of its own, so 100,000 that have left the system's cache take 3 s, much of it in waiting.
     """
+    origin = settings.origin
     out = Path(origin.output)
     with staging_folder(out) as staging:
         memory = Memory(origin.state, "build", os.fsencode(out), Written)  # a path may not be text
         workers = forks_at_hand() if len(memory.notes) >= FILES_WORTH_WORKERS else 0
         jobs = batches(list(memory.notes), FILES_A_JOB)
         with started(workers, altered_among, (str(out), memory.notes), jobs) as found, ExitStack() as chores:
-            yield Target(out, staging, memory, chain.from_iterable(found), chores)
+            yield Target(out, staging, FolderRecord(out, settings), memory, chain.from_iterable(found), chores)
 
 
 def altered_among(shared: tuple[str, Mapping[str, Written]], urls: Sequence[str]) -> list[str]:

@@ -16,7 +16,7 @@ from ..render.sitemap.robots import robots_notes
 from ..render.theme import Theme
 from ..workers import Advance, batches, spread, tapering
 from .departures import Departure, departures
-from .publish import Permissions, publish
+from .publish import Permissions, Staged, publish
 from .stage import BATCH, Batch, Job, Staging, stage
 from .target import Target
 
@@ -35,12 +35,20 @@ class Built(Struct, frozen=True):
     departures: list[Departure]
 
 
-def write_site(site: Site, theme: Theme, target: Target, may: Permissions, advance: Advance | None) -> Built:
+def write_site(
+    site: Site,
+    theme: Theme,
+    target: Target,
+    may: Permissions,
+    advance: Advance | None,
+    before_moving: Callable[[], None] = lambda: None,
+) -> Built:
     out, memory, problems = target.out, target.memory, [*site.problems, *robots_notes(site.settings)]
     if has_errors(problems):
         raise Failure(*problems)
     outputs = Outputs(site, theme)
-    own, jobs = plan_jobs(outputs)
+    page_urls = [] if site.options.maps_only else list(outputs.page_urls())
+    own, jobs = plan_jobs(outputs, page_urls)
     outputs.addresses  # noqa: B018  # once, for the workers that are forked
     memory.forget(target.altered)
     urls, staged = stage_all(
@@ -52,10 +60,11 @@ def write_site(site: Site, theme: Theme, target: Target, may: Permissions, advan
     problems += (problem for note in notes.values() for problem in note.problems)
     if has_errors(problems):
         raise Failure(*problems)
-    removed = publish(out, target.staging, {url: note.mark for url, note in notes.items()}, staged.replaces, may)
+    marks, maps = {url: note.mark for url, note in notes.items()}, notes.keys() - page_urls
+    removed = publish(target, Staged(marks, maps, staged.replaces, not site.options.maps_only), may, before_moving)
     memory.save(outputs, notes)
     left = departures(outputs, out)
-    map_pages = sum(url.startswith(site.settings.map.path) and url.endswith("/") for url in urls)
+    map_pages = sum(url.startswith(site.settings.map.path) and url.endswith("/") for url in maps)
     return Built(outputs, map_pages, len(staged.replaces), len(notes) - len(staged.replaces), removed, problems, left)
 
 
@@ -63,7 +72,7 @@ def is_empty(out: Path) -> bool:
     return os.listdir(out) == [BUILD_FOLDER]
 
 
-def plan_jobs(outputs: Outputs) -> tuple[list[Job], list[Job]]:
+def plan_jobs(outputs: Outputs, page_urls: list[str]) -> tuple[list[Job], list[Job]]:
     """The jobs for this process, and those for the workers."""
     size, maps_only = len(outputs.site.pages), outputs.site.options.maps_only
     own: list[Job] = [Outputs.crawler_urls]  # the departures need the sitemaps' plan too
@@ -74,8 +83,7 @@ def plan_jobs(outputs: Outputs) -> tuple[list[Job], list[Job]]:
     else:  # each worker ends up with its own copy of the Site, 130 MB at 100,000 pages, so the maps alone get one
         jobs.append(Outputs.map_page_urls)
         (own if maps_only else jobs).append(Outputs.search_urls)
-    if not maps_only:
-        jobs += tapering(list(outputs.page_urls()), min(size // 8 + 40, PAGES_A_JOB))
+    jobs += tapering(page_urls, min(size // 8 + 40, PAGES_A_JOB))
     is_small = size < (PAGES_WORTH_MAP_WORKERS if maps_only else PAGES_WORTH_WORKERS)
     return (own + jobs, []) if is_small else (own, jobs)
 

@@ -79,7 +79,7 @@ def audit(
 def _check_place(place: str) -> None:
     import os
 
-    from ..audit.urls import normal
+    from ..model.addresses import normal
     from ..model.wording import printable
 
     if not (normal(place) or os.path.isdir(place) or os.path.isfile(place)):
@@ -88,12 +88,12 @@ def _check_place(place: str) -> None:
 
 
 def _base(base_url: str | None) -> str | None:
-    from ..audit.urls import normal
+    from ..model.addresses import normal
 
     if base_url is None:
         return None
     base = normal(base_url.rstrip("/") + "/")
-    if base is None or "?" in base:
+    if not base or "?" in base:
         raise click.BadParameter("write it as https://example.org/learn", param_hint="--base-url")
     return base
 

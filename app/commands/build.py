@@ -18,12 +18,14 @@ def build(site: str, output: str, base_url: str | None, maps_only: bool, now: st
         raise click.BadParameter("it is empty; name a folder, such as public", param_hint="-o")
     from ..load.built_settings import built_settings, holds_other_pages
     from ..load.settings import load_settings
-    from .summary import run_build, run_map
+    from .summary import run_build
 
     if maps_only:
         settings = built_settings(site, base_url, output)
-        if holds_other_pages(output, settings.map.path):
-            return run_map(site, base_url, output, force, moment_of(now, settings.timezone))
+        if holds_other_pages(settings):
+            from .map_summary import run_map
+
+            return run_map(settings, output, force, moment_of(now, settings.timezone))
     settings = load_settings(site, base_url, output)
     return run_build(settings, output, maps_only, moment_of(now, settings.timezone), force)
 

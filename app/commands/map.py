@@ -1,12 +1,16 @@
 """The `map` command."""
 
+import os
+
 import click
 
+from ..model.settings import MAX_PAGES
 from .arguments import base_url_option
 
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False))
+@click.argument("target", metavar="FOLDER_OR_URL")
+@click.option("-o", "--output", metavar="OUT", help="The folder to write into, for a URL.")
 @base_url_option
 @click.option(
     "--site",
@@ -15,12 +19,44 @@ from .arguments import base_url_option
     metavar="SITE",
     help="The folder of twinmap.toml and of the pages' sources. By default the current one.",
 )
-@click.option("--force", is_flag=True, help="Replace a sitemap that Twinmap did not write.")
-def map(folder: str, base_url: str | None, site: str, force: bool) -> None:
-    """Add both maps to a folder of HTML.
+@click.option(
+    "--max-pages",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help=f"For a URL: stop, and write nothing, past this many pages. {MAX_PAGES:,} by default.",
+)
+@click.option(
+    "--force", is_flag=True, help="Replace the site's own sitemap, or accept that most of its pages are gone."
+)
+def map(target: str, output: str | None, base_url: str | None, site: str, max_pages: int | None, force: bool) -> None:
+    """Make both maps for a folder of HTML, or for a running site.
 
-    Any generator may have built it. No page is changed.
+    Any program may have made the pages. None is changed.
     """
-    from .summary import run_map
+    from msgspec.structs import replace
 
-    run_map(site, base_url, folder, force)
+    from ..load.built_settings import built_settings
+    from .map_summary import run_map
+
+    if os.path.isdir(target):
+        if output is not None or max_pages:
+            raise click.UsageError("-o and --max-pages are for a URL; a folder gets its maps beside its pages")
+        return run_map(built_settings(site, base_url, target), target, force)
+    url = site_address(target)
+    if not output:
+        raise click.UsageError("a running site's maps need a folder to be written into, such as -o maps")
+    if os.path.exists(output) and not os.path.isdir(output):
+        raise click.BadParameter("it is a file, not a folder", param_hint="-o")
+    settings = built_settings(site, base_url, output, url)
+    return run_map(replace(settings, origin=replace(settings.origin, max_pages=max_pages or MAX_PAGES)), output, force)
+
+
+def site_address(typed: str) -> str:
+    from ..model.addresses import normal, site_at
+    from ..model.wording import printable
+
+    if not (url := normal(typed.strip())):
+        raise click.UsageError(f"{printable(typed)} is no folder, nor a URL that starts with http:// or https://")
+    if "@" in typed.split("/")[2]:
+        raise click.UsageError("leave the password out of the URL, and set TWINMAP_USER and TWINMAP_PASSWORD")
+    return site_at(url)

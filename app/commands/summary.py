@@ -1,4 +1,4 @@
-"""Runs the jobs that write a folder, and says what each did."""
+"""Runs `build`, and says what a job that writes a folder did."""
 
 import time
 from collections.abc import Sequence
@@ -8,7 +8,6 @@ import click
 
 from .. import garbage_collector
 from ..build.run import build
-from ..load.built_settings import built_settings
 from ..model.moves import alias_line
 from ..model.names import is_page
 from ..model.settings import Settings
@@ -16,7 +15,6 @@ from ..model.wording import counted, printable
 from .terminal import progress, show_problems
 
 if TYPE_CHECKING:
-    from ..build.add_maps import Mapped
     from ..build.departures import Departure
     from ..build.write import Built
 
@@ -36,24 +34,7 @@ def run_build(settings: Settings, output: str, maps_only: bool, now: float | Non
         click.echo("The folder holds no other pages, so the maps list the Markdown files.")
 
 
-def run_map(site: str, base_url: str | None, folder: str, force: bool, now: float | None = None) -> None:
-    started = time.perf_counter()
-    with garbage_collector.paused(), progress() as advance:
-        from ..build.add_maps import add_maps
-
-        mapped = add_maps(built_settings(site, base_url, folder), force=force, now=now, advance=advance)
-        garbage_collector.leave_for_exit(mapped)
-    show_built("Mapped", folder, mapped.built, started)
-    show_left_out(mapped)
-    settings = mapped.folder.site.settings
-    if not mapped.folder.site.options.host_pages:
-        click.echo(
-            f"The map stands alone at {settings.base_url}{settings.map.path}. Link to it from your menu, or give the\n"
-            "site a page at that address with a paragraph of only [twinmap], and the map will fill it."
-        )
-
-
-def show_built(verb: str, output: str, built: "Built", started: float) -> None:
+def show_built(verb: str, output: str, built: "Built", started: float, more: str = "") -> None:
     show_problems(built.problems)
     outputs = built.outputs
     pages = sum(home.size for home in outputs.site.homes.values())
@@ -62,7 +43,7 @@ def show_built(verb: str, output: str, built: "Built", started: float) -> None:
         f"{click.style(verb, fg='green', bold=True)} {printable(output)} in {time.perf_counter() - started:.2f} s\n"
         f"  map       {counted(pages, 'page')} on {counted(built.map_pages, 'map page')}\n"
         f"  sitemaps  {counted(sum(map(len, sitemaps.values())), 'URL')} in {counted(len(sitemaps), 'file')}\n"
-        f"  files     {built.written:,} written, {built.unchanged:,} unchanged, {built.removed:,} removed"
+        f"  files     {built.written:,} written, {built.unchanged:,} unchanged, {built.removed:,} removed{more}"
     )
     show_departures(built.departures)
 
@@ -90,22 +71,6 @@ def fate_of(departure: "Departure") -> str:
     return f"moved to {departure.moved_to}; to redirect it, add to {source}: {alias_line(departure.url)}"
 
 
-def show_left_out(mapped: "Mapped") -> None:
-    by_reason: dict[str, list[str]] = {}
-    for file, reason in mapped.folder.left_out.items():
-        by_reason.setdefault(reason.why, []).append(file)
-    if by_reason:
-        click.echo(f"Left out {counted(len(mapped.folder.left_out), 'page')}; twinmap explain FILE gives the remedy")
-    for why, files in sorted(by_reason.items(), key=lambda group: -len(group[1])):
-        click.echo(f"  {why}: {first_few(files)}")
-    if links := mapped.folder.old_sitemap.links:
-        click.echo(
-            f"The old sitemap listed {counted(len(links), 'URL')}, and the new one loses {mapped.lost.total():,}"
-        )
-        for why, count in mapped.lost.most_common():
-            click.echo(f"  {why}: {count:,}")
-
-
-def first_few(names: Sequence[str]) -> str:
-    more = f" and {len(names) - SHOWN:,} more" if len(names) > SHOWN else ""
-    return click.style(printable(", ".join(names[:SHOWN])) + more, dim=True)
+def first_few(names: Sequence[str], shown: int = SHOWN) -> str:
+    more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
+    return click.style(printable(", ".join(names[:shown])) + more, dim=True)

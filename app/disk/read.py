@@ -5,6 +5,7 @@ import os
 from ..model.problems import Failure, error
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
+SAVE_AS_UTF8 = 'save it again, choosing "UTF-8" as the encoding'
 READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)  # without a file object, a small file takes half the time
 
 
@@ -35,16 +36,19 @@ def unreadable(path: str, fault: OSError) -> Failure:
     return Failure(error("unreadable", path, f"cannot be read: {fault.strerror}", hint))
 
 
+def refuse_binary(data: bytes, path: str) -> None:
+    if 0 in data:
+        raise Failure(error("encoding", path, "the file is binary or UTF-16, not UTF-8 text", SAVE_AS_UTF8, 1))
+
+
 def decode(data: bytes, path: str) -> str:
     """UTF-8 text with plain line ends."""
-    hint = 'save it again, choosing "UTF-8" as the encoding'
-    if 0 in data:
-        raise Failure(error("encoding", path, "the file is binary or UTF-16, not UTF-8 text", hint, 1))
+    refuse_binary(data, path)
     try:
         text = data.decode().removeprefix("\ufeff")
     except UnicodeDecodeError as fault:
         line = data.count(b"\n", 0, fault.start) + 1
-        raise Failure(error("encoding", path, "the file is not UTF-8 text", hint, line)) from None
+        raise Failure(error("encoding", path, "the file is not UTF-8 text", SAVE_AS_UTF8, line)) from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

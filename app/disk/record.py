@@ -1,19 +1,68 @@
-"""The record of what `build` wrote into a folder. The folder is public, so the record holds only hashes."""
+"""The record of which job wrote each file of a folder. The folder is public, so the record holds only hashes."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Container, Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
+from ..model.settings import Settings
+from ..model.urls import sitemap_names
 from .state import BUILD_FOLDER, Versioned, load_versioned, save_versioned
 
-FORMAT = 1
+FORMAT = 2
 NAME = f"{BUILD_FOLDER}/record.json"
 
 
-class BuildRecord(Versioned, frozen=True):
+class StoredRecord(Versioned, frozen=True):
     files: list[str]  # "NAME:BYTES", both hashed. During a build, a name is there with its old and its new bytes
+    maps: tuple[str, ...] = ()  # the hashed names of the maps' files; the rest are the pages'. Not in format 1
+
+
+class FolderRecord:
+    def __init__(self, out: Path, settings: Settings) -> None:
+        self.out = out
+        remedy = "delete it, and build with --force"
+        stored = load_versioned(out / NAME, str(out / NAME), StoredRecord, FORMAT, remedy) or StoredRecord(FORMAT, [])
+        self.in_order, self.marks, self.is_outdated = stored.files, set(stored.files), stored.format < FORMAT
+        self.maps = set(maps_among(out, self.names, settings) if self.is_outdated else stored.maps)
+
+    @cached_property
+    def names(self) -> set[str]:
+        return set(map(name_hash_in, self.marks))
+
+    def is_as_written(self, name: str) -> bool:
+        """Whether the file there is still the one that we wrote."""
+        return bool(self.marks) and mark(name, digest_of_file(f"{self.out}/{name}")) in self.marks
+
+    def is_of_maps(self, name: str) -> bool:
+        return name_hash(name) in self.maps
+
+    def is_of_pages(self, name: str) -> bool:
+        return name_hash(name) in self.names and not self.is_of_maps(name)
+
+
+def maps_among(out: Path, names: Container[str], settings: Settings) -> Iterator[str]:
+    """Format 1 names no job. But no page could take one of the maps' addresses, so those tell."""
+    is_sitemap = re.compile(sitemap_names(settings)).fullmatch
+    for name in files_named(out, names):
+        if f"/{name}".startswith(settings.map.path) or is_sitemap(f"/{name}") or name == "robots.txt":
+            yield name_hash(name)
+
+
+def files_named(out: Path, hashes: Container[str]) -> Iterator[str]:
+    """The folder's files that have one of these hashed names. It follows no symbolic link to a folder."""
+    top = os.path.join(out, "")
+    for folder, folders, found in os.walk(top):
+        folders[:] = [name for name in folders if name not in (BUILD_FOLDER, ".git")]
+        prefix = os.path.join(folder, "")[len(top) :].replace(os.sep, "/")
+        yield from (prefix + name for name in found if name_hash(prefix + name) in hashes)
+
+
+def save_record(out: Path, marks: Iterable[str], maps: Iterable[str]) -> None:
+    save_versioned(out / NAME, StoredRecord(FORMAT, sorted(marks), tuple(sorted(maps))))
 
 
 def name_hash(name: str) -> str:
@@ -32,20 +81,6 @@ def digest_in(mark: str) -> str:
     return mark[17:]
 
 
-def load_marks(out: Path) -> list[str]:
-    remedy = "delete it, and build with --force"
-    record = load_versioned(out / NAME, str(out / NAME), BuildRecord, FORMAT, remedy)
-    return record.files if record else []
-
-
-def load_record(out: Path) -> set[str]:
-    return set(load_marks(out))
-
-
-def save_record(out: Path, marks: Iterable[str]) -> None:
-    save_versioned(out / NAME, BuildRecord(FORMAT, sorted(marks)))
-
-
 def digest_of_file(path: str) -> str:
     try:
         with open(path, "rb", buffering=0) as file:
@@ -59,8 +94,3 @@ def digest_of_file(path: str) -> str:
         if os.path.isdir(path):  # which Windows reports as a denied permission
             return ""
         raise
-
-
-def is_ours(out: Path, name: str, record: set[str]) -> bool:
-    """Whether the file there is still the one that we wrote."""
-    return bool(record) and mark(name, digest_of_file(f"{out}/{name}")) in record

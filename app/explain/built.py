@@ -1,36 +1,41 @@
 """Explains a page of a built folder, named by its file, its address or its source."""
 
 import os
-from urllib.parse import urlsplit
 
 from ..check.spelling import Paths
 from ..disk.paths import is_within, relative
 from ..load.built import BuiltSite
+from ..model.addresses import origin, resolved
 from ..model.problems import Failure, error
 from ..model.site import Page
-from ..model.urls import ORIGIN
 from ..model.visibility import Visibility
 from ..outputs import Outputs
-from ..sources.html.links import link_of
+from ..sources.html.links import FOLDER
+from ..sources.html.selection import Reason
 from .account import Account, Fact, verdict
 from .files import account_of_generated, verdict_on_file
 from .origins import DATE_SOURCES, given_values
 from .page import CAUSES, map_page_of, sitemap_of
 
+NO_PAGE = (Reason.GONE, Reason.FAILED)
 NO_DATE = "keep the sources in git with its whole history, or keep .twinmap/ between builds"
 
 
 def account_of_built(folder: BuiltSite, name: str) -> Account:
     """Raises Failure for a name that means nothing here."""
     site, outputs = folder.site, Outputs(folder.site)
-    link = link_of(urlsplit(name).path or "/" if ORIGIN(name) else name, "/")
-    file = file_named(folder, name) or folder.files[link]
+    link = link_named(folder, name)
+    own_name = folder.files.name_of(link)
+    file = file_named(folder, name) or (own_name if own_name in folder.left_out else folder.files[link])
     if file is None:
         return account_of_absent(folder, outputs, name, f"/{folder.files.path(link) or ''}")
     if reason := folder.left_out.get(file):
-        facts = verdict("as a file of the built folder", why=reason.why, remedy=reason.remedy)
+        served = (
+            "" if reason in NO_PAGE else "by the site" if site.settings.origin.url else "as a file of the built folder"
+        )
+        facts = verdict(served, why=reason.why, remedy=reason.remedy)
         return Account(folder.shown(file), [*facts, *source_of(folder, file)])
-    page = site.pages.get(folder.addresses[file]) or site.unserved[folder.shown(file)]
+    page = site.pages.get(folder.addresses[file]) or site.unserved[folder.shown("") + file]
     visibility = page.visibility
     facts = verdict(
         f"at {site.settings.base_path}{page.href}",
@@ -40,13 +45,20 @@ def account_of_built(folder: BuiltSite, name: str) -> Account:
         remedy=CAUSES[visibility][1] if visibility is Visibility.CLOSED else "",
     )
     problems = [problem for problem in site.problems if problem.file == page.record.path]
-    return Account(page.record.path, [*facts, *values_of(folder, file, page), *source_of(folder, file)], problems)
+    return Account(folder.shown(file), [*facts, *values_of(folder, file, page), *source_of(folder, file)], problems)
+
+
+def link_named(folder: BuiltSite, name: str) -> str:
+    """A path is from the host's root. An address on a host that is not known to be the site's counts by its path."""
+    base = folder.site.settings.origin.url or FOLDER
+    link = resolved(f"{origin(base)}/", name)
+    return link if not link or folder.files.path(link) is not None else origin(base) + link.removeprefix(origin(link))
 
 
 def file_named(folder: BuiltSite, name: str) -> str | None:
-    origin, sources = folder.site.settings.origin, {source: file for file, source in folder.sources.items()}
+    place, sources = folder.site.settings.origin, {source: file for file, source in folder.sources.items()}
     path = path_named(folder, name)
-    return path and (sources.get(relative(path, origin.root)) or folder.files.at(relative(path, origin.output)))
+    return path and (sources.get(relative(path, place.root)) or folder.files.at(relative(path, place.output)))
 
 
 def path_named(folder: BuiltSite, name: str) -> str | None:
@@ -79,5 +91,8 @@ def account_of_absent(folder: BuiltSite, outputs: Outputs, name: str, url: str) 
         why = f"no page in {folder.shown('') or '.'} is known to be built from it"
         return Account(name, verdict(why=why, remedy="run the site's generator, and name the page by its address"))
     meant = Paths(folder.addresses.values()).closest(url)
+    if settings.origin.url:
+        hint = f"did you mean {meant}?" if meant else "link to it from a listed page, and run twinmap map again"
+        raise Failure(error("unknown", name, "the last crawl fetched no page there, so it is on neither map", hint))
     hint = f"did you mean {meant}?" if meant else "run the site's generator first, or check the address"
     raise Failure(error("unknown", name, "the built folder has no such page, so it is on neither map", hint))

@@ -69,7 +69,7 @@ class Twinmap:
         folder = None if self._site is None else os.path.join(app.root_path, self._site)
         load = partial(hosted_settings, folder, app.root_path, base_url, self._settings)
         origin = Reader(load, may_be_empty=True) if folder else no_files(load())
-        live = LiveSite(origin, Options(hosted=True, foreign_rules=self._robots))
+        live = LiveSite(origin, Options(hosted=True, owners_robots=self._robots.encode()))
         host = Host(Feed(app, live, self._sources, self._refresh_every), folder, self._template)
         app.add_url_rule(live.inputs.settings.map.path, ENDPOINT, host.view, build_only=True)
         app.after_request(host.fill_in)

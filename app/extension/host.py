@@ -12,9 +12,9 @@ from werkzeug.routing import RequestRedirect, Rule
 from ..live.follow import Follower
 from ..model.problems import Problem, warning
 from ..model.settings import Settings
+from ..model.urls import sitemap_names
 from ..outputs import TEXT
 from ..render.sitemap.robots import robots_txt
-from ..tree.clashes import sitemap_names
 from ..web.answers import answer
 from ..web.responses import unavailable, unmet_condition
 from ..web.routes import locate, readings

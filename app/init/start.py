@@ -10,7 +10,7 @@ from ..load.built_settings import holds_other_pages
 from ..load.settings import FILE, load_settings
 from ..load.validation import Invalid, tidy_base_url
 from ..model.problems import Failure, error
-from ..model.settings import Settings
+from ..model.settings import Origin, Settings
 from ..sources.walk import walk
 from .texts import BUILT, IMPORTED, OWN, SETTINGS, STARTER
 
@@ -39,12 +39,16 @@ def start(site: str, base_url: str) -> list[str]:
     return [*written, *next_steps(site, settings)]
 
 
+def into(folder: str) -> Settings:
+    return Settings(origin=Origin(output=os.path.realpath(folder)))
+
+
 def built_folder(site: str) -> str | None:
     """The folder, from the site's, that holds pages which Twinmap did not build."""
     if Path(site, "index.html").is_file() and not Path(site, "_config.yml").exists():  # Jekyll's is a template
         return "."
     homes = (folder for folder in OUTPUTS if Path(site, folder, "index.html").is_file())
-    found = next((folder for folder in homes if holds_other_pages(os.path.join(site, folder), "/map/")), None)
+    found = next((folder for folder in homes if holds_other_pages(into(os.path.join(site, folder)))), None)
     return found or ("." if any(Path(site).glob("*.htm*")) else None)
 
 

@@ -1,39 +1,35 @@
-"""Reads a folder of built HTML, and hands its pages to the tree."""
+"""Makes a Site of the pages that another program built or serves: chooses and dates them for the tree."""
 
 import os
-import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..disk.paths import relative
-from ..disk.record import is_ours, load_record
-from ..lastmod.built import BuiltPage, find_built_changes, own_dates
+from ..disk.record import FolderRecord, name_hash
+from ..lastmod.built import BuiltPage, dates_in_sitemap, find_built_changes, own_dates
+from ..model.addresses import SCRIPT_ENDINGS
 from ..model.content import Content, DateSource, Listing
 from ..model.problems import Failure, Problem, error, warning
 from ..model.protocol import MAX_URLS
 from ..model.settings import Settings
 from ..model.site import HostPage, Options, Site
-from ..sources.exclusions import pattern_matcher
-from ..sources.html.host_pages import find_host_pages, swaps_pages_by_script
+from ..sources.html.choices import FORMAT, Choices
 from ..sources.html.languages import page_languages
-from ..sources.html.links import INDEXES, Files, base_of_canonicals, base_of_sitemap, spellings
-from ..sources.html.old_sitemap import FORMAT, MAIN, Choices, OldSitemap, load_choices, read_old_sitemap
+from ..sources.html.links import INDEXES, Files, spellings
 from ..sources.html.page import HtmlPage
-from ..sources.html.records import Known, make_records
-from ..sources.html.scan import scan_html
-from ..sources.html.selection import Reason, address_of, built_by_us, choices_of, front_pages, reached, select
-from ..sources.robots import read_foreign_rules, read_rules
+from ..sources.html.records import Known, address_of, make_records
+from ..sources.html.selection import HIDES_ONWARD, Reason, front_pages, helpers, reached, refusals, unwanted
+from ..sources.robots import read_rules
+from ..sources.sitemaps.places import MAIN
 from ..tree.assemble import assemble
 from ..workers import Advance
-from .originals import find_originals
-from .settings import missing_base_url
-from .validation import Invalid, tidy_base_url
+from .originals import Originals, find_originals
+from .reading import OwnSitemap, Reading, matcher, shown
 
-LOCAL_HOST = re.compile(r"//(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?:[:/]|$)").search
+SAME_BUILD = 600  # seconds between two files that one run of a generator wrote
 
 
 class BuiltSite(Struct, frozen=True):
@@ -43,74 +39,135 @@ class BuiltSite(Struct, frozen=True):
     left_out: Mapping[str, Reason]
     sources: Mapping[str, str]  # the source file of each page that has one
     dates: Mapping[str, tuple[str, DateSource]]
-    old_sitemap: OldSitemap
+    old_sitemap: OwnSitemap
     choices: Choices
 
     def shown(self, file: str) -> str:
         return shown(self.site.settings, file)
 
 
-def shown(settings: Settings, file: str) -> str:
-    """A built file's path from the site's folder, for messages."""
-    folder = relative(settings.origin.output, settings.origin.root)
-    return file if folder == "." else f"{folder}/{file}"
+def load_built(settings: Settings, advance: Advance | None = None) -> BuiltSite:
+    """For the commands that write no map: a running site is taken as its last crawl found it. Raises Failure."""
+    if settings.origin.url:
+        from .from_server import crawl_again, last_crawl, read_server
+
+        return site_from(read_server(settings, last_crawl(settings) or crawl_again(settings, None, advance)))
+    from .from_folder import read_folder
+
+    return site_from(read_folder(settings, FolderRecord(Path(settings.origin.output), settings), advance)[0])
 
 
-def load_built(settings: Settings, advance: Advance | None = None, now: float | None = None) -> BuiltSite:
-    """Reads `settings.origin.output`. Raises Failure."""
-    folder, origin = settings.origin.output, settings.origin
-    if not os.path.isdir(folder):
-        raise Failure(error("output", folder, "there is no such folder", "run the site's generator first"))
-    record = load_record(Path(folder))
-    pages = scan_html(folder, origin.state, settings.timezone, advance)
-    host_files = find_host_pages(folder, pages, settings.map.path, lambda file: is_ours(Path(folder), file, record))
-    host_languages = {file: pages[file].language for file in host_files}
-    map_pages = [page for page in pages.values() if page.is_map]
-    pages = {file: page for file, page in pages.items() if not page.is_map and file not in host_files}
-    now = time.time() if now is None else now
-
-    ours = [name for name in os.listdir(folder) if name.startswith("sitemap") and is_ours(Path(folder), name, record)]
-    files = Files(pages)
-    old = read_old_sitemap(folder, files, ours, settings.sitemap.extra)
-    problems: list[Problem] = []
-    settings, files = with_base_url(settings, pages, files, old, problems)
-    if (at_map := files.at(settings.map.path[1:])) and at_map.endswith(INDEXES):
-        hint = 'put a paragraph of only [twinmap] in it, or move the map with path = "/site-map/" under [map]'
-        raise Failure(error("clash", shown(settings, at_map), "this page is at the map's address", hint))
-
-    originals = find_originals(settings, {file: page.heading or page.title for file, page in pages.items()}, files, now)
-    is_included, is_excluded = matcher(settings, settings.include), matcher(settings, settings.exclude)
-    hidden = originals.hidden | dict.fromkeys(filter(is_excluded, pages), Reason.EXCLUDED)
-    fronts = front_pages(pages, files)
-    starts = [*fronts, *built_by_us(map_pages, pages, files, record)]
-    linked = reached(pages, files, starts) | originals.published.keys()
-    if old.files:
-        public = pages.keys() - select(pages, files, linked, Choices(FORMAT), is_included, hidden).keys()
-        home_time = max((os.stat(f"{folder}/{file}").st_mtime for file in public), default=0)
-        choices = choices_of(old, files, public, home_time)
-    else:
-        choices = load_choices(folder) if MAIN in ours else Choices(FORMAT)
-    left_out = select(pages, files, linked, choices, is_included, hidden)
-    problems += (
-        warning("unreadable", shown(settings, file), f"{pages[file].fault}, so it is left out", reason.remedy)
-        for file, reason in left_out.items()
-        if reason is Reason.UNREADABLE
-    )
-    listed = {file: page for file, page in pages.items() if file not in left_out}
+def site_from(reading: Reading, now: float | None = None) -> BuiltSite:
+    """Raises Failure."""
+    settings, files, now = reading.settings, reading.files, time.time() if now is None else now
+    titles = {file: page.heading or page.title for file, page in reading.pages.items()}
+    originals = find_originals(settings, titles, files, now)
+    left_out, choices = choose_pages(reading, originals)
+    problems = [*reading.problems, *unreadable_pages(reading, left_out)]
+    listed = {file: page for file, page in reading.pages.items() if file not in left_out}
     if not listed:
         raise Failure(*problems, nothing_listed(settings, left_out))
 
-    addresses = {file: address_of(page, files, choices) for file, page in listed.items()}
-    changes = find_built_changes(
-        origin, {file: BuiltPage(page.digest, originals.records.get(file)) for file, page in listed.items()}
+    digests = {file: BuiltPage(page.digest, originals.records.get(file)) for file, page in listed.items()}
+    changes = find_built_changes(settings.origin, digests)
+    known = know_pages(listed, reading, originals, choices, now)
+    fronts = front_pages(reading.pages, files)
+    records, settings = make_records(listed, known, fronts, files, settings, now, reading.public_address)
+    if choices.is_list and settings.sitemap.split == "kind":  # themes read it, and cannot follow an index
+        settings = replace(settings, sitemap=replace(settings.sitemap, split="none", urls_per_file=MAX_URLS))
+    content = Content(
+        settings,
+        records,
+        Listing(),
+        {known[file].path: date for file, date in changes.dates.items()},
+        robots_rules=sites_own_rules(settings) or reading.earlier_rules,
+        problems=(*problems, *changes.problems),
     )
+    site = assemble(content, options_for(reading, settings, choices), max(now, time.time()))
+    addresses = {file: own.address for file, own in known.items()}
+    sources = {file: source.path for file, source in originals.records.items()}
+    return BuiltSite(site, files, addresses, left_out, sources, changes.dates, reading.sitemap, choices)
+
+
+def choose_pages(reading: Reading, originals: Originals) -> tuple[dict[str, Reason], Choices]:
+    """Why each page that is not listed is left out, and what the site's own sitemap decided."""
+    settings, pages, files = reading.settings, reading.pages, reading.files
+    is_included, is_excluded = matcher(settings, settings.include), matcher(settings, settings.exclude)
+    hidden = originals.hidden | dict.fromkeys(filter(is_excluded, pages), Reason.EXCLUDED)
+    hidden |= {file: why for file, why in reading.hidden.items() if hidden.get(file) not in HIDES_ONWARD}
+    refused = refusals(pages, files, hidden)
+    hiding = {file for file, reason in refused.items() if reason in HIDES_ONWARD}
+    starts = [*front_pages(pages, files), *(file for file in reading.starts if file not in hiding)]
+    linked, links = reached(pages, files, starts, hiding)
+    linked.update(originals.published, filter(None, map(files.__getitem__, reading.sitemap.lastmods)))
+    candidates = [file for file in pages if file not in refused]
+    aids = helpers(pages, files, is_served=bool(settings.origin.url))
+    choices = choices_of(reading, [file for file in candidates if file in linked and file not in aids])
+    left_out = refused | unwanted(candidates, linked, aids, choices, is_included)
+    no_pages = {file: why for file, why in hidden.items() if file not in pages} | scripts_among(links, reading)
+    return dict(sorted((no_pages | left_out).items())), choices
+
+
+def choices_of(reading: Reading, public: list[str]) -> Choices:
+    """`public` are the pages that would be listed if there were no sitemap.
+
+    It omits a page on purpose only if it is current: as new as the pages, with no dead address, and listing most.
+    """
+    sitemap, files = reading.sitemap, reading.files
+    # Part of what was there before is what a run left that was killed while it removed the files.
+    if not sitemap.files or not sitemap.is_whole or frozenset() < sitemap.evidence < reading.remembered.evidence:
+        return reading.remembered
+    listed = {files[link] for link in sitemap.lastmods}
+    omitted = [file for file in public if file not in listed and file not in INDEXES]
+    is_current = not sitemap.has_dead_address and 2 * len(omitted) < len(public)
+    if omitted and is_current:
+        is_current = sitemap.saved_at > max(map(reading.saved_at, public)) - SAME_BUILD
+    paths = (files[link] if "?" in link else files.path(link) for link in sitemap.lastmods)
+    return Choices(
+        FORMAT,
+        frozenset(name_hash(path) for path in paths if path is not None),
+        frozenset(map(name_hash, omitted if is_current else ())),
+        sitemap.is_list,
+        f"{MAIN}.gz" in sitemap.files,
+        sitemap.evidence,
+    )
+
+
+def scripts_among(links: Iterable[str], reading: Reading) -> dict[str, Reason]:
+    """The linked files of a folder that only a server can turn into pages."""
+    origin, files = reading.settings.origin, reading.files
+    paths = () if origin.url else (files.path(link) for link in links if files[link] is None)
+    names = (
+        path + f"index{ending}" if path[-1] == "/" else path for path in paths if path for ending in SCRIPT_ENDINGS
+    )
+    scripts = {name for name in names if name.lower().endswith(SCRIPT_ENDINGS)}
+    return {name: Reason.SCRIPT for name in scripts if os.path.isfile(f"{origin.output}/{name}")}
+
+
+def unreadable_pages(reading: Reading, left_out: Mapping[str, Reason]) -> Iterable[Problem]:
+    return (
+        warning(
+            "unreadable", shown(reading.settings, file), f"{reading.pages[file].fault}, so it is left out", why.remedy
+        )
+        for file, why in left_out.items()
+        if why is Reason.UNREADABLE
+    )
+
+
+def know_pages(
+    listed: Mapping[str, HtmlPage], reading: Reading, originals: Originals, choices: Choices, now: float
+) -> dict[str, Known]:
+    """Gathers what is known of each listed page apart from its HTML."""
+    settings, files = reading.settings, reading.files
     modified = own_dates({file: (page.modified, page.published) for file, page in listed.items()})
-    languages = page_languages(listed, files, settings)
-    prefix = shown(settings, "")
-    known = {
+    if settings.origin.url:  # in a folder, a generator's lastmod is mostly the time of the build
+        lastmods = {file: date for link, date in reading.sitemap.lastmods.items() if (file := files[link])}
+        modified = dates_in_sitemap(lastmods, settings.timezone, now) | modified
+    languages, prefix = page_languages(listed, files, settings), shown(settings, "")
+    return {
         file: Known(
             prefix + file,
-            addresses[file],
+            *address_of(page, reading.hrefs.get(file, ""), files, choices),
             languages[file],
             modified.get(file, ""),
             originals.records.get(file),
@@ -118,58 +175,29 @@ def load_built(settings: Settings, advance: Advance | None = None, now: float | 
             originals.outlines.get(file, ()),
             originals.sections.get(file, ""),
         )
-        for file in listed
+        for file, page in listed.items()
     }
-    records, settings = make_records(listed, known, fronts, files, settings, now)
-    if choices.is_list and settings.sitemap.split == "kind":  # themes read it, and cannot follow an index
-        settings = replace(settings, sitemap=replace(settings.sitemap, split="none", urls_per_file=MAX_URLS))
-    hosts = tuple(
-        HostPage(f"/{spellings(file)[0]}", language_among(host_languages[file], settings), html)
-        for file, (html, _) in host_files.items()
-    )
-    options = Options(
+
+
+def sites_own_rules(settings: Settings) -> str:
+    """Those beside the sources. One with template tags is the generator's model for the file that it published."""
+    rules = "" if settings.origin.state_elsewhere else read_rules(settings)
+    return "" if "{{" in rules or "{%" in rules else rules
+
+
+def options_for(reading: Reading, settings: Settings, choices: Choices) -> Options:
+    hosts = reading.hosts
+    return Options(
         maps_only=True,
-        foreign_rules=without_sitemaps(read_foreign_rules(folder), old, files),
-        host_pages=hosts,
-        map_in_sitemap=not any(noindex for _, noindex in host_files.values())
-        and (bool(hosts) or not swaps_pages_by_script(folder)),
+        owners_robots=reading.owners_robots,
+        host_pages=tuple(
+            HostPage(f"/{spellings(file)[0]}", language_among(host.language, settings), host.html)
+            for file, host in hosts.items()
+        ),
+        map_in_sitemap=not any(host.noindex for host in hosts.values())
+        and (bool(hosts) or not any(page.swaps_pages for page in reading.pages.values())),
         gzip_twin=choices.has_gzip_twin,
     )
-    dates = {known[file].path: date for file, date in changes.dates.items()}
-    rules = "" if origin.state_elsewhere else read_rules(settings)
-    if "{{" in rules or "{%" in rules:  # the generator's template for the file that is in the folder
-        rules = ""
-    content = Content(settings, records, Listing(), dates, robots_rules=rules, problems=(*problems, *changes.problems))
-    sources = {file: source.path for file, source in originals.records.items()}
-    site = assemble(content, options, max(now, time.time()))
-    return BuiltSite(site, files, addresses, left_out, sources, changes.dates, old, choices)
-
-
-def with_base_url(
-    settings: Settings, pages: Mapping[str, HtmlPage], files: Files, old: OldSitemap, problems: list[Problem]
-) -> tuple[Settings, Files]:
-    """The pages may have been built for another address than the one that is given, such as a preview's."""
-    canonical = base_of_canonicals((file, page.canonical) for file, page in pages.items() if page.canonical)
-    in_sitemap = base_of_sitemap(old.links, files)
-    found = {base for base in (canonical, in_sitemap) if base and not LOCAL_HOST(base)}
-    if len(found) == 1 and (not settings.base_url or settings.origin.has_guessed_base_url):
-        try:
-            settings = replace(settings, base_url=tidy_base_url(*found))
-        except Invalid:
-            raise Failure(missing_base_url(settings)) from None
-    if not settings.base_url:
-        raise Failure(missing_base_url(settings))
-    if canonical and Files((), [settings.base_url]).path(f"{canonical}/") != "":
-        message = f"the pages name {canonical} as their canonical site, so crawlers may ignore {settings.base_url}"
-        problems.append(warning("canonical", shown(settings, ""), message, "build them for the address that you map"))
-    return settings, Files(pages, (settings.base_url, canonical, in_sitemap))
-
-
-def matcher(settings: Settings, patterns: tuple[str, ...]) -> Callable[[str], bool]:
-    if not patterns:
-        return lambda file: False
-    matches = pattern_matcher(replace(settings, exclude=patterns))
-    return lambda file: any(matches(path) for path in spellings(file) if path)
 
 
 def language_among(declared: str, settings: Settings) -> str:
@@ -177,16 +205,6 @@ def language_among(declared: str, settings: Settings) -> str:
     return next(
         (code for code in settings.languages if code.lower().partition("-")[0] == wanted), settings.languages[0]
     )
-
-
-def without_sitemaps(rules: str, old: OldSitemap, files: Files) -> str:
-    """The generator's robots.txt, less the lines that name the sitemaps that ours replace."""
-
-    def is_replaced(line: str) -> bool:
-        key, _, value = line.partition(":")
-        return key.strip().lower() == "sitemap" and files.path(value.strip()) in (MAIN, *old.files)
-
-    return "\n".join(line for line in rules.split("\n") if not is_replaced(line)).strip()
 
 
 def nothing_listed(settings: Settings, left_out: Mapping[str, Reason]) -> Problem:
@@ -197,6 +215,7 @@ def nothing_listed(settings: Settings, left_out: Mapping[str, Reason]) -> Proble
     if home is None:
         hint = 'give the folder that holds the home page, or write include = ["*"] in twinmap.toml to list every page'
         return error("no-pages", folder, "there is no index.html, so no page is linked to", hint)
+    name = "the home page" if settings.origin.url else home
     return error(
-        "no-pages", folder, f"no page can be listed. As for {home}, {left_out[home].why}", left_out[home].remedy
+        "no-pages", folder, f"no page can be listed. As for {name}, {left_out[home].why}", left_out[home].remedy
     )

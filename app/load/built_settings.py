@@ -8,9 +8,9 @@ import click
 from msgspec.structs import replace
 
 from ..disk.paths import is_within, relative
-from ..disk.record import is_ours, load_record
+from ..disk.record import FolderRecord
 from ..disk.state import FOLDER, Versioned, fingerprint, load_versioned, save_versioned, state_folder
-from ..model.problems import Failure
+from ..model.problems import Failure, Problem
 from ..model.settings import Settings
 from .settings import FILE, load_settings
 
@@ -22,14 +22,16 @@ NOT_PAGES = ("404.html", "google", "yandex_")  # an error page and search engine
 class LastMapped(Versioned, frozen=True):
     folder: str  # from the site's
     base_url: str
+    url: str = ""  # of the running site that was read
 
 
-def built_settings(site: str, base_url: str | None, folder: str) -> Settings:
+def built_settings(site: str, base_url: str | None, folder: str, url: str = "") -> Settings:
+    """Raises Failure for a generator's settings too, since what cannot be read in them may be hiding pages."""
     try:
         settings = load_settings(site, base_url, folder)
-    except Failure:  # perhaps only the generator's settings are at fault, and the pages can do without them
-        settings = load_settings(site, base_url, folder, {"import_from": "none"})
-    origin = settings.origin
+    except Failure as failure:
+        raise Failure(*map(with_way_round, failure.problems)) from None
+    origin = replace(settings.origin, url=url)
     if not base_url and origin.file != FILE:  # the generator may have been run with another address than its file's
         origin = replace(origin, has_guessed_base_url=True)
     if is_within(origin.root, origin.output):
@@ -37,29 +39,34 @@ def built_settings(site: str, base_url: str | None, folder: str) -> Settings:
     return replace(settings, origin=origin)
 
 
+def with_way_round(problem: Problem) -> Problem:
+    if problem.file in (FILE, "--base-url") or os.path.isabs(problem.file):
+        return problem
+    remedy = f'it may be hiding pages, so nothing is mapped. If it hides none, write import_from = "none" in {FILE}'
+    return replace(problem, hint="; ".join(filter(None, (problem.hint, remedy))))
+
+
 def private_folder(root: str) -> str:
     """For the state of a site whose own folder is published: it names the pages that were left out."""
     return os.path.join(click.get_app_dir("twinmap"), f"{fingerprint(os.fsencode(root)):016x}")
 
 
-def holds_other_pages(folder: str, map_path: str) -> bool:
-    """Whether another tool has built pages there."""
+def holds_other_pages(settings: Settings) -> bool:
+    """Whether another tool has built pages in the output folder."""
+    folder = settings.origin.output
     if not os.path.isdir(folder):
         return False
     from ..sources.html.files import html_files
 
-    out, record = Path(folder), None
-    for file in html_files(os.path.realpath(folder), map_path):
-        record = load_record(out) if record is None else record
-        if not file.startswith(NOT_PAGES) and not is_ours(out, file, record):
-            return True
-    return False
+    record = FolderRecord(Path(folder), settings)
+    files = html_files(folder, settings.map.path)
+    return any(not file.startswith(NOT_PAGES) and not record.is_as_written(file) for file in files)
 
 
 def remember_mapped(settings: Settings) -> None:
     origin = settings.origin
     with suppress(OSError, UnicodeError):
-        last = LastMapped(FORMAT, relative(origin.output, origin.root), settings.base_url)
+        last = LastMapped(FORMAT, relative(origin.output, origin.root), settings.base_url, origin.url)
         save_versioned(state_folder(origin.state) / NAME, last)
 
 
@@ -76,8 +83,9 @@ def settings_of_maps(site: str, base_url: str | None, folder: str | None) -> Set
     last = next(filter(None, (load_versioned(path, str(path), LastMapped, FORMAT, remedy) for path in places)), None)
     if not folder and not last:
         return None
-    settings = built_settings(site, base_url, folder or os.path.join(root, last.folder if last else ""))
-    is_same = last and os.path.realpath(os.path.join(root, last.folder)) == settings.origin.output
+    mapped = os.path.realpath(os.path.join(root, last.folder)) if last else ""
+    is_same = not folder or os.path.realpath(folder) == mapped
+    settings = built_settings(site, base_url, folder or mapped, last.url if last and is_same else "")
     if last and is_same and not base_url:
         return replace(settings, base_url=last.base_url, origin=replace(settings.origin, has_guessed_base_url=False))
     return settings

@@ -1,34 +1,34 @@
 """Finds the source file behind each built page, and what it says of that page."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from ..disk.state import load_cache, save_cache
 from ..lastmod.changes import Changes
 from ..model.content import Listing
 from ..model.names import is_page
+from ..model.outline import Outline
 from ..model.problems import Failure
-from ..model.records import Record
+from ..model.records import NO_RECORD, Record
 from ..model.settings import Settings
 from ..model.site import Options, Page, Site
 from ..model.urls import encode
 from ..model.visibility import Visibility
-from ..sources.exclusions import pattern_matcher
-from ..sources.html.links import Files
+from ..sources.html.links import FOLDER, Files
 from ..sources.html.menu import Step
 from ..sources.html.originals import match_sources, source_files
 from ..sources.html.selection import Reason
 from ..sources.markdown.scan import Scan, scan
+from ..sources.other_formats import read_other_source
 from ..sources.outline import read_outlines
 from ..sources.walk import walk
 from ..workers import batches
+from .hidden_sources import REASONS, HiddenSources
 from .inputs import Inputs
 from .site import make_site
 
-HIDING = (Visibility.DRAFT, Visibility.NOINDEX)
+HIDING = REASONS | {Visibility.NOINDEX: Reason.UNINDEXED}
 
 
 class Originals(Struct):
@@ -42,47 +42,41 @@ class Originals(Struct):
 
 
 def find_originals(settings: Settings, titles: Mapping[str, str], files: Files, now: float) -> Originals:
-    """`titles` names every built page. A source that cannot be read only goes unmatched."""
+    """`titles` names every built page. Raises Failure where settings that may hide pages cannot be read."""
     origin, found = settings.origin, Originals()
-    paths = source_files(origin.root, origin.output, len(titles))
-    listing = walk(settings) if paths and (origin.imported or settings.outline) else Listing()
-    own = list(listing.pages)
+    listing = walk(settings) if origin.imported or settings.outline else Listing()
+    own, paths = list(listing.pages), source_files(origin.root, origin.output, len(titles))
     records = read_sources(settings, list(dict.fromkeys([*own, *filter(has_front_matter, paths)])))
     if own:
-        with suppress(Failure):
-            inputs = Inputs(settings, Scan({p: records[p] for p in own}, listing), Changes(), {}, "")
-            with suppress(Failure):
-                inputs = replace(inputs, outlines=read_outlines(settings))
-            follow_site(make_site(inputs, Options(maps_only=True), now), files, found)
+        inputs = Inputs(
+            settings, Scan({path: records[path] for path in own}, listing), Changes(), outlines(settings), ""
+        )
+        follow_site(make_site(inputs, Options(maps_only=True), now), files, found)
+    records |= {path: read_other_source(origin.root, path, settings.timezone) for path in paths if path not in records}
     taken = {record.path for record in found.records.values()}
-    others = {path: with_title(origin.root, records.get(path) or Record(path)) for path in paths if path not in taken}
-    found.records |= match_sources({file: titles[file] for file in titles if file not in found.records}, others)
-    is_excluded = pattern_matcher(settings) if settings.exclude else None
-    for file, record in found.records.items():
-        switches = record.placement.traits.switches
-        inner = next((record.path[len(at) :] for at in settings.content_folders() if record.path.startswith(at)), "")
-        if switches.draft or switches.noindex:
-            found.hidden[file] = Reason.DRAFT
-        elif is_excluded and is_excluded(inner or record.path):
-            found.hidden[file] = Reason.EXCLUDED
+    others = {path: record for path, record in records.items() if path not in taken}
+    unmatched = {file: title for file, title in titles.items() if file not in found.records}
+    matched = match_sources(unmatched, others, files.at)
+    found.records |= matched
+    if found.records:
+        sources = HiddenSources(settings, records, found.records.get("index.html", NO_RECORD).path, now)
+        unsettled = (file for file in found.records if file not in found.hidden and file not in found.published)
+        found.hidden |= {file: reason for file in unsettled if (reason := sources.reason(found.records[file]))}
     return found
 
 
-def with_title(root: str, record: Record) -> Record:
-    """In the formats that we do not read, such as reStructuredText, the first line with words is the title."""
-    if record.label.title or record.path.endswith((".html", ".htm")):
-        return record
-    with suppress(OSError), open(f"{root}/{record.path}", encoding="utf-8", errors="replace") as file:
-        line = next((line for line in file.read(500).split("\n") if any(map(str.isalpha, line))), "")
-        key, colon, value = line.partition(":")
-        return replace(
-            record, label=replace(record.label, title=value if colon and key.lower().endswith("title") else line)
-        )
-    return record
+def outlines(settings: Settings) -> Mapping[str, Outline]:
+    """One that cannot be read costs only the order, unless it also says which pages there are."""
+    try:
+        return read_outlines(settings)
+    except Failure:
+        if settings.outline_only:
+            raise
+        return {}
 
 
 def has_front_matter(path: str) -> bool:
-    return is_page(path) or path.endswith((".mdx", ".njk", ".liquid"))
+    return is_page(path) or path.endswith((".mdx", ".qmd", ".njk", ".liquid"))
 
 
 def read_sources(settings: Settings, paths: list[str]) -> dict[str, Record]:
@@ -104,11 +98,11 @@ def follow_site(site: Site, files: Files, found: Originals) -> None:
             found.records[file] = page.record
             found.hidden.pop(file, None)
             if page.visibility in HIDING:
-                found.hidden[file] = Reason.DRAFT
+                found.hidden[file] = HIDING[page.visibility]
             elif page.visibility.on_map:
                 found.published[file] = page
                 if trail := site.trail(page):
-                    found.sections[file] = encode(trail[-1].url or trail[-1].key)[1:]
+                    found.sections[file] = FOLDER + encode(trail[-1].url or trail[-1].key)[1:]
     for home in site.homes.values() if site.settings.outline else ():
         found.outlines.update((file, steps) for url, steps in outlined(home, ()) if (file := files.at(url[1:])))
 
@@ -116,7 +110,7 @@ def follow_site(site: Site, files: Files, found: Originals) -> None:
 def outlined(section: Page, above: tuple[Step, ...]) -> Iterator[tuple[str, tuple[Step, ...]]]:
     """The address of each page that the outline lists, with its way down from the top."""
     for position, page in enumerate(section.children):
-        steps = (*above, Step(page.title, encode(page.url[1:]), position))
+        steps = (*above, Step(page.title, page.url and FOLDER + encode(page.url[1:]), position))
         if page.url and (page.outline_item or any(child.outline_item for child in page.children)):
             yield page.url, steps
         yield from outlined(page, steps)

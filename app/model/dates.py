@@ -114,3 +114,12 @@ class Instants(dict[str, float]):
         moment = datetime.fromisoformat(text)
         self[text] = seconds = (moment if moment.tzinfo else moment.replace(tzinfo=self.zone)).timestamp()
         return seconds
+
+
+def http_time(header: str) -> float:
+    """The seconds since 1970 in a Last-Modified header, or 0."""
+    from email.utils import mktime_tz, parsedate_tz
+
+    with suppress(ValueError, OverflowError):
+        return mktime_tz(parts) if header and (parts := parsedate_tz(header)) else 0
+    return 0

@@ -8,7 +8,10 @@ from .alphabets import alphabetical
 from .settings import Settings
 
 PAGE_ENDINGS = (".md", ".markdown")
-SOURCE_ENDINGS = (*PAGE_ENDINGS, ".mdx", ".rst", ".adoc", ".org", ".ipynb", ".njk", ".liquid", ".html", ".htm")
+SOURCE_ENDINGS = (
+    *PAGE_ENDINGS, ".mdx", ".mdown", ".mkd", ".qmd", ".rmd", ".rst", ".adoc", ".asciidoc", ".org", ".pandoc", ".pdc",
+    ".textile", ".ipynb", ".njk", ".liquid", ".hbs", ".ejs", ".pug", ".webc", ".html", ".htm",
+)  # fmt: skip
 """Of the files that pages are made from, by us or by another generator."""
 
 DIGITS = re.compile(r"(\d{1,99})")

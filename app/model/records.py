@@ -98,7 +98,7 @@ class Placement(Struct, frozen=True, omit_defaults=True, gc=False):
     links: tuple[str, ...] = ()  # the other targets that may be local files
     address: str = ""  # where another program publishes the page. Without one, the record's path gives it
     language: str = ""  # of a page with an address of its own
-    query: str = ""  # the part of that address after "?", already encoded
+    href: str = ""  # that address as its program spells it, where encoding it gives another spelling
     parent: str = ""  # the address of the page above it on the map. Without one, its own address or path decides
     groups: tuple[Group, ...] = ()  # the headings between that parent and it
     traits: Traits = PLAIN

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from .problems import Problem
 from .protocol import MAX_URLS
 
+MAX_PAGES = 100_000
 Dialect = Literal["commonmark", "python-markdown"]
 
 
@@ -62,6 +63,8 @@ class Origin(Struct, frozen=True):
     root: str = "."
     file: str = "twinmap.toml"
     output: str = ""
+    url: str = ""  # of a running site that is read in place of the output folder, with its last slash
+    max_pages: int = MAX_PAGES
     imported: bool = False
     has_default_content: bool = False  # no setting names the content folder
     has_guessed_base_url: bool = False  # built pages know better

@@ -60,7 +60,7 @@ class Options(Struct, frozen=True):
 
     maps_only: bool = False  # another tool makes the pages
     preview: bool = False
-    foreign_rules: str = ""  # of a robots.txt that another tool wrote into the output folder
+    owners_robots: bytes = b""  # the robots.txt that is already published, without our part
     hosted: bool = False  # within another application, which may have no Markdown and keeps its own home page
     host_pages: tuple[HostPage, ...] = ()
     map_in_sitemap: bool = True

@@ -117,6 +117,12 @@ def map_root(settings: Settings, language: str) -> str:
     return settings.map.path if language == settings.languages[0] else f"{settings.map.path}{language}/"
 
 
+def sitemap_names(settings: Settings) -> str:
+    """A pattern for all that the sitemap files may come to be called. The owner's own may have other names."""
+    groups = {"kind": "sections|textbooks|articles", "none": "pages"}.get(settings.sitemap.split, "[^/]+")
+    return rf"/sitemap(?:-(?:{groups})(?:-[01]+)?)?\.xml(?:\.gz)?"
+
+
 def page_url(settings: Settings, root: str, folder: str, name: str, is_index: bool, traits: Traits) -> str:
     """The address of a page called `name` in `folder`, or of the folder `name` that it is the index of.
 

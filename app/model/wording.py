@@ -12,3 +12,7 @@ def printable(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quoted(text: str) -> str:
+    return f'"{text[:160]}…"' if len(text) > 160 else f'"{text}"'

@@ -16,7 +16,7 @@ from ..model.problems import Problem, error
 from ..model.protocol import MAX_VIDEO_SECONDS
 from ..model.records import PLAIN, Label, Placement, Record, Switches, Traits, Video
 from ..model.settings import Settings
-from ..model.urls import encode_external
+from ..model.urls import encode, encode_external
 from .walk import MAX_DEPTH
 
 ORDINARY = re.compile(r"(?:/[A-Za-z0-9_~-][A-Za-z0-9._~-]*){0,20}/?").fullmatch
@@ -77,7 +77,7 @@ def record_of(entry: Entry, settings: Settings) -> Record:
         date=field("date", values.moment, entry.date, settings.timezone) if entry.date else "",
         images=field("list of images", images_of, entry.images, path) if entry.images else (),
         address=address,
-        query=query,
+        href=f"{encode(path)}?{query}" if query else "",
         parent="?".join(filter(None, field("parent", path_of, str(entry.parent), settings))) if entry.parent else "",
         language=language_of(entry, path, settings.languages),
         traits=traits,

@@ -1,13 +1,14 @@
 """Reads the owner's robots.txt files."""
 
 import os
-from pathlib import Path
 
 from ..disk.paths import is_within
-from ..disk.read import read_text
+from ..disk.read import read_bytes, read_text, refuse_binary
+from ..disk.record import FolderRecord
 from ..model.problems import Failure, error
 from ..model.protocol import MAX_ROBOTS_BYTES
-from ..model.robots import foreign_rules, joined
+from ..model.robots import joined
+from ..model.robots_part import split_robots
 from ..model.settings import Settings
 
 
@@ -32,9 +33,11 @@ def read_rules(settings: Settings) -> str:
     return rules
 
 
-def read_foreign_rules(folder: str) -> str:
-    """Those that another tool wrote into a built folder's robots.txt."""
-    try:
-        return foreign_rules(Path(folder, "robots.txt").read_text("utf-8-sig", errors="replace"))
-    except (FileNotFoundError, NotADirectoryError):
-        return ""
+def read_published_robots(record: FolderRecord) -> tuple[bytes, str]:
+    """The owner's text in the output folder's robots.txt, and the rules in our part of it. Raises Failure."""
+    file = record.out / "robots.txt"
+    if not file.is_file():
+        return b"", ""
+    data = read_bytes(str(record.out), file.name)
+    refuse_binary(data, str(file))
+    return split_robots(data, is_as_written=record.is_as_written(file.name))

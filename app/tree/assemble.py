@@ -11,6 +11,7 @@ from ..model.content import Content
 from ..model.names import Names
 from ..model.problems import has_errors
 from ..model.robots import joined, make_disallow_check
+from ..model.robots_part import text_of
 from ..model.settings import Settings
 from ..model.site import Lineage, Options, Page, Shape, Site, descend, heading
 from ..model.urls import encode, map_root
@@ -34,7 +35,7 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
     settings, names = content.settings, Names(content.settings)
     problems = [*content.problems, *without_hreflang(settings)]
     problems += (problem for record in content.records.values() for problem in record.problems)
-    robots_rules = joined([options.foreign_rules, content.robots_rules])
+    robots_rules = joined([text_of(options.owners_robots), content.robots_rules])
     is_closed = make_disallow_check(robots_rules, settings.base_url)
     rules = VisibilityRules(settings, now, options.preview, is_closed)
 

@@ -8,7 +8,7 @@ from ..model.problems import Problem, error, warning
 from ..model.protocol import MAX_URL_LENGTH, SAFE_URL_LENGTH
 from ..model.settings import Settings
 from ..model.site import Page
-from ..model.urls import file_of
+from ..model.urls import file_of, sitemap_names
 from ..model.visibility import Visibility
 
 REMEDY = "rename one of them, or give it another `slug` or `url`"
@@ -132,12 +132,6 @@ def rivals(url: str) -> Iterator[str]:
 def folders_above(url: str) -> Iterator[str]:
     while url := url.rpartition("/")[0]:
         yield url
-
-
-def sitemap_names(settings: Settings) -> str:
-    """A pattern for all that the sitemap files may come to be called. The owner's own may have other names."""
-    groups = {"kind": "sections|textbooks|articles", "none": "pages"}.get(settings.sitemap.split, "[^/]+")
-    return rf"/sitemap(?:-(?:{groups})(?:-[01]+)?)?\.xml(?:\.gz)?"
 
 
 def has_long_name(url: str) -> bool:

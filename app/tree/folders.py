@@ -69,7 +69,7 @@ def place_by_address(tops: Mapping[str, Folder], records: Iterable[Record], sett
         language = record.placement.language
         if language not in tops:  # the settings have changed, and its source has yet to run again
             continue
-        address, query = record.placement.address, record.placement.query
+        address, query = record.placement.address, record.placement.href.partition("?")[2]
         path = address.removesuffix(f"?{query}") if query else address
         within = f"{path.removesuffix('/')}/".removeprefix(roots[language]).strip("/")
         place, _, name = ("" if record.placement.traits.home else within).rpartition("/")

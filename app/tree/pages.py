@@ -137,8 +137,7 @@ class TreeBuilder:
         except BadAddress as fault:
             self.problems.append(error("address", record.path, *fault.args))
             url, key, denied = "", "", Visibility.BROKEN
-        query = record.placement.query
-        href = f"{encode(url[: -len(query) - 1])}?{query}" if query else encode(url)
+        href = record.placement.href or encode(url)
         switches = traits.switches
         if above.cascades:
             switches = cascaded(switches, above.cascades, f"/{place.rstrip('/')}", role, self.language)

@@ -5,7 +5,7 @@ from itertools import islice
 
 from ..model.content import Listing
 from ..model.problems import Problem, error, warning
-from ..model.robots import is_closed_by_grouping
+from ..model.robots import Robots
 from ..model.scripts import language_of_script
 from ..model.settings import Settings
 from ..model.site import Page
@@ -23,7 +23,7 @@ def site_warnings(
         message = f'the first language, "{settings.languages[0]}", has no page on its map'
         yield warning("translation", settings.origin.file, message, "list another language first")
     yield from script_warning(settings, pages)
-    if is_closed and is_closed_by_grouping(robots_rules, f"{settings.base_url}/"):
+    if is_closed and Robots(robots_rules).is_closed_by_grouping(f"{settings.base_url}/"):
         message = "the group for * has no rule of its own, so it shares the next group's, which close the whole site"
         yield warning("robots", "robots.txt", message, 'add the line "Disallow:" to the group for *')
     elif is_closed and pages and all(page.visibility is Visibility.CLOSED for page in pages):

@@ -7,7 +7,7 @@ import pytest
 from html_folders import BASE, html
 from sites import page, run
 
-from twinmap.audit.redirect_rules import RedirectRules
+from twinmap.sources.fetch.redirect_rules import RedirectRules
 
 TEXT = "<p>A lens bends light towards its focus.</p>"
 

@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from twinmap.audit import deadlines
-from twinmap.audit import server as client
+from twinmap.sources.fetch import deadlines
+from twinmap.sources.fetch import server as client
 
 PAGE = "<!doctype html><title>A page</title>"
 

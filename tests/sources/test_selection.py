@@ -27,6 +27,12 @@ def canonical(url):
         ("ru/404/index.html", html("SECRET"), "do not exist"),
         ("genindex.html", html("SECRET"), "word index"),
         ("page/2/index.html", html("Home", "SECRET"), "later page"),
+        ("x.html", html("SECRET", "<form><input type=password></form>"), "password"),
+        ("x.html", html("SECRET", head='<meta name="bingbot" content="noindex">'), "noindex"),
+        ("api/500.html", html("500: Internal Server Error"), "error page"),
+        ("search.html", html("Search", "<form><input name=q></form>"), "search form"),
+        ("x.php", "<?php echo 'SECRET';", "a server must run it"),
+        ("x.xhtml", '<html><title>X</title><script/><meta name="robots" content="noindex"/></html>', "noindex"),
         ("x.html", "", "empty"),
         ("x.html", html("SECRET", " " * 11_000_000), "limit of 10 MB"),
     ],
@@ -138,7 +144,7 @@ def test_the_generators_other_sitemaps_go_and_anothers_stay(built_folder):
 
 def test_a_source_that_says_draft_hides_its_page_whatever_else_is_in_it(built_folder):
     sources = {"../src/a.md": page(title="Alpha", draft=True, priority="high"), "../src/b.md": b"\xff\x00"}
-    sources |= {"../src/c.md": page(title="Gamma", priority="high"), "../mkdocs.yml": "site_name: [broken"}
+    sources |= {"../src/c.md": page(title="Gamma", priority="high")}
     assert built_folder(PAGES | sources).map().listed == {"/b/", "/c.html"}
 
 
@@ -212,7 +218,7 @@ def test_only_changed_files_are_parsed_again(built_folder, monkeypatch):
     folder, read, real = built_folder(PAGES), [], scan.read_page
     for _ in range(2):
         folder.map()
-    monkeypatch.setattr(scan, "read_page", lambda data, file, *rest: read.append(file) or real(data, file, *rest))
+    monkeypatch.setattr(scan, "read_page", lambda data, url, file, zone: read.append(file) or real(data, url, file))
     assert folder.write({"a.html": html("Renamed page")}).map().label("/a.html") == "Renamed page"
     assert read == ["a.html"]
 

@@ -12,7 +12,11 @@ CRUMBS = {"@type": "BreadcrumbList", "itemListElement": [{"position": 1, "item":
     "mark",
     [
         f'<script type="application/ld+json">{json.dumps({"@graph": [CRUMBS]})}</script>',
-        '<ol itemtype="https://schema.org/BreadcrumbList"><li><a href="parent.html">P</a></ol>',
+        '<ol itemscope itemtype="https://schema.org/BreadcrumbList">'
+        '<li itemprop=itemListElement itemscope><a itemprop=item href="parent.html">P</a></ol>',
+        '<div vocab="https://schema.org/" typeof=BreadcrumbList><span property=itemListElement typeof=ListItem>'
+        '<a property=item typeof=WebPage href="parent.html">P</a></span></div>',
+        '<a rel="category tag" href="parent.html">P</a>',
         '<link rel="up" href="parent.html">',
         '<a accesskey="U" href="parent.html">Up</a>',
         '<nav><ul><li><a href="parent.html">P</a><ul><li><a href="child.html">C</a></ul></ul></nav>',

@@ -92,7 +92,6 @@ def test_a_section_that_is_named_after_its_heading_is_a_part_of_the_text(built_f
 @pytest.mark.parametrize(
     "body",
     [
-        "<p>This content is protected. Please enter a password.</p><form><input type=password></form>",
         "<section id=comments><h2>Comments</h2><p>What a lovely picture, thank you for it.</section>",
         "<div>notes/photo.txt · Last modified: 2021/04/10 02:58 by Ann</div>",
         "<div><span>фотографии_со_сборов</span></div>",

@@ -1,16 +1,15 @@
 """Finds the owner's pages that have a place for the map."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from itertools import chain
-from pathlib import Path
 
+from msgspec import Struct
 from turbohtml import Comment, Document, Element, ProcessingInstruction
 
-from ...disk.read import read_bytes
 from ...model.problems import Failure, error
 from .links import stem_of
 from .metadata import Head
+from .page import language_of
 from .parser import DEEPEST, parse
 
 MARKER = "[twinmap]"
@@ -36,20 +35,24 @@ def why_not_kept(tree: Document) -> str:
     return ""
 
 
-def find_host_pages(
-    folder: str, files: Iterable[str], map_path: str, is_ours: Callable[[str], bool]
-) -> dict[str, tuple[bytes, bool]]:
-    """Each one's HTML, and whether it is marked noindex. It may be map/, map.html, ru/map/ or map/ru/.
+class Host(Struct, frozen=True):
+    html: bytes
+    language: str  # as declared
+    noindex: bool
 
-    Raises Failure for one that could not be written back whole.
-    """
-    found, name = {}, map_path.strip("/")
+
+def is_at_map(file: str, map_path: str) -> bool:
+    """It may be map/, map.html, ru/map/ or map/ru/."""
+    stem = stem_of(file)
+    return "?" not in file and map_path.strip("/") in (stem, stem.partition("/")[2], stem.rpartition("/")[0])
+
+
+def find_host_pages(files: Iterable[str], read: Callable[[str], bytes]) -> dict[str, Host]:
+    """Among pages that are at the map. Raises Failure for one that could not be written back whole."""
+    found = {}
     for file in files:
-        stem = stem_of(file)
-        if name not in (stem, stem.partition("/")[2], stem.rpartition("/")[0]) or is_ours(file):
-            continue
         try:
-            data = read_bytes(folder, file)
+            data = read(file)
         except Failure:  # the scan has reported it
             continue
         tree = parse(data)
@@ -59,12 +62,5 @@ def find_host_pages(
             if why := why_not_kept(tree):
                 hint = "mend it, or remove it so that the map stands alone"
                 raise Failure(error("host-page", file, f"the map cannot be put into this page: {why}", hint))
-            found[file] = data, Head(tree).is_noindex
+            found[file] = Host(data, language_of(tree), "noindex" in Head(tree).robots_rules)
     return found
-
-
-def swaps_pages_by_script(folder: str) -> bool:
-    """Material for MkDocs can load any page that the sitemap lists into the open one, which fails for a map alone."""
-    with suppress(OSError):
-        return b'"navigation.instant"' in Path(folder, "index.html").read_bytes()
-    return False

@@ -1,58 +1,55 @@
-"""Follows links among the files of a built folder, as a browser and a static host would.
+"""Follows links among a site's pages, as a browser and a static host would.
 
-A link is kept in a form that does not depend on the site's address: "a/b.html" from the folder, "/a/b.html" from the
-host's root, or a full "https://…". It has no query and no fragment.
+A link is a full address in normal form. A folder's own address is not known while it is read, so it stands at FOLDER.
+A page is named by its file's path from the folder. A server's page is named as its file would be, with any query.
 """
 
-import posixpath
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from unicodedata import normalize
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
-from ...model.urls import EXTERNAL, ORIGIN, with_plain_origin
+from ...model.addresses import PAGE_ENDINGS, SCRIPT_ENDINGS, folder, origin, resolved, without_scheme
 
-PAGE_ENDINGS = (".html", ".htm", ".xhtml")
 INDEXES = tuple(f"index{ending}" for ending in PAGE_ENDINGS)
-HOME = "./"
-ROOTED = ("/", "http://", "https://")
+NO_HOST = "https://_"
+FOLDER = f"{NO_HOST}/-~/"
 
 
-def link_of(href: str, folder: str) -> str:
-    """`folder` is the link to the page's own folder. "" where the href leads to no other web page."""
-    href = href.strip().partition("#")[0].partition("?")[0].replace("\\", "/").replace("\n", "")
-    if not href:
-        return ""
-    if (":" in href or href[0] == "/") and EXTERNAL(href):
-        return with_plain_origin(href, "https://") if ORIGIN(href) else ""
-    origin = found[0] if "//" in folder and (found := ORIGIN(folder)) else ""
-    path = posixpath.normpath(href if href[0] == "/" else folder[len(origin) :] + href)
-    is_folder = href.endswith(("/", "/.", "/..")) or href in (".", "..")
-    return origin + (f"{path.rstrip('/')}/" if is_folder else path)
+class Links(dict[str, str]):
+    """Remembers where hrefs lead from one base, as a theme repeats most of them on every page.
 
-
-@lru_cache(maxsize=8192)
-def rooted_link(href: str) -> str:
-    return link_of(href, "")
-
-
-class FolderLinks(dict[str, str]):
-    """Remembers `link_of` for the pages of one folder, which share most of their hrefs.
-
-    All folders share the hrefs from the root. Against one cache for all, this saves 4 to 9% of reading a page.
+    The pages of a folder share its table, and all folders the root's. That saves 4 to 9% of reading a page.
     """
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
+    def __init__(self, base: str) -> None:
+        self.base, self.root = base, f"{origin(base)}/"
 
     def __missing__(self, href: str) -> str:
-        is_shared = href.startswith(ROOTED) and "//" not in self.folder
-        link = self[href] = rooted_link(href) if is_shared else link_of(href, self.folder)
+        if href.lstrip().startswith("?"):  # which depends on the page, and so is never kept
+            return ""
+        if len(self) > 20_000:
+            self.clear()
+        is_shared = self.base != self.root and href.startswith(("/", "http://", "https://"))
+        is_own_page = href.strip()[:1] in ("", "#")
+        link = self[href] = (
+            links_from(self.root)[href] if is_shared else "" if is_own_page else resolved(self.base, href)
+        )
         return link
 
 
-folder_links = lru_cache(maxsize=8)(FolderLinks)
+links_from = lru_cache(maxsize=16)(Links)
+
+
+class PageLinks:
+    """Where the hrefs of one page lead. "" for one that leads to no other web page."""
+
+    def __init__(self, base: str) -> None:
+        self.base, self.shared = base, links_from(folder(base))
+
+    def __call__(self, href: str | None) -> str:
+        return (self.shared[href] or (resolved(self.base, href) if "?" in href[:2] else "")) if href else ""
 
 
 def spellings(file: str) -> list[str]:
@@ -61,70 +58,75 @@ def spellings(file: str) -> list[str]:
     if name in INDEXES:
         return [folder + slash, file, *([folder] if folder else [])]
     stem = file.rpartition(".")[0]
-    return [file, stem, f"{stem}/"]
+    return [file, stem, f"{stem}/"] if file.lower().endswith(PAGE_ENDINGS) else [file]
+
+
+def files_for(path: str) -> list[str]:
+    """The reverse: the files that static hosts try for a path, in order."""
+    stem = path.removesuffix("/")
+    indexes = [f"{stem}/{name}" for name in INDEXES] if stem else list(INDEXES)
+    return [*indexes, f"{stem}.html"] if stem != path or not path else [path, f"{path}.html", *indexes]
 
 
 @lru_cache(maxsize=1 << 17)
 def stem_of(file: str) -> str:
-    """ "a/b" for both a/b.html and a/b/index.html, and "" for the home page."""
-    return spellings(file)[-1].rstrip("/") if file not in INDEXES else ""
+    """A page's place: "a/b" for a/b.html, a/b/index.html, a:b and index.php?id=a:b, and "" for the home page."""
+    if "?" not in file and file.lower().endswith(PAGE_ENDINGS):
+        return spellings(file)[-1].rstrip("/") if file not in INDEXES else ""
+    path, _, query = file.partition("?")
+    names = [
+        name.rpartition(".")[0] if name.endswith(SCRIPT_ENDINGS + PAGE_ENDINGS) else name for name in path.split("/")
+    ]
+    names = [name for name in names if name != "index"] + [value for _, value in parse_qsl(query)]
+    return "/".join(filter(None, "/".join(names).replace(":", "/").split("/")))
 
 
 class Files:
-    """Finds the file that a link leads to. `bases` are the addresses of the folder, with no closing slash."""
+    """Finds the page that a link leads to. `bases` are the addresses of the site, with no closing slash."""
+
+    index_name = ""  # by which a site calls the page of a section, if that is not "index"
 
     def __init__(self, files: Collection[str], bases: Iterable[str] = ()) -> None:
         self.files = {normalize("NFC", file): file for file in files}
-        self.bases = [without_scheme(unquote(base)) + "/" for base in bases if base]
-        self.folders = [base[base.index("/", 2) :] for base in self.bases]
-        # Most links are a file's path as it stands.
-        self.found: dict[str, str | None] = {path: file for path, file in self.files.items() if "%" not in path}
-        self.found[""] = None
+        own = [without_scheme(unquote(base)) + "/" for base in bases if base]
+        from_root = [NO_HOST + base[base.index("/", 2) :] for base in own]
+        self.bases = [*own, *map(without_scheme, (FOLDER, *from_root, f"{NO_HOST}/"))]
+        self.found: dict[str, str | None] = {"": None}
 
     def path(self, link: str) -> str | None:
-        """The decoded path from the folder, or None for a link that leaves it."""
-        link = normalize("NFC", unquote(link))
-        if ORIGIN(link):
-            link, starts = without_scheme(link), self.bases
-        elif link.startswith("/"):
-            starts = [*self.folders, "/"]
-        else:
-            return None if link.startswith("../") else link.removeprefix(HOME)
-        for start in starts:
-            if f"{link}/".startswith(start):
-                return link[len(start) :]
-        return None
+        """The decoded path from the site's top, with no query, or None for a link that leaves the site."""
+        link = without_scheme(normalize("NFC", unquote(link.partition("?")[0]))) if link else ""
+        return next((link[len(base) :] for base in self.bases if f"{link}/".startswith(base)), None)
 
     def at(self, path: str) -> str | None:
-        if path in self.files:
-            return self.files[path]
-        stem = path.rstrip("/")
-        folder = f"{stem}/" if stem else ""
-        for name in (f"{path}.html", *map(folder.__add__, INDEXES), f"{stem}.html"):
-            if name in self.files:
-                return self.files[name]
-        return None
+        return self.files.get(path) or next(filter(None, map(self.files.get, files_for(path))), None)
+
+    def find(self, link: str) -> str | None:
+        path = self.path(link)
+        return None if path is None else self.at(path)
+
+    def name_of(self, link: str) -> str:
+        """The name that a page there would have."""
+        return self.path(link) or ""
 
     def __getitem__(self, link: str) -> str | None:
         if link not in self.found:
-            path = self.path(link)
-            self.found[link] = None if path is None else self.at(path)
+            self.found[link] = self.find(link)
         return self.found[link]
 
 
-def without_scheme(url: str) -> str:
-    """http:// and https:// addresses of one host mean the same folder."""
-    return url[url.index("//") :]
+def is_on_the_web(link: str) -> bool:
+    return bool(link) and not link.startswith(f"{NO_HOST}/")
 
 
 def base_of_canonicals(canonicals: Iterable[tuple[str, str]]) -> str:
-    """The folder's address that most pages agree on, given each file with its canonical link."""
-    return majority(base_for(file, link) for file, link in canonicals if ORIGIN(link))
+    """The site's address that most pages agree on, given each file with its canonical link."""
+    return majority(base_for(file, link) for file, link in canonicals if is_on_the_web(link))
 
 
 def base_for(file: str, link: str) -> str:
-    url = normalize("NFC", unquote(link if link.count("/") > 2 else f"{link}/"))
-    for path in spellings(normalize("NFC", file)):
+    url = normalize("NFC", unquote(link if "?" in file else link.partition("?")[0]))
+    for path in spellings(normalize("NFC", unquote(file) if "?" in file else file)):
         if url.endswith(f"/{path}"):
             return url[: -len(path) - 1]
     return ""
@@ -132,7 +134,7 @@ def base_for(file: str, link: str) -> str:
 
 def base_of_sitemap(links: Iterable[str], files: Files) -> str:
     """The same from a sitemap's addresses: what is left of each without the longest ending that is a page."""
-    return majority(next(bases_in(unquote(link), files), "") for link in links if ORIGIN(link))
+    return majority(next(bases_in(unquote(link), files), "") for link in links)
 
 
 def bases_in(url: str, files: Files) -> Iterator[str]:

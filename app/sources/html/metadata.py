@@ -1,40 +1,54 @@
-"""Reads what a page declares of itself: <meta> and <link> elements, JSON-LD and microdata."""
+"""Reads what a page declares of itself: in its headers, its <meta> and <link> elements, and structured data."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from msgspec import DecodeError, json
+import turbohtml
 from turbohtml import Document, Element
 
 from ...model.dates import parse_date
+from ...model.indexing import AGENTS, rules_in
 from ...model.plaintext import clean_line
 
-ROBOTS = ("robots", "googlebot")
 MODIFIED = ("article:modified_time", "og:updated_time", "datemodified", "last-modified", "dcterms.modified")
 PUBLISHED = ("article:published_time", "datepublished", "dcterms.created", "date")
+CANONICAL_HEADER = re.compile(r"""<([^<>]*)>[^<]*?\brel\s*=\s*["']?canonical""", re.IGNORECASE)
 
 
 class Head:
-    """What <title>, <base>, <meta> and <link> say. Names are in lower case, and each may have several values."""
+    """What the headers, <title>, <base>, <meta> and <link> say. Names are in lower case, and may have several values.
 
-    def __init__(self, tree: Document) -> None:
+    A file that is no page has only headers.
+    """
+
+    def __init__(self, tree: Document | None, headers: Mapping[str, str] = {}) -> None:
         self.values: dict[str, list[str]] = {}
         self.alternates: list[tuple[str, str]] = []  # hreflang and href
+        self.redirect = ""
+        self.add("robots", headers.get("x-robots-tag"))
+        for href in CANONICAL_HEADER.findall(headers.get("link", "")):
+            self.add("rel:canonical", href)
+        if tree is not None:
+            self.read(tree)
+
+    def read(self, tree: Document) -> None:
         for node in tree.select("head > title, body > title"):  # an SVG has titles too
             self.add("<title>", node.text)
         for node in tree.select("base"):
             self.add("<base>", node.attr("href"))
         for node in tree.select("link"):
             for rel in (node.attr("rel") or "").lower().split():
-                self.add(f"rel:{rel}", node.attr("href"))
+                if rel != "canonical" or node.matches("head > *"):
+                    self.add(f"rel:{rel}", node.attr("href"))
                 if rel == "alternate" and (code := node.attr("hreflang")):
                     self.alternates.append((code, node.attr("href") or ""))
         for node in tree.select("meta"):
-            if name := node.attr("name") or node.attr("property") or node.attr("http-equiv") or node.attr("itemprop"):
-                name = name.lower()
-                if name != "refresh" or is_for_all(node, tree):
-                    self.add(name, node.attr("content"))
+            if (node.attr("http-equiv") or "").lower() == "refresh":
+                self.redirect = self.redirect or refresh_target(node, tree)
+            elif name := node.attr("name") or node.attr("property") or node.attr("http-equiv") or node.attr("itemprop"):
+                self.add(name.strip().lower(), node.attr("content"))
 
     def add(self, name: str, value: str | None) -> None:
         if value and (value := value.strip()):
@@ -51,40 +65,28 @@ class Head:
         return clean_line(self.first("<title>")[:1000])
 
     @property
-    def is_noindex(self) -> bool:
-        rules = " ".join(value for name in ROBOTS for value in self.values.get(name, ()))
-        return not {"noindex", "none"}.isdisjoint(rules.lower().replace(",", " ").replace(";", " ").split())
-
-    @property
-    def redirect(self) -> str:
-        return refresh_target(self.first("refresh"))
+    def robots_rules(self) -> set[str]:
+        return rules_in("\n".join(rules for name in self.values.keys() & AGENTS for rules in self.values[name]))
 
 
-def refresh_target(content: str) -> str:
-    """Where a refresh leads. One with no address only reloads the page."""
-    target = content.lstrip("0123456789. ")[1:].strip()
-    name, equals, rest = target.partition("=")
-    return (rest if equals and name.strip().lower() == "url" else target).strip("'\" ")
-
-
-def is_for_all(refresh: Element, tree: Document) -> bool:
-    """A refresh within <noscript> moves few visitors, unless a script sends the others to the same place."""
-    if not refresh.matches("noscript > *"):
-        return True
-    target = refresh_target(refresh.attr("content") or "")
-    return any(target in script.text for script in tree.select("script"))
+def refresh_target(refresh: Element, tree: Document) -> str:
+    """Where a refresh leads. One within <noscript> moves few visitors, unless a script sends the others there too."""
+    _, target = turbohtml.parse(refresh.html).meta_refresh() or (0, "")
+    is_for_all = not refresh.matches("noscript > *") or any(target in script.text for script in tree.select("script"))
+    return target if is_for_all else ""
 
 
 class Metadata(Head):
-    """Adds the breadcrumbs and dates of JSON-LD and microdata."""
+    """Adds the breadcrumbs and dates of JSON-LD, microdata and RDFa."""
 
-    def __init__(self, tree: Document) -> None:
-        super().__init__(tree)
+    def __init__(self, tree: Document, headers: Mapping[str, str], data: bytes) -> None:
+        super().__init__(tree, headers)
         self.breadcrumbs: list[str] = []  # hrefs
-        for node in tree.select("script[type='application/ld+json']"):
-            self.read_json(node.text)
-        for node in tree.select("ol[itemtype$=BreadcrumbList]"):
-            self.breadcrumbs = [link.attr("href") or "" for link in node.select("a[href]")]
+        if b"BreadcrumbList" in data or tree.select("script[type='application/ld+json']"):  # few pages have either
+            with suppress(RecursionError):
+                found = tree.structured_data()
+                for thing in things_in([found.json_ld, as_json(found.microdata), as_json(found.rdfa)]):
+                    self.read_thing(thing)
         for node in tree.select("time") + tree.select("abbr"):
             self.read_time(node)
 
@@ -94,14 +96,12 @@ class Metadata(Head):
             when = node.attr("datetime") or node.attr("title")
             self.add("datepublished" if "published" in marks else "datemodified", when)
 
-    def read_json(self, text: str) -> None:
-        with suppress(DecodeError, RecursionError):
-            for thing in things_in(json.decode(text)):
-                if thing.get("@type") == "BreadcrumbList":
-                    self.breadcrumbs = list(crumbs_in(thing.get("itemListElement")))
-                for key in ("dateModified", "datePublished"):
-                    if isinstance(thing.get(key), str):
-                        self.add(key.lower(), thing[key])
+    def read_thing(self, thing: dict[str, Any]) -> None:
+        if "BreadcrumbList" in str(thing.get("@type")):
+            self.breadcrumbs = list(crumbs_in(thing.get("itemListElement"))) or self.breadcrumbs
+        for key in ("dateModified", "datePublished"):
+            if isinstance(thing.get(key), str):
+                self.add(key.lower(), thing[key])
 
     def date(self, names: tuple[str, ...], zone: str) -> str:
         """A list of articles gives several dates under one name, and none of them is its own."""
@@ -111,6 +111,16 @@ class Metadata(Head):
                 if len({date[:10] for date in dates}) == 1 and dates[0] >= "1970-01-02":
                     return dates[0]
         return ""
+
+
+def as_json(value: Any) -> Any:
+    """Items of microdata or RDFa as JSON-LD would give them."""
+    if isinstance(value, list):
+        return as_json(value[0]) if len(value) == 1 else list(map(as_json, value))
+    if isinstance(value, str):
+        return value
+    own = {"@type": value.type, "@id": getattr(value, "id", None) or getattr(value, "resource", None)}
+    return own | {name.rpartition("/")[2]: as_json(inner) for name, inner in value.properties.items()}
 
 
 def things_in(data: Any) -> Iterator[dict[str, Any]]:
@@ -123,8 +133,7 @@ def things_in(data: Any) -> Iterator[dict[str, Any]]:
 
 
 def crumbs_in(items: Any) -> Iterator[str]:
-    listed = [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
-    for item in sorted(listed, key=lambda item: str(item.get("position", "")).zfill(9)):
+    for item in sorted(things_in(items), key=lambda item: str(item.get("position", "")).zfill(9)):
         target = item.get("item")
         target = target.get("@id") or target.get("url") if isinstance(target, dict) else target
         if isinstance(target, str):

@@ -6,54 +6,71 @@ from msgspec import Struct
 from turbohtml import Document, Element
 
 from ...model.urls import encode
-from .links import HOME, ROOTED, FolderLinks, spellings
+from .links import FOLDER, PageLinks, spellings
 from .menu import Step, menu_trail
+from .words import visible_text
 
 MOST_OWN_LINKS = 8
+LINKS = "a:not([href^='#'])"
 CURRENT = "a:is([aria-current], [class*=current]):is([href='#'], [href=''], :not([href]))"
-# DocBook and Sphinx mark the parent and the next page by access keys. Finding both at once saves 10 µs a page.
+# DocBook and Sphinx mark the parent and the next page by access keys. Finding all at once saves 10 µs a page.
 MARKED = "a[rel], a[accesskey], a[class*=next]"
 UP = "[rel~=up i], [accesskey=u i]"
 NEXT = f":is([rel~=next i], [accesskey=n i], .next, [class$='--next'], [class*='--next ']):not({UP})"
+CATEGORY = "[rel~=category i]:not(nav *, aside *)"
+ARCHIVE = ":is([rel~=tag i], [rel~=author i]):not([rel~=category i])"
+
+
+class Anchors:
+    """All in a page that takes a visitor to another page."""
+
+    def __init__(self, top: Document | Element, link_of: PageLinks) -> None:
+        self.nodes = top.select(LINKS) + top.select("area")
+        self.hrefs = [node.attr("href") or "" for node in self.nodes]
+        frames = [frame.attr("src") or "" for frame in top.select("frame") + top.select("iframe")]
+        hrefs = dict.fromkeys([href.partition("#")[0] if "#" in href else href for href in self.hrefs + frames])
+        self.links = dict.fromkeys(map(link_of, hrefs))  # in the order of the page
+        self.links.pop("", None)
+        self.link_of = link_of
+
+    def unfollowed(self, tree: Document) -> set[str]:
+        """The links that are marked nofollow wherever they stand."""
+        marked = tree.select("a[rel~=nofollow i]")
+        links = {self.link_of(node.attr("href")) for node in marked}
+        pairs = zip(self.nodes, self.hrefs, strict=True) if marked else ()
+        return links.difference(self.link_of(href) for node, href in pairs if not node.matches("[rel~=nofollow i]"))
 
 
 class Navigation(Struct, frozen=True):
-    links: dict[str, None]  # in the order of the page
     up: str
     next: str
     menu: tuple[Step, ...]
+    category: Step | None
+    archives: tuple[str, ...]  # the links to lists by a tag or an author
+    own_links: Collection[str]
 
 
-def hrefs_of(tree: Document, anchors: list[str]) -> list[str]:
-    """All that takes a visitor to another page, as written but for fragments, given the href of each <a>."""
-    areas = [area.attr("href") or "" for area in tree.select("area")]
-    frames = [frame.attr("src") or "" for frame in tree.select("frame") + tree.select("iframe")]
-    return [href.partition("#")[0] if "#" in href else href for href in anchors + areas + frames]
-
-
-def read_navigation(tree: Document, file: str, link_of: FolderLinks) -> Navigation:
+def read_navigation(tree: Document, anchors: Anchors, url: str, file: str) -> Navigation:
     def target(node: Element) -> str:
-        return link_of[node.attr("href") or ""]
+        return anchors.link_of(node.attr("href"))
 
-    anchors = tree.select("a:not([href^='#'])")
-    hrefs = [anchor.attr("href") or "" for anchor in anchors]
-    links = dict.fromkeys(map(link_of.__getitem__, hrefs_of(tree, hrefs)))
-    own = own_links(links, file)
-    pairs = zip(anchors, hrefs, strict=True) if own else ()
-    own_anchors = [anchor for anchor, href in pairs if "#" not in href and link_of[href] in own]
+    own = own_links(anchors.links, url, file)
+    pairs = zip(anchors.nodes, anchors.hrefs, strict=True) if own else ()
+    own_anchors = [anchor for anchor, href in pairs if "#" not in href and anchors.link_of(href) in own]
     marked = [(node, link) for node in tree.select(MARKED) if (link := target(node))]
     up, following = (next((link for node, link in marked if node.matches(role)), "") for role in (UP, NEXT))
     menu = menu_trail(own_anchors[:MOST_OWN_LINKS] + tree.select(CURRENT), target, own)
-    return Navigation(links, up, following, menu)
+    category = next((Step(visible_text(node), link, 0) for node, link in marked if node.matches(CATEGORY)), None)
+    archives = tuple(dict.fromkeys(link for node, link in marked if node.matches(ARCHIVE)))
+    return Navigation(up, following, menu, category, archives, own)
 
 
-def own_links(links: Collection[str], file: str) -> dict[str, int]:
+def own_links(links: Collection[str], url: str, file: str) -> dict[str, int]:
     """Those that may lead to the page itself, each with the number of folders that it puts before the page's path."""
-    paths = [path or HOME for path in spellings(encode(file))]
-    # The site's own folder on its host is not known here, so a link from the host's root need only end rightly.
-    endings = tuple([f"/{path}" for path in paths])
-    own = {path: 0 for path in paths if path in links}
-    for link in [link for link in links if link.startswith(ROOTED) and link.endswith(endings)]:
-        before = link.removesuffix(next(filter(link.endswith, endings)))
-        own[link] = before.count("/") - 2 * before.count("//")
-    return own
+    paths = spellings(encode(file))
+    # A folder's place on its host is not known here, so a link from the host's root need only end rightly.
+    endings = tuple([f"/{path}" for path in paths if path])
+    own = {}
+    for link in [link for link in links if link.endswith(endings) and not link.startswith(FOLDER)]:
+        own[link] = link.removesuffix(next(filter(link.endswith, endings))).count("/") - 2
+    return own | {link: 0 for link in (url, *map(FOLDER.__add__, paths)) if link in links}

@@ -33,11 +33,15 @@ def source_files(root: str, built: str, pages: int) -> list[str]:
     return found
 
 
-def match_sources(titles: Mapping[str, str], sources: Mapping[str, Record]) -> dict[str, Record]:
-    """Each file's source: by path, then by title, then by name where the titles do not disagree."""
+def match_sources(
+    titles: Mapping[str, str], sources: Mapping[str, Record], file_at: Callable[[str], str | None]
+) -> dict[str, Record]:
+    """Each file's source: by the address that it asks for, by path, by title, then by name and a like title."""
     if not sources:
         return {}
-    found = by_path(titles, sources)
+    urls = {path: url for path, source in sources.items() if (url := source.placement.traits.url).startswith("/")}
+    asked = unique(urls, lambda path: file_at(urls[path][1:]) or "")
+    found = by_path(titles, sources) | {file: path for file, path in asked.items() if file in titles}
     for page_key, source_key in (
         (lambda file: words(titles[file]), lambda path: words(sources[path].label.title)),
         (lambda file: last_name(stem_of(file)), lambda path: last_name(source_stem(path))),

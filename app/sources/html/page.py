@@ -1,54 +1,168 @@
-"""Reads one HTML file, in one parse, into the facts that need no knowledge of the other pages."""
+"""Reads one page, in one parse, into the facts that need no knowledge of the other pages."""
+
+from collections.abc import Callable, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 from turbohtml import Document
 
+from ...model.addresses import origin, resolved
 from ...model.plaintext import clean_line, shorten
 from ...model.scripts import language_of_script
-from ...model.urls import encode
-from .links import folder_links
+from .frame import main_of
+from .links import INDEXES, PageLinks
 from .menu import Step
 from .metadata import MODIFIED, PUBLISHED, Head, Metadata
-from .navigation import read_navigation
+from .navigation import Anchors, read_navigation
 from .parser import parse
 from .prose import LONGEST
+from .teasers import find_teasers, own_paragraphs
 from .text import take_main_text
 from .unseen import can_be_opened, remove, unseen_parts
 
 OUR_STYLES = ("twinmap.css", "in-theme.css")
 CHARACTERS_A_MINUTE = 1000
+BESIDE_THE_TEXT = ":is(nav, aside, footer, dialog, [class*=sidebar i], [id*=sidebar i], [id*=comment i]) *"
 
 
 class HtmlPage(Struct, frozen=True, array_like=True, gc=False):
-    """Links are in the form that `links.py` describes."""
+    """Its name and its links are in the forms that `links.py` describes."""
 
     file: str
     stamp: int = 0
     fault: str = ""  # why it could not be read
     title: str = ""
+    language: str = ""  # as declared
+    alternates: tuple[tuple[str, str], ...] = ()  # hreflang and link
+    canonical: str = ""
+    redirect: str = ""
+    noindex: bool = False
+    nofollow: bool = False
+    is_map: bool = False  # one of ours
+    swaps_pages: bool = False  # by script, for any that the sitemap lists, as Material for MkDocs can
+    sitemaps: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()  # in the order of the page
+    unfollowed: tuple[str, ...] = ()  # the other links: marked nofollow, or hidden
+
+    # These are left out of a brief reading.
     social_title: str = ""
     heading: str = ""
     second_heading: str = ""
     inner_headings: tuple[tuple[str, str], ...] = ()  # each with its text and id
     description: str = ""
     paragraphs: tuple[str, ...] = ()
-    digest: int = 0  # of the main text
+    digest: int = 0  # of the main text; 0 where it has none
     minutes: int = 0
-    language: str = ""  # as declared
     script_language: str = ""  # as the letters of its text suggest
-    alternates: tuple[tuple[str, str], ...] = ()  # hreflang and link
-    canonical: str = ""
-    redirect: str = ""
-    noindex: bool = False
-    is_map: bool = False  # one of ours
     modified: str = ""
     published: str = ""
     breadcrumbs: tuple[str, ...] = ()
     up: str = ""
     next: str = ""
     menu: tuple[Step, ...] = ()
+    category: Step | None = None
+    archives: tuple[str, ...] = ()  # the links to lists by a tag or an author
     images: tuple[str, ...] = ()
-    links: str = ""  # in order and one to a line, which takes a fraction of the memory of a tuple
+    has_teasers: bool = False
+    has_search_form: bool = False
+    asks_password: bool = False
+
+    @property
+    def onward(self) -> tuple[str, ...]:
+        """All that a crawler follows from here. Some may be empty."""
+        if self.nofollow:
+            return (self.redirect,)
+        return *self.links, self.up, self.next, self.redirect, self.canonical, *[link for _, link in self.alternates]
+
+
+def read_page(
+    data: bytes, url: str, file: str, headers: Mapping[str, str] = {}, zone: str = "UTC", *, is_brief: bool = False
+) -> HtmlPage:
+    """A brief reading, which is all that most audits need, takes half the time."""
+    tree = parse(data, headers.get("content-type") or ("xhtml" if file.lower().endswith(".xhtml") else ""))
+    head = Head(tree, headers) if is_brief else Metadata(tree, headers, data)
+    link_of = PageLinks((resolved(url, base) or url) if (base := head.first("<base>")) else url)
+    unseen = unseen_parts(tree)
+    closed = [part for part in unseen if not can_be_opened(part)]
+    hidden_links = [link_of(link.attr("href")) for part in closed for link in (part, *part.select("a"))]
+    remove(closed)
+    anchors = Anchors(tree, link_of)
+    unfollowed = anchors.unfollowed(tree).union(hidden_links - anchors.links.keys()) - {""}
+    page = replace(
+        declared_by(head, url, file, link_of),
+        language=language_of(tree),
+        is_map=is_our_map(tree, head),
+        swaps_pages=file in INDEXES and b'"navigation.instant"' in data,
+        links=tuple([link for link in anchors.links if link not in unfollowed] if unfollowed else anchors.links),
+        unfollowed=tuple(sorted(unfollowed)),
+    )
+    if not isinstance(head, Metadata):
+        return page
+    navigation = read_navigation(tree, anchors, url, file)
+    remove(unseen)
+    section = clean_line(head.first("article:section")[:200])
+    page = replace(
+        page,
+        social_title=clean_line(head.first("og:title")[:1000]),
+        description=shorten(clean_line(head.first("description", "og:description")[:2000]), LONGEST),
+        modified=head.date(MODIFIED, zone),
+        published=head.date(PUBLISHED, zone),
+        breadcrumbs=tuple(map(link_of, head.breadcrumbs)),
+        up=link_of(head.first("rel:up")) or navigation.up,
+        next=link_of(head.first("rel:next")) or navigation.next,
+        menu=navigation.menu,
+        category=navigation.category or (Step(section, "", 0) if section else None),
+        archives=navigation.archives,
+    )
+
+    def leads_on(href: str) -> bool:
+        """To another page of the site. A folder's own host is not known, but its theme keeps linking there."""
+        if not (link := link_of(href)) or link in navigation.own_links:
+            return False
+        root = f"{origin(link)}/"
+        return url.startswith(root) or sum(other.startswith(root) for other in anchors.links) > 2
+
+    return with_main_text(page, tree, link_of, leads_on)
+
+
+def declared_by(head: Head, url: str, file: str, link_of: PageLinks) -> HtmlPage:
+    rules, redirect = head.robots_rules, link_of(head.redirect)
+    return HtmlPage(
+        file,
+        title=head.title,
+        alternates=tuple([(code, link_of(href)) for code, href in head.alternates]),
+        # Crawlers ignore a canonical that is no web address, such as the file: ones of a Sphinx built offline.
+        canonical=next(filter(None, map(link_of, head.values.get("rel:canonical", ()))), ""),
+        redirect=redirect if redirect != url else "",
+        noindex="noindex" in rules,
+        nofollow="nofollow" in rules,
+        sitemaps=tuple(filter(None, map(link_of, head.values.get("rel:sitemap", ())))),
+    )
+
+
+def with_main_text(page: HtmlPage, tree: Document, link_of: PageLinks, leads_on: Callable[[str], bool]) -> HtmlPage:
+    main = main_of(tree)
+    inputs = main.select(f"input:not({BESIDE_THE_TEXT})") if tree.select("input") else []
+    kinds = {(field.attr("type") or "text").lower() for field in inputs}
+    text = take_main_text(main)
+    teasers = find_teasers(main, leads_on)
+    paragraphs = own_paragraphs(text.paragraphs, teasers) if teasers else text.paragraphs
+    has_content = page.title or page.redirect or text.size or any(map(len, tree.select("body")))
+    return replace(
+        page,
+        fault="" if has_content else "the page is empty",
+        heading=text.heading,
+        second_heading=text.second_heading,
+        inner_headings=text.inner_headings,
+        paragraphs=paragraphs,
+        digest=text.digest if text.size else 0,
+        minutes=max(1, round(text.size / CHARACTERS_A_MINUTE)),
+        script_language=language_of_script(" ".join(text.paragraphs) or page.title),
+        images=tuple(dict.fromkeys(filter(None, map(link_of, text.images)))),
+        has_teasers=bool(teasers),
+        has_search_form=not kinds.isdisjoint(("text", "search")),
+        asks_password="password" in kinds and text.size < CHARACTERS_A_MINUTE,
+    )
 
 
 def is_our_map(tree: Document, head: Head) -> bool:
@@ -59,54 +173,3 @@ def is_our_map(tree: Document, head: Head) -> bool:
 def language_of(tree: Document) -> str:
     root = tree.root
     return (root.attr("lang") or root.attr("xml:lang") or "").strip() if root else ""
-
-
-def read_page(data: bytes, file: str, stamp: int = 0, zone: str = "UTC") -> HtmlPage:
-    tree = parse(data)
-    meta, folder = Metadata(tree), encode(file[: file.rfind("/") + 1])
-    if base := folder_links(folder)[meta.first("<base>")]:
-        folder = base[: base.rfind("/") + 1] if base.count("/") != 2 or "//" not in base else f"{base}/"
-    link_of = folder_links(folder)
-    unseen = unseen_parts(tree)
-    remove([part for part in unseen if not can_be_opened(part)])
-    navigation = read_navigation(tree, file, link_of)
-    remove(unseen)
-    up = link_of[meta.first("rel:up")] or navigation.up
-    following = link_of[meta.first("rel:next")] or navigation.next
-    is_map, title = is_our_map(tree, meta), meta.title
-    text = take_main_text(tree)
-    alternates = tuple((code, link_of[href]) for code, href in meta.alternates)
-    redirect = link_of[meta.redirect]
-    links = navigation.links
-    links.update(dict.fromkeys((up, following, redirect, *[link for _, link in alternates])))
-    links.pop("", None)
-    has_content = title or redirect or text.size or any(map(len, tree.select("body")))
-    return HtmlPage(
-        file,
-        stamp,
-        fault="" if has_content else "the page is empty",
-        title=title,
-        social_title=clean_line(meta.first("og:title")[:1000]),
-        heading=text.heading,
-        second_heading=text.second_heading,
-        inner_headings=text.inner_headings,
-        description=shorten(clean_line(meta.first("description", "og:description")[:2000]), LONGEST),
-        paragraphs=text.paragraphs,
-        digest=text.digest,
-        minutes=max(1, round(text.size / CHARACTERS_A_MINUTE)),
-        language=language_of(tree),
-        script_language=language_of_script(" ".join(text.paragraphs) or title),
-        alternates=alternates,
-        canonical=link_of[meta.first("rel:canonical")],
-        redirect=redirect,
-        noindex=meta.is_noindex,
-        is_map=is_map,
-        modified=meta.date(MODIFIED, zone),
-        published=meta.date(PUBLISHED, zone),
-        breadcrumbs=tuple(link_of[href] for href in meta.breadcrumbs),
-        up=up,
-        next=following,
-        menu=navigation.menu,
-        images=tuple(dict.fromkeys(filter(None, (link_of[src] for src in text.images)))),
-        links="\n".join(links),
-    )

@@ -1,27 +1,29 @@
 """Makes the records of a folder's listed pages."""
 
-import os
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from datetime import date
+from unicodedata import normalize
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ...model.addresses import decoded
 from ...model.dates import Instants
 from ...model.records import NO_RECORD, PLAIN, Label, Placement, Record, Switches, Traits
 from ...model.settings import Settings
 from ...model.site import Page
-from ...model.urls import ORIGIN, encode
+from ...model.urls import encode
 from ...model.visibility import Visibility
+from .choices import Choices
 from .labels import Labels
 from .languages import translation_key
-from .links import Files, stem_of
+from .links import Files, spellings, stem_of
 from .menu import Step
 from .page import HtmlPage
-from .selection import is_named_index
+from .selection import is_named_index, listed_spelling
 from .structure import Facts, Structure
 
 DATE_IN_PATH = re.compile(r"/((?:19|20)\d\d)[-/](\d\d)[-/](\d\d)[-/]")
@@ -33,6 +35,7 @@ class Known(Struct, frozen=True, gc=False):
 
     path: str
     address: str
+    href: str  # only where it is not the address, encoded
     language: str
     lastmod: str
     source: Record | None
@@ -48,6 +51,7 @@ def make_records(
     files: Files,
     settings: Settings,
     now: float,
+    public_address: Callable[[str], str],
 ) -> tuple[dict[str, Record], Settings]:
     """Also gives the settings with the site's languages, and its name in each."""
     by_language: dict[str, dict[str, HtmlPage]] = {}
@@ -81,9 +85,10 @@ def make_records(
             placement = Placement(
                 place.order,
                 facts[file].date,
-                own_images(page, shown_on, files, settings.origin.output) if page.images else (),
-                linked_pdfs(page, files, settings.origin.output) if settings.list_pdfs else (),
+                own_images(page, shown_on, public_address) if page.images else (),
+                linked_pdfs(page, public_address) if settings.list_pdfs else (),
                 address=its.address,
+                href=its.href,
                 language=language,
                 parent=known[place.parent].address if place.parent else "/",
                 groups=place.groups,
@@ -99,6 +104,19 @@ def make_records(
     order = [code for code in settings.languages if code in by_language] if settings.languages[1:] else []
     languages = tuple(dict.fromkeys([*order, *by_language]))
     return records, replace(settings, languages=languages, language=language_settings)
+
+
+def address_of(page: HtmlPage, href: str, files: Files, choices: Choices) -> tuple[str, str]:
+    """From the site's top, and not encoded; and the href, if encoding would not give it. A server's is kept."""
+    if not href:
+        path = files.path(page.canonical) if page.canonical else listed_spelling(page.file, choices)
+        path = spellings(normalize("NFC", page.file))[0] if path is None else path
+        if "?" not in page.canonical:
+            return f"/{path}", ""
+        href = f"/{encode(path)}?{page.canonical.partition('?')[2]}"
+    path, sign, query = href.partition("?")
+    address = decoded(path) + sign + query
+    return address, "" if href == encode(address) else href
 
 
 def home_of(pages: Collection[str], fronts: Collection[str]) -> str:
@@ -132,19 +150,11 @@ def date_in_path(file: str) -> str:
     return ""
 
 
-def own_images(page: HtmlPage, shown_on: Counter[str], files: Files, folder: str) -> tuple[str, ...]:
+def own_images(page: HtmlPage, shown_on: Counter[str], public_address: Callable[[str], str]) -> tuple[str, ...]:
     images = (image for image in page.images if shown_on[image] <= MOST_SHARING_AN_IMAGE)
-    return tuple(filter(None, (file_address(image, files, folder) for image in images)))
+    return tuple(filter(None, map(public_address, images)))
 
 
-def linked_pdfs(page: HtmlPage, files: Files, folder: str) -> tuple[str, ...]:
-    links = sorted(link for link in page.links.split("\n") if link.lower().endswith(".pdf"))
-    addresses = (file_address(link, files, folder) for link in links)
-    return tuple(address for address in addresses if address.startswith("/"))
-
-
-def file_address(link: str, files: Files, folder: str) -> str:
-    path = files.path(link)
-    if path is None:
-        return link if ORIGIN(link) else ""
-    return encode(f"/{path}") if os.path.isfile(f"{folder}/{path}") else ""
+def linked_pdfs(page: HtmlPage, public_address: Callable[[str], str]) -> tuple[str, ...]:
+    links = sorted(link for link in page.onward if link.lower().endswith(".pdf"))
+    return tuple(address for address in map(public_address, links) if address.startswith("/"))

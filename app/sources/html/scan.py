@@ -2,38 +2,56 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from sys import intern
 
 from msgspec import msgpack
+from msgspec.structs import force_setattr
 
 from ...disk.read import read_file
 from ...disk.stamps import settled_stamp, stamp_now
 from ...disk.state import load_cache, save_cache
 from ...model.problems import Failure
+from ...model.urls import encode
 from ...workers import Advance, batches, spread, tapering
-from .files import html_files
+from .links import FOLDER
 from .page import HtmlPage, read_page
 
 BATCH = 50
 PAGES = msgpack.Decoder(list[HtmlPage])
 
 
-def scan_html(folder: str, state: str, zone: str, advance: Advance | None = None) -> dict[str, HtmlPage]:
+def scan_html(
+    folder: str, files: Iterable[str], state: str, zone: str, advance: Advance | None = None
+) -> dict[str, HtmlPage]:
     """Each page by its file. `state` is the folder that holds the state folder."""
     key = os.fsencode(folder), zone
-    known = {page.file: page for part in load_cache(state, "html", key, list[HtmlPage]) for page in part}
-    pages = {file: known.get(file) or HtmlPage(file) for file in html_files(folder)}
+    known: dict[str, HtmlPage] = {}
+    for part in load_cache(state, "html", key, list[HtmlPage]):
+        known |= by_file(part)
+    pages = {file: known.get(file) or HtmlPage(file) for file in files}
     stale = [file for file, page in pages.items() if not page.stamp or page.stamp != stamp_now(f"{folder}/{file}")]
     has_changed = bool(stale) or len(pages) != len(known)
     del known
     jobs = tapering(stale, BATCH)
     for done, batch in enumerate(spread(read_batch, (folder, zone), jobs), 1):
-        pages.update((page.file, page) for page in PAGES.decode(batch))
+        pages |= by_file(PAGES.decode(batch))
         if advance:
             advance("Reading", done, len(jobs))
     if has_changed and pages:
         save_cache(state, "html", key, batches(list(pages.values()), 500))
     return pages
+
+
+def share_links(pages: Iterable[HtmlPage]) -> None:
+    """Keep one string for each address, however many pages link to it."""
+    for page in pages:
+        force_setattr(page, "links", tuple(map(intern, page.links)))
+
+
+def by_file(pages: list[HtmlPage]) -> dict[str, HtmlPage]:
+    share_links(pages)
+    return {page.file: page for page in pages}
 
 
 def read_batch(shared: tuple[str, str], files: Sequence[str]) -> bytes:
@@ -42,7 +60,8 @@ def read_batch(shared: tuple[str, str], files: Sequence[str]) -> bytes:
     for file in files:
         try:
             data, stat = read_file(folder, file)
-            pages.append(read_page(data, file, settled_stamp(stat, time.time()), zone))
+            pages.append(read_page(data, FOLDER + encode(file), file, zone=zone))
+            force_setattr(pages[-1], "stamp", settled_stamp(stat, time.time()))
         except Failure as failure:
             pages.append(HtmlPage(file, fault=failure.problems[0].message))
     return msgpack.encode(pages)

@@ -1,19 +1,17 @@
-"""Decides which of a folder's pages are listed, and at which address."""
+"""Decides which of a site's pages are listed."""
 
-import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from enum import Enum
+from itertools import chain
 from unicodedata import normalize
 
-from ...disk.record import name_hash, name_hash_in
+from .choices import Choices
+from .kinds import NOT_FOUND, is_archive_by_date, is_attachment, is_error_page, is_finding_aid
 from .links import INDEXES, Files, spellings, stem_of
-from .old_sitemap import FORMAT, MAIN, Choices, OldSitemap
 from .page import HtmlPage
 
-LATER_PAGE = re.compile(r"(?:^|/)(?:page/?\d+|index\d+)$")
-NOT_FOUND = re.compile(r"(?:[a-z]{2}(?:[-_]\w+)?/)?404").fullmatch  # at the top, or in a language's folder
 AT_ONCE = 200  # pages whose links are followed together, as most of them are the same
-SAME_BUILD = 600  # seconds between two files that one run of a generator wrote
+INCLUDE = "name it under include in twinmap.toml"
 
 Pages = Mapping[str, HtmlPage]
 
@@ -21,29 +19,41 @@ Pages = Mapping[str, HtmlPage]
 class Reason(Enum):
     """Why a page is left out: the words for a summary, and the remedy."""
 
-    UNLINKED = (
-        "no links lead to it from the home page",
-        "link to it from a listed page, or name it under include in twinmap.toml",
-    )
-    OMITTED = "the generator's own sitemap omits it", "list it there, or name it under include in twinmap.toml"
-    DRAFT = "its source says that it is a draft or noindex", "remove that key from its front matter"
+    UNLINKED = "no links lead to it from the home page", f"link to it from a listed page, or {INCLUDE}"
+    OMITTED = "the site's own sitemap omits it", f"list it there, or {INCLUDE}"
+    DRAFT = "its source is a draft, or is not published today", "change its front matter, or that of its section"
+    DOUBTFUL = "its source has an error, and may be hiding it", "mend its front matter; twinmap check names the line"
+    UNINDEXED = "its source says noindex", "remove that key from its front matter, or from its section's"
     EXCLUDED = "it matches exclude in the settings", "change the pattern"
-    NOINDEX = "it is marked noindex", "remove its robots <meta>"
+    CLOSED = "it needs a password, or the server turns visitors away", "open it to all visitors"
+    PASSWORD_FORM = "it only asks for a password", ""
+    NOINDEX = "it is marked noindex", "remove its robots <meta> or header"
     REDIRECT = "it redirects to another address", ""
     COPY = "it names another address as canonical", "make it its own canonical"
+    SAME = "it is a listed page under another address", ""
     NOT_FOUND_PAGE = "it is the page for addresses that do not exist", ""
-    FINDING_AID = "it is a search form, a word index or a later page of a list", "name it under include in twinmap.toml"
+    ERROR_PAGE = "it is an error page", INCLUDE
+    FINDING_AID = "it is a search form, a word index or a later page of a list", INCLUDE
+    ARCHIVE = "it is an archive by tag, author or date, or shows one attachment", INCLUDE
     UNREADABLE = "it cannot be read", "mend it, or remove it"
+    SCRIPT = "a server must run it", "map the running site: twinmap map URL -o FOLDER"
+    GONE = "no page is there", "correct the links to it"
+    FAILED = "the server failed to give it", "mend the page, and run the command again"
+    DISALLOWED = "robots.txt closes it, so it was not fetched", "allow it there"
 
     def __init__(self, why: str, remedy: str) -> None:
         self.why, self.remedy = why, remedy
+
+
+# What only such a page leads to is hidden with it.
+HIDES_ONWARD = (Reason.DRAFT, Reason.DOUBTFUL, Reason.EXCLUDED, Reason.CLOSED)
 
 
 def own_reason(page: HtmlPage, files: Files) -> Reason | None:
     """What the page itself says against being listed."""
     if page.fault:
         return Reason.UNREADABLE
-    if NOT_FOUND(stem_of(page.file)):
+    if "?" not in page.file and NOT_FOUND(stem_of(page.file)):
         return Reason.NOT_FOUND_PAGE
     if page.redirect and files[page.redirect] != page.file:
         return Reason.REDIRECT
@@ -52,19 +62,31 @@ def own_reason(page: HtmlPage, files: Files) -> Reason | None:
     return Reason.COPY if page.canonical and files[page.canonical] != page.file else None
 
 
-def is_finding_aid(page: HtmlPage, pages: Pages, files: Files) -> bool:
-    stem = stem_of(page.file)
-    name = stem.rpartition("/")[2]
-    if name.startswith("genindex") or (name == "search" and page.minutes == 1):
-        return True
-    first = files.at(stem[: found.start()]) if (found := LATER_PAGE.search(stem)) else None
-    return first is not None and pages[first].title.partition(" ")[0] in page.title
+def refusals(pages: Pages, files: Files, hidden: Mapping[str, Reason]) -> dict[str, Reason]:
+    """The pages that nothing can list. `hidden` are those that their sources, the host or the settings keep out."""
+    forms = [file for file, page in pages.items() if page.asks_password]
+    if 2 * len({pages[file].digest for file in forms}) > max(len(pages), 4):  # so the form is the theme's
+        forms = []
+    found = {file: reason for file, page in pages.items() if (reason := own_reason(page, files))}
+    lesser = {file: reason for file, reason in hidden.items() if file in pages and reason not in HIDES_ONWARD}
+    greater = {file: reason for file, reason in hidden.items() if file in pages and reason in HIDES_ONWARD}
+    return lesser | dict.fromkeys(forms, Reason.PASSWORD_FORM) | found | greater
 
 
-def is_named_like_finding_aid(stem: str) -> bool:
-    """Whether a page may have been left out of a sitemap for being one, or for being the 404 page."""
-    name = stem.rpartition("/")[2]
-    return bool(name.startswith("genindex") or name == "search" or LATER_PAGE.search(stem) or NOT_FOUND(stem))
+def helpers(pages: Pages, files: Files, *, is_served: bool) -> dict[str, Reason]:
+    """The pages that only serve others. A folder's archives are its generator's choice, and are listed."""
+    found = {}
+    archives = {files[link] for page in pages.values() for link in page.archives} if is_served else set()
+    for file, page in pages.items():
+        if file in INDEXES:
+            continue
+        if is_error_page(page):
+            found[file] = Reason.ERROR_PAGE
+        elif is_finding_aid(page, pages, files):
+            found[file] = Reason.FINDING_AID
+        elif is_served and ((file in archives and page.has_teasers) or is_archive_by_date(page) or is_attachment(page)):
+            found[file] = Reason.ARCHIVE
+    return found
 
 
 def is_named_index(file: str) -> bool:
@@ -77,73 +99,36 @@ def front_pages(pages: Pages, files: Files) -> list[str]:
     return tops + [target for file in tops if (target := files[pages[file].redirect])]
 
 
-def reached(pages: Pages, files: Files, starts: Iterable[str]) -> set[str]:
-    """The pages that links lead to from these."""
+def reached(pages: Pages, files: Files, starts: Iterable[str], hiding: Container[str]) -> tuple[set[str], set[str]]:
+    """The pages that links lead to from these, but not through those that are `hiding`; and all the links followed."""
     found = set(starts)
     queue, followed = list(found), set[str]()
-    while queue and len(found) < len(pages):
+    while queue:
         few, queue[-AT_ONCE:] = queue[-AT_ONCE:], []
-        links = set("\n".join([pages[file].links for file in few]).split("\n")) - followed
+        links = set(chain.from_iterable(pages[file].onward for file in few)) - followed
         followed |= links
-        targets = set(filter(None, map(files.__getitem__, links))) - found
+        targets = {file for file in map(files.__getitem__, links) if file and file in pages} - found
         found |= targets
-        queue += targets
-    return found
-
-
-def built_by_us(map_pages: Iterable[HtmlPage], pages: Pages, files: Files, record: Iterable[str]) -> set[str]:
-    """The pages that `build` wrote and put on its map, which is the only way to those of a long section."""
-    written = set(map(name_hash_in, record))
-    ours = {file for file in pages if name_hash(file) in written} if written else set()
-    links = (link for page in map_pages for link in page.links.split("\n")) if ours else ()
-    return ours.intersection(map(files.__getitem__, links))
-
-
-def choices_of(old: OldSitemap, files: Files, public: Collection[str], newest_page: float) -> Choices:
-    """`public` are the pages that would be listed if there were no sitemap."""
-    paths = [path for path in map(files.path, old.links) if path is not None]
-    listed = {files.at(path) for path in paths}
-    is_dead = any(not files.at(path) and "." not in path.removesuffix(".html").rpartition("/")[2] for path in paths)
-    omitted = [file for file in public if file not in listed and file not in INDEXES]
-    is_current = not is_dead and 2 * len(omitted) < len(public) and old.mtime > newest_page - SAME_BUILD
-    return Choices(
-        FORMAT,
-        frozenset(map(name_hash, paths)),
-        frozenset(map(name_hash, omitted if is_current else ())),
-        old.is_list,
-        f"{MAIN}.gz" in old.files,
-    )
+        queue += (file for file in targets if file not in hiding)
+    return found, followed
 
 
 def listed_spelling(file: str, choices: Choices) -> str | None:
     return next(filter(choices.lists, spellings(normalize("NFC", file))), None)
 
 
-def address_of(page: HtmlPage, files: Files, choices: Choices) -> str:
-    """From the site's root, and not encoded."""
-    spelled = files.path(page.canonical) if page.canonical else listed_spelling(page.file, choices)
-    return "/" + (spellings(normalize("NFC", page.file))[0] if spelled is None else spelled)
-
-
-def select(
-    pages: Pages,
-    files: Files,
+def unwanted(
+    pages: Iterable[str],
     linked: Collection[str],
+    aids: Mapping[str, Reason],
     choices: Choices,
     is_included: Callable[[str], bool],
-    hidden: Mapping[str, Reason],
 ) -> dict[str, Reason]:
-    """The pages that are left out. `hidden` are those that their sources or the settings keep out."""
+    """The pages that are left out unless the settings include them."""
     left_out = {}
-    for file, page in pages.items():
-        reason = own_reason(page, files) or hidden.get(file)
-        if not reason and not is_included(file):
-            if file not in linked and listed_spelling(file, choices) is None:
-                reason = Reason.UNLINKED
-            elif is_finding_aid(page, pages, files):
-                reason = Reason.FINDING_AID
-            elif choices.omits(file):
-                reason = Reason.OMITTED
-        if reason:
+    for file in pages:
+        if file not in linked and listed_spelling(file, choices) is None:
+            left_out[file] = Reason.UNLINKED
+        elif reason := aids.get(file) or (choices.omits(file) and Reason.OMITTED):
             left_out[file] = reason
-    return left_out
+    return {file: reason for file, reason in left_out.items() if not is_included(file)}

@@ -63,7 +63,10 @@ class Structure:
 
     def __init__(self, facts: Mapping[str, Facts], files: Files, home: str, language: str) -> None:
         self.facts, self.files, self.language = facts, files, language
-        self.nodes = {file: Node(own.title, file, stem_of(file), date=own.date) for file, own in facts.items()}
+        index = f"/{files.index_name}"
+        self.nodes = {
+            file: Node(own.title, file, stem_of(file).removesuffix(index), date=own.date) for file, own in facts.items()
+        }
         self.top = self.nodes.get(home) or Node("")
         self.by_stem = {node.name: node for node in self.nodes.values()}
         self.headings: dict[tuple[Node, str], Node] = {}
@@ -125,16 +128,30 @@ class Structure:
         page = own.page
         # A link that only ends like the page's path may lead to another page, or to another version of the site.
         menu = page.menu if page.menu and (not page.menu[-1].link or self.node_at(page.menu[-1].link) is node) else ()
-        if not (menu or page.breadcrumbs or page.up):
+        if not (menu or page.breadcrumbs or page.up or page.category):
             return None
-        node.menu = menu[-1].position if menu else inf
         linked = (self.node_at(link) for link in (*reversed(page.breadcrumbs), page.up))
         named = next((above for above in linked if above and above is not node), None)
+        if named in (None, self.top) and (category := self.category_of(node)):
+            return category
+        node.menu = menu[-1].position if menu else inf
         # The menu may add headings between a page and the parent that it names.
         in_menu = next(filter(None, (self.node_at(step.link) for step in reversed(menu[:-1]))), self.top)
         if named and named is not in_menu and named is not self.top:
             return named
         return self.follow(menu[:-1], node, "menu") or named
+
+    def category_of(self, node: Node) -> Node | None:
+        """A list shows its posts' categories too. One with no link counts only where no page stands above the post."""
+        page = self.facts[node.file].page
+        if not page.category or (page.has_teasers and not page.paragraphs) or self.node_at(page.category.link) is node:
+            return None
+        above = (self.by_stem.get(folder, self.top) for folder in folders_from(node.name.rpartition("/")[0]))
+        if not page.category.link and (not node.date or any(other is not self.top for other in above)):
+            return None
+        return self.node_at(page.category.link) or (
+            self.heading(self.top, title) if (title := page.category.title) else None
+        )
 
     def follow(self, steps: tuple[Step, ...], node: Node, ranking: str) -> Node | None:
         """The last of the steps down an outline or a menu, making the headings on the way."""
@@ -217,7 +234,7 @@ class Structure:
         if not parent or 2 * ordered > len(siblings):
             return {}
         if parent not in self.lists:
-            links = dict.fromkeys(map(self.files.__getitem__, self.facts[parent].page.links.split("\n")))
+            links = dict.fromkeys(map(self.files.__getitem__, self.facts[parent].page.links))
             self.lists[parent] = {file: at for at, file in enumerate(links)}
         listed, places, missed = self.lists[parent], {}, 0
         for node in siblings:

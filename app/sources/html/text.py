@@ -3,10 +3,10 @@
 from itertools import filterfalse
 
 from msgspec import Struct
-from turbohtml import Document, Element
+from turbohtml import Element
 from xxhash import xxh3_64_intdigest
 
-from .frame import main_of, strip_frame
+from .frame import strip_frame
 from .prose import first_paragraphs
 from .words import is_for_screen_readers, visible_text
 
@@ -25,14 +25,13 @@ class MainText(Struct, frozen=True):
     images: list[str]  # as written
 
 
-def take_main_text(tree: Document) -> MainText:
+def take_main_text(main: Element) -> MainText:
     """This strips the frame out of the tree, so it comes last."""
-    main, times = main_of(tree), tree.select("time")
     strip_frame(main)
     top = main.select_one("h1") or next(filterfalse(is_for_screen_readers, main.select("h2, div.title")), None)
     heading, paragraphs = words_of_heading(top) if top else "", first_paragraphs(main)
     # A page that shows its own lastmod would otherwise seem to change whenever that does.
-    for node in times:
+    for node in main.select("time"):
         node.decompose()
     found = list(main.iter_elements(("h1", "h2", "h3", "h4", "img")))
     headings = [node for node in found if node.tag not in ("h1", "img")][:MOST_HEADINGS]

@@ -1,11 +1,9 @@
 """Finds the parts of a page that its author has hidden."""
 
-from contextlib import suppress
-from functools import lru_cache
+from turbohtml import Document, Element
 
-from turbohtml import Document, Element, SelectorSyntaxError
-
-from ...model.unseen import HIDING_CLASSES, UNSEEN_TAGS, hides, is_unseen
+from ...model.sheets import hidden_by_sheets
+from ...model.unseen import HIDING_CLASSES, UNSEEN_TAGS, is_unseen
 from .menu import is_in_menu
 
 MAY_BE_UNSEEN = ", ".join(("[hidden]", "[style]", *UNSEEN_TAGS, *(f".{name}" for name in HIDING_CLASSES)))
@@ -20,32 +18,6 @@ def unseen_parts(tree: Document) -> list[Element]:
         return []
     marked = [node for node in body.select(MAY_BE_UNSEEN) if is_unseen(node.tag, node.attr)]
     return marked + hidden_by_sheets(tree, body)
-
-
-def hidden_by_sheets(tree: Document, body: Element) -> list[Element]:
-    """By the page's own <style>. A rule only names the candidates, since a later one may show them again."""
-    candidates = []
-    for sheet in tree.select("style"):
-        for selector in hiding_selectors(sheet.text):
-            with suppress(SelectorSyntaxError):  # a browser drops such a rule too
-                candidates += body.select(selector)
-    return [node for node in candidates if has_hiding_style(node)]
-
-
-@lru_cache(maxsize=64)  # a theme repeats its sheets on every page
-def hiding_selectors(sheet: str) -> list[str]:
-    from turbohtml.cssom import StyleSheet
-
-    return [rule.selector_text for rule in StyleSheet(sheet).rules if hides(rule.style.get)]
-
-
-def has_hiding_style(node: Element) -> bool:
-    from turbohtml.cssom import computed_style
-
-    try:
-        return hides(computed_style(node).get)
-    except (RecursionError, ValueError):  # sheets past the library's limits
-        return True
 
 
 def can_be_opened(part: Element) -> bool:

@@ -1,35 +1,29 @@
-"""Walks from robots.txt to sitemap to sitemap, as a crawler would, within one source."""
+"""Judges a site's robots.txt and each of its sitemaps, in the order in which a crawler meets them."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import IO
 
+from ..model.addresses import folder, origin
 from ..model.protocol import MAX_BYTES, MAX_ROBOTS_BYTES
+from ..model.robots import Robots
+from ..sources.fetch.source import ACCEPT_GZIP, Elsewhere, Source, Unreadable, exists, followed
+from ..sources.sitemaps.document import Document
 from ..workers import Advance
-from .document import Document, read_document
-from .entries import Listed
-from .findings import Findings, Log, quoted
-from .headers import ACCEPT_GZIP, check_caching, check_media_type
+from .entries import Listed, read_entries
+from .findings import Findings, Log
+from .headers import check_caching, check_media_type
 from .listing import add_once, check_scope, commonest_root
-from .robots import Robots, named, read_robots
-from .server import Server
-from .sources import REDIRECTS, Reply, Source, Unreadable
-from .urls import folder, origin, resolved
-
-MOST_REDIRECTS = 5
+from .robots import check_robots, named
 
 
-class Elsewhere(Unreadable):
-    """A redirect leads out of the source."""
-
-
-class Crawl:
+class Visit:
     def __init__(self, source: Source, findings: Findings, advance: Advance) -> None:
         self.source, self.findings, self.advance = source, findings, advance
         self.base = ""  # the site's address with its last slash, or else that of the sitemap's folder
         self.is_site = False  # whether a whole site was named, and not one sitemap
         self.has_pages = False  # whether the source can be asked for pages
         self.robots = Robots()
+        self.named: dict[str, int] = {}  # the sitemaps in robots.txt, with their lines
         self.knows_robots = False  # whether the host's robots.txt was read, or found not to exist
         self.pages: dict[str, Listed] = {}
         self.children: dict[str, Listed] = {}
@@ -42,47 +36,27 @@ class Crawl:
     def log(self, url: str) -> Log:
         return Log(self.findings, self.source.name(url))
 
-    @contextmanager
-    def follow(self, url: str, limit: int, headers: Mapping[str, str] = {}) -> Iterator[tuple[str, Reply]]:
-        """The final URL and its answer, after any redirects that stay within the source."""
-        for _ in range(MOST_REDIRECTS + 1):
-            with self.source.open(url, limit, headers) as reply:
-                if reply.status not in REDIRECTS:
-                    yield url, reply
-                    return
-            url = resolved(url, reply.headers.get("location", ""))
-            if not self.source.holds(url):
-                raise Elsewhere(f"it redirects to {quoted(url)}, on another host or scheme, which was not fetched")
-        raise Unreadable(f"it redirects more than {MOST_REDIRECTS} times")
-
-    def exists(self, url: str) -> bool:
-        try:
-            with self.follow(url, 0) as (_, reply):
-                return reply.status == 200
-        except Unreadable:
-            return False
-
     def read_robots(self, target: str) -> bool:
         """Takes the rules from the root of the target's host. Says whether there is any point in going on."""
         url = origin(target) + "/robots.txt"
         log = self.log(url)
         try:
-            with self.follow(url, MAX_ROBOTS_BYTES) as (_, reply):
+            with followed(self.source, url, MAX_ROBOTS_BYTES) as (_, reply):
                 self.knows_robots = reply.status < 500
                 if reply.status == 200:
-                    self.robots = read_robots(reply.body, log)
+                    self.robots, self.named = check_robots(reply.body, log)
                 elif reply.status >= 500:
                     message = f"robots.txt answers {reply.status}, which closes the whole site to crawlers"
                     log.error("robots", 0, message, "answer 200, or 404 if there are no rules")
         except Unreadable as failure:
-            if isinstance(failure, Elsewhere) and self.exists(target):
+            if isinstance(failure, Elsewhere) and exists(self.source, target):
                 log.warning("not-fetched", 0, str(failure))
                 return True
             log.error("unreachable", 0, str(failure), "check the address, and give the one at which the site answers")
             return False
         return True
 
-    def visit(self, url: str, parent: Listed | None = None) -> None:
+    def check_sitemap(self, url: str, parent: Listed | None = None) -> None:
         """Reads a sitemap, and those that it lists. `parent` is the index entry that led here."""
         if url in self.visited:
             return
@@ -93,11 +67,10 @@ class Crawl:
             report = log.warning if "*" in closed and "Googlebot" not in closed else log.error
             report("robots", 0, f"robots.txt closes this sitemap to {named(closed)}", "allow it")
         try:
-            with self.follow(url, MAX_BYTES, ACCEPT_GZIP) as (final, reply):
+            with followed(self.source, url, MAX_BYTES, ACCEPT_GZIP) as (final, reply):
                 if reply.status != 200:
-                    served = isinstance(self.source, Server)
-                    raise Unreadable(f"it answers {reply.status}" if served else "there is no such file")
-                document = self.read(reply.body, folder(url), log)
+                    raise Unreadable(f"it answers {reply.status}" if self.source.is_served else "there is no such file")
+                document, entries = self.read(reply.body, folder(url), log)
             if final != url:
                 log.warning("http", 0, f"the sitemap redirects to {final}", "name the final address")
         except Unreadable as failure:
@@ -105,7 +78,7 @@ class Crawl:
             where = Log(self.findings, parent.file) if parent else log
             where.error("unreachable", parent.line if parent else 0, f"the sitemap {url} was not read: {failure}")
             return
-        if isinstance(self.source, Server) and document.whole:
+        if self.source.is_served and document.whole:
             check_media_type(final, reply, document.is_xml, log)
             if self.sitemaps == 1:  # one server treats its sitemaps alike
                 with suppress(Unreadable):
@@ -114,31 +87,31 @@ class Crawl:
             self.complete = False
             self._nested(parent)
         elif document.is_index:
-            self.visit_children(url, document.entries)
+            self.check_children(url, entries)
 
-    def visit_children(self, index: str, entries: list[Listed]) -> None:
+    def check_children(self, index: str, entries: list[Listed]) -> None:
         for done, entry in enumerate(entries):
             self.advance("Reading sitemaps", done, len(entries))
             if entry.url == index:
                 self._nested(entry)
             elif self.source.holds(entry.url):
-                self.visit(entry.url, entry)
+                self.check_sitemap(entry.url, entry)
             else:
                 self.complete = False
 
-    def read(self, body: IO[bytes], scope: str | None, log: Log) -> Document:
+    def read(self, body: IO[bytes], scope: str | None, log: Log) -> tuple[Document, list[Listed]]:
         """Takes in one sitemap. `scope` is the address of its folder, where that is known."""
-        document = read_document(body, log)
+        document, entries = read_entries(body, log)
         self.sitemaps += 1
         self.complete &= document.whole
         self.is_cut |= document.is_cut
         self.findings.checked.add("found")
-        if document.entries:
+        if entries:
             self.findings.checked |= {"limits", "urls", "values"}
             staging = "if this is a copy of that site, pass its address as --base-url"
-            check_scope(document.entries, scope or commonest_root(document.entries), log, staging if scope else "")
-            add_once(document.entries, self.children if document.is_index else self.pages, log)
-        return document
+            check_scope(entries, scope or commonest_root(entries), log, staging if scope else "")
+            add_once(entries, self.children if document.is_index else self.pages, log)
+        return document, entries
 
     def _nested(self, entry: Listed) -> None:
         message = f"{entry.url} is an index, and an index cannot list another"

@@ -10,12 +10,12 @@ from typing import IO
 from lxml import etree
 from msgspec import Struct
 
-from ..model.protocol import MAX_BYTES, MAX_URLS, SITEMAP_NS
-from .entries import EntryReader, Listed, local_name, tag_prefix
-from .findings import Log, quoted
+from ...model.protocol import MAX_BYTES, MAX_URLS, SITEMAP_NS
+from ...model.wording import quoted
+from ..fetch.source import CHUNK, Unreadable, unpacked
+from ..html.parser import is_html
+from .faults import Faults
 from .repair import repaired
-from .sources import CHUNK, Unreadable, unpacked
-from .urls import check_loc
 
 ENTRY_OF_ROOT = {"urlset": "url", "sitemapindex": "sitemap"}
 # Room for the most images, each at the longest URL, twice over. An entry is held whole, so it needs a bound.
@@ -23,8 +23,15 @@ LARGEST_ENTRY = 1 << 22
 MOST_PROBLEMS = 4 * MAX_URLS
 
 
+Entry = tuple[int, etree._Element | str]
+"""A line, and the <url> or <sitemap> there or, in a list of text, the address as written."""
+
+
 class Document(Struct):
-    entries: list[Listed] = []
+    """What is learnt of a sitemap while its entries are read."""
+
+    stylesheet: str = ""
+    was_opened: bool = False
     is_index: bool = False
     is_xml: bool = False
     whole: bool = False  # whether it was read to its end
@@ -41,24 +48,34 @@ class NoDoctype:
         pass
 
 
-def read_document(body: IO[bytes], log: Log) -> Document:
-    document = Document()
+def entries_of(body: IO[bytes], document: Document, log: Faults) -> Iterator[Entry]:
+    """An element lasts only until the next is asked for."""
     try:
         with unpacked(body, MAX_BYTES) as file:
-            _read(file, document, log)
+            yield from _read(file, document, log)
     except Unreadable as failure:
         log.error("gzip", 0, str(failure), "compress the sitemap again")
-    return document
 
 
-def _read(file: IO[bytes], document: Document, log: Log) -> None:
+def local_name(element: etree._Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def tag_prefix(element: etree._Element) -> str:
+    """The element's namespace in braces, if it has one."""
+    return str(element.tag).removesuffix(local_name(element))
+
+
+def _read(file: IO[bytes], document: Document, log: Faults) -> Iterator[Entry]:
     if file.seek(0, os.SEEK_END) > MAX_BYTES:
         log.error("too-big", 0, f"the sitemap is over {MAX_BYTES:,} bytes unpacked", "split it, and add an index")
         return
     file.seek(0)
     head = file.read(CHUNK)
     file.seek(0)
-    log.findings.checked.add("format")
+    document.was_opened = True
+    if style := re.search(rb"""<\?xml-stylesheet[^<>]*href=["']([^"'<>]*)""", head[:1024]):
+        document.stylesheet = style[1].decode(errors="replace")
     if not _is_readable(head, log):
         return
     document.is_xml = bool(re.search(rb"\A(?:\xef\xbb\xbf)?\s*+(?:<|\Z)|<\?xml|<urlset|<sitemapindex", head))
@@ -69,20 +86,20 @@ def _read(file: IO[bytes], document: Document, log: Log) -> None:
     else:
         log.error("not-a-sitemap", 1, "this is neither XML nor a list of URLs, one to a line")
         return
-    most_problems = log.findings.total + MOST_PROBLEMS
+    most_problems = log.count + MOST_PROBLEMS
     for number, (line, entry) in enumerate(entries, 1):
         if number > MAX_URLS:
             message = f"the sitemap has over {MAX_URLS:,} entries; those from here on were not checked"
             log.error("too-many", line, message, "split it, and add an index")
             break
-        if log.findings.total > most_problems:
+        if log.count > most_problems:
             log.error("too-many", line, "there are too many problems to read past this line")
             break
-        if entry:
-            document.entries.append(entry)
+        if entry is not None:
+            yield line, entry
 
 
-def _is_readable(head: bytes, log: Log) -> bool:
+def _is_readable(head: bytes, log: Faults) -> bool:
     if not head:
         log.error("empty", 0, "the file is empty", "with nothing to list, publish no sitemap")
         return False
@@ -105,31 +122,27 @@ def _is_readable(head: bytes, log: Log) -> bool:
     return True
 
 
-def is_html(head: bytes) -> bool:
-    first = re.search(rb"(?i)<(!doctype html|[a-z][\w:]*)", head)
-    return first is not None and first[1].lower() in (b"!doctype html", b"html", b"head", b"body", b"title", b"meta")
-
-
-def _text_entries(file: IO[bytes], document: Document, log: Log) -> Iterator[tuple[int, Listed | None]]:
+def _text_entries(
+    file: IO[bytes], document: Document, log: Faults
+) -> Iterator[tuple[int, etree._Element | str | None]]:
     for line, data in enumerate(file, 1):
         try:
             if text := data.strip() and data.decode("utf-8-sig").strip():
-                url = check_loc(text, line, log)
-                yield line, Listed(url, log.file, line) if url else None
+                yield line, text
         except UnicodeDecodeError:
             log.error("encoding", line, "this line is not UTF-8", "save the file as UTF-8")
             yield line, None
     document.whole = True
 
 
-def _well_formed(file: IO[bytes], document: Document, log: Log) -> IO[bytes]:
+def _well_formed(file: IO[bytes], document: Document, log: Faults) -> IO[bytes]:
     """The file if it is sound; otherwise a repaired copy, once its syntax errors are reported."""
     if first := _syntax_errors(file, recover=False):
-        before = log.findings.total
+        before = log.count
         data, document.is_cut = repaired(file.read(), log)
         file = BytesIO(data)
         left = _syntax_errors(file, recover=True)
-        for message, line in (left if left or log.findings.total > before else first).items():
+        for message, line in (left if left or log.count > before else first).items():
             hint = "declare the prefix on the root element, with xmlns:" if "Namespace prefix" in message else ""
             log.error("malformed", line, f"the XML is malformed: {message[:200]}", hint)
     return file
@@ -152,7 +165,7 @@ def _syntax_errors(file: IO[bytes], *, recover: bool) -> dict[str, int]:
     return errors or stopped
 
 
-def _xml_entries(file: IO[bytes], document: Document, log: Log) -> Iterator[tuple[int, Listed | None]]:
+def _xml_entries(file: IO[bytes], document: Document, log: Faults) -> Iterator[tuple[int, etree._Element | str | None]]:
     children = _root_and_children(file, document, log)
     root = next(children, None)
     if root is None or not _is_sitemap(root, log):
@@ -160,7 +173,6 @@ def _xml_entries(file: IO[bytes], document: Document, log: Log) -> Iterator[tupl
     name = ENTRY_OF_ROOT[local_name(root)]
     document.is_index = name == "sitemap"
     prefix = tag_prefix(root)
-    reader = EntryReader(prefix, document.is_index, log)
     empty = True
     for child in children:
         line = child.sourceline or 0
@@ -171,7 +183,7 @@ def _xml_entries(file: IO[bytes], document: Document, log: Log) -> Iterator[tupl
             empty = False
             message = f"<{local_name(child)}> does not belong in <{local_name(root)}>"
             log.error("element", line, message, f"each entry is a <{name}>, in the sitemap namespace, with a <loc>")
-        yield line, reader.read(child) if is_entry else None
+        yield line, child if is_entry else None
         if child.tail and child.tail.strip():
             log.error("element", line, f"stray text follows this entry: {quoted(child.tail.strip())}", "remove it")
     if empty and document.whole:
@@ -179,7 +191,7 @@ def _xml_entries(file: IO[bytes], document: Document, log: Log) -> Iterator[tupl
         log.error("empty", root.sourceline, message, "with nothing to list, publish no sitemap")
 
 
-def _is_sitemap(root: etree._Element, log: Log) -> bool:
+def _is_sitemap(root: etree._Element, log: Faults) -> bool:
     name, line = local_name(root), root.sourceline
     if name in ("rss", "feed"):
         log.warning("not-a-sitemap", line, "this is a feed, which search engines accept but the audit does not read")
@@ -191,7 +203,7 @@ def _is_sitemap(root: etree._Element, log: Log) -> bool:
     return name in ENTRY_OF_ROOT
 
 
-def _root_and_children(file: IO[bytes], document: Document, log: Log) -> Iterator[etree._Element]:
+def _root_and_children(file: IO[bytes], document: Document, log: Faults) -> Iterator[etree._Element]:
     """The root, then each of its children, which is dropped once it has been seen."""
     # Only the root's start is wanted, and an event for every element would double the time taken.
     first = re.search(rb"<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)", re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", file.read(1 << 20)))

@@ -6,7 +6,7 @@ An XML parser stops at the first error or blames a later line for it, which is n
 import re
 from collections.abc import Iterator
 
-from .findings import Log
+from .faults import Faults
 
 TOKEN = re.compile(
     r"""<!--.*?(?:-->|\Z) | <!\[CDATA\[.*?(?:\]\]>|\Z) | <\?[^<>]*+>
@@ -25,7 +25,7 @@ DEEPEST = 32
 
 
 class Repairer:
-    def __init__(self, text: str, log: Log) -> None:
+    def __init__(self, text: str, log: Faults) -> None:
         self.text, self.log = text, log
         self.open: list[tuple[str, int]] = []  # names and lines
         self.errors = 0
@@ -135,7 +135,7 @@ class Repairer:
         return tags
 
 
-def repaired(data: bytes, log: Log) -> tuple[bytes, bool]:
+def repaired(data: bytes, log: Faults) -> tuple[bytes, bool]:
     """Also says whether it broke off before its end."""
     result, repairer = bytearray(), Repairer(data.decode("utf-8-sig", "surrogateescape"), log)
     for piece in repairer.pieces():

@@ -1,32 +1,29 @@
-"""Asks one web server, and no other, with time-outs and with regard for Retry-After."""
+"""Asks one web server, and no other, with time-outs and with regard for Retry-After and Crawl-delay."""
 
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from threading import Event
+from threading import Event, Lock
 
 import urllib3
 from urllib3.exceptions import HTTPError, InvalidHeader
 
+from ...model.addresses import origin
+from ...model.robots import OUR_AGENT
 from .deadlines import TimedHTTP, TimedHTTPS
-from .sources import Reply, Unreadable, spooled, unpacked
-from .urls import origin
+from .source import CHUNK, CONNECTIONS, Halted, Reply, Unreadable, spooled, unpacked
 
-CONNECTIONS = 4
 SILENCE_SECONDS = 15.0
 LONGEST_WAIT_SECONDS = 60.0
 TRIES = 3
 FAILURES_IN_A_ROW = 8
-HEADERS = {"User-Agent": "Twinmap (sitemap audit)"}
-
-
-class Halted(Unreadable):
-    """The server is being left alone, so nothing was learnt about this URL."""
 
 
 class Server:
     """The server at `asked`, which holds the pages of `public`: the same origin, unless it is a staging copy."""
+
+    is_served = True
 
     def __init__(self, asked: str, public: str) -> None:
         self.asked, self.public = asked, public
@@ -35,10 +32,18 @@ class Server:
             asked, maxsize=CONNECTIONS, block=True, timeout=SILENCE_SECONDS, retries=False
         )
         self.pool.ConnectionCls = TimedHTTPS if asked.startswith("https:") else TimedHTTP
-        self.resume_at = 0.0
-        self.failures = 0
+        self.headers = {"User-Agent": f"{OUR_AGENT} (site map)"}
+        self.resume_at = self.delay = 0.0
+        self.turns = Lock()
+        self.requests = self.failures = 0
         self.halted = Event()
-        self.reason = "the audit ended"
+        self.reason = "the run ended"
+
+    def slow_down(self, delay: float) -> None:
+        """Leave this many seconds between requests, counting from now."""
+        if delay > LONGEST_WAIT_SECONDS:
+            self._halt(f"robots.txt asks for {delay:,.0f} s between requests, over the limit of 60")
+        self.delay, self.resume_at = delay, time.monotonic() + delay
 
     def close(self) -> None:
         self.halted.set()
@@ -51,10 +56,10 @@ class Server:
         return self.asked + url.removeprefix(origin(url))
 
     @contextmanager
-    def open(self, url: str, limit: int, headers: Mapping[str, str] = {}) -> Iterator[Reply]:
+    def open(self, url: str, limit: int, headers: Mapping[str, str] = {}, wanted: str = "") -> Iterator[Reply]:
         with ExitStack() as stack:
             try:
-                reply = self._fetch(url.removeprefix(origin(url)), limit, {**HEADERS, **headers}, stack)
+                reply = self._fetch(url.removeprefix(origin(url)), limit, {**self.headers, **headers}, wanted, stack)
             except HTTPError as failure:
                 self.failures += 1
                 if self.failures >= FAILURES_IN_A_ROW:
@@ -63,14 +68,11 @@ class Server:
             self.failures = 0
             yield reply
 
-    def _fetch(self, path: str, limit: int, headers: Mapping[str, str], stack: ExitStack) -> Reply:
+    def _fetch(self, path: str, limit: int, headers: Mapping[str, str], wanted: str, stack: ExitStack) -> Reply:
         for tries in range(1, TRIES + 1):
-            while (pause := self.resume_at - time.monotonic()) > 0 and not self.halted.is_set():
-                self.halted.wait(pause)
-            if self.halted.is_set():
-                raise Halted(self.reason)
+            self._wait_for_turn()
             try:
-                reply = self._request(path, limit, headers, stack)
+                reply = self._request(path, limit, headers, wanted, stack)
             except urllib3.exceptions.ProtocolError:
                 # A server may drop a kept connection just as it is used again.
                 if tries == TRIES:
@@ -88,20 +90,34 @@ class Server:
             raise Halted(self.reason)
         return reply
 
-    def _request(self, path: str, limit: int, headers: Mapping[str, str], stack: ExitStack) -> Reply:
+    def _wait_for_turn(self) -> None:
+        with self.turns:
+            while (pause := self.resume_at - time.monotonic()) > 0 and not self.halted.is_set():
+                self.halted.wait(pause)
+            if self.halted.is_set():
+                raise Halted(self.reason)
+            self.requests += 1
+            if self.delay:
+                self.resume_at = time.monotonic() + self.delay
+
+    def _request(self, path: str, limit: int, headers: Mapping[str, str], wanted: str, stack: ExitStack) -> Reply:
         response = self.pool.urlopen(
             "GET", path, headers=headers, redirect=False, assert_same_host=False, preload_content=False
         )
+        fields = {name.lower(): value for name, value in response.headers.itermerged()}
+        if wanted not in fields.get("content-type", wanted).lower():
+            limit = min(limit, CHUNK)
         try:
             body = stack.enter_context(spooled(partial(response.read1, decode_content=False), limit))
         finally:
             # A body read to its end has given its connection back already; any other is cut off.
             response.close()
             response.release_conn()
-        fields = {name.lower(): value for name, value in response.headers.itermerged()}
+        for name in fields.keys() & {"location", "link"}:  # browsers take raw UTF-8 there
+            fields[name] = fields[name].encode("latin-1").decode(errors="replace")
         # Each X-Robots-Tag line may address its own crawler, so they must stay apart.
         fields["x-robots-tag"] = "\n".join(response.headers.getlist("x-robots-tag"))
-        if limit and "gzip" in fields.get("content-encoding", ""):
+        if limit > CHUNK and "gzip" in fields.get("content-encoding", ""):
             body = stack.enter_context(unpacked(body, limit))
         return Reply(response.status, body, fields)
 

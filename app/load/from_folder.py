@@ -1,0 +1,125 @@
+"""Reads a folder of built HTML: its pages, its sitemaps, and its rules for crawlers and for its host."""
+
+import os
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..disk.read import read_bytes
+from ..disk.record import FolderRecord
+from ..model.indexing import rules_in
+from ..model.problems import Failure, Problem, error
+from ..model.robots import Robots
+from ..model.robots_part import text_of
+from ..model.settings import Settings
+from ..model.urls import encode
+from ..sources.fetch.host_rules import HostRules
+from ..sources.html.choices import NO_CHOICES, load_choices
+from ..sources.html.files import html_files
+from ..sources.html.host_pages import find_host_pages, is_at_map
+from ..sources.html.links import INDEXES, Files, base_of_canonicals, base_of_sitemap, is_on_the_web, spellings
+from ..sources.html.page import HtmlPage
+from ..sources.html.scan import scan_html
+from ..sources.html.selection import Reason
+from ..sources.robots import read_published_robots
+from ..workers import Advance
+from .folder_sitemaps import FolderSitemaps
+from .reading import Reading, at_maps_address, matcher, with_base_url
+
+
+class Occupants(Struct, frozen=True):
+    """What stands where the maps go. Names are from the folder."""
+
+    replaced: tuple[str, ...] = ()  # the generator's sitemaps, and maps of ours that the record does not hold
+    protected: frozenset[str] = frozenset()  # the owner's pages, and other programs' sitemaps
+    has_our_map: bool = False
+
+
+def read_folder(settings: Settings, record: FolderRecord, advance: Advance | None) -> tuple[Reading, Occupants]:
+    """Raises Failure."""
+    folder, links, problems = settings.origin.output, dict[str, str](), list[Problem]()
+    if not os.path.isdir(folder):
+        raise Failure(error("output", folder, "there is no such folder", "run the site's generator first"))
+    found = scan_html(folder, html_files(folder, links=links), settings.origin.state, settings.timezone, advance)
+    at_map = (file for file in found if is_at_map(file, settings.map.path))
+    candidates = (file for file in at_map if not (record.is_of_maps(file) and record.is_as_written(file)))
+    hosts = find_host_pages(candidates, lambda file: read_bytes(folder, file))
+    map_pages = {file: page for file, page in found.items() if page.is_map and file not in hosts}
+    pages = {file: page for file, page in found.items() if not page.is_map and file not in hosts}
+
+    owners_robots, earlier_rules = read_published_robots(record)
+    named_by_home = [link for file in INDEXES if file in pages for link in pages[file].sitemaps]
+    sitemaps = FolderSitemaps(settings, record, Robots(text_of(owners_robots)), named_by_home)
+    canonical = base_of_canonicals((file, page.canonical) for file, page in pages.items())
+    in_sitemap = base_of_sitemap(filter(is_on_the_web, sitemaps.links()), Files(pages))
+    settings = with_base_url(settings, canonical, in_sitemap, problems)
+    files = Files(pages, (settings.base_url, canonical, in_sitemap))
+    if (in_the_way := files.at(settings.map.path[1:])) and in_the_way.endswith(INDEXES):
+        raise at_maps_address(settings, in_the_way)
+    sorted_sitemaps = sitemaps.sort(files)
+
+    rules, is_excluded = HostRules(folder, f"{settings.base_path}/"), matcher(settings, settings.exclude)
+    pages = {file: with_headers(page, rules.robots_tag(file)) for file, page in pages.items()}
+    hidden = same_pages(pages, links) | hidden_by_host(pages, links, rules)
+    hidden |= {file: Reason.EXCLUDED for file, real in links.items() if is_excluded(real)}
+
+    def public_address(link: str) -> str:
+        if (path := files.path(link)) is None:
+            return link if is_on_the_web(link) else ""
+        is_public = os.path.isfile(f"{folder}/{path}") and not rules.is_closed(path) and not is_excluded(path)
+        return encode(f"/{path}") if is_public else ""
+
+    has_our_map = bool(map_pages) or any(found[file].is_map for file in hosts)
+    reading = Reading(
+        settings=settings,
+        pages=pages,
+        files=files,
+        hosts=hosts,
+        sitemap=sorted_sitemaps.own,
+        remembered=load_choices(settings.origin) if has_our_map or sitemaps.ours else NO_CHOICES,
+        hidden=hidden,
+        starts=built_by_us(map_pages.values(), files, record),
+        owners_robots=sorted_sitemaps.named_in(owners_robots, files, settings),
+        earlier_rules=earlier_rules,
+        saved_at=lambda file: os.stat(f"{folder}/{file}").st_mtime,
+        public_address=public_address,
+        problems=problems,
+    )
+    in_map = [file for file in map_pages if f"/{file}".startswith(settings.map.path) and file not in links]
+    unrecorded = [name for name in (*sitemaps.ours, *in_map) if not record.is_of_maps(name)]
+    protected = frozenset((*pages, *sorted_sitemaps.others))
+    return reading, Occupants((*sorted_sitemaps.own.files, *unrecorded), protected, has_our_map)
+
+
+def with_headers(page: HtmlPage, robots_tag: str) -> HtmlPage:
+    rules = rules_in(robots_tag) if robots_tag else ()
+    if not rules:
+        return page
+    return replace(page, noindex=page.noindex or "noindex" in rules, nofollow=page.nofollow or "nofollow" in rules)
+
+
+def hidden_by_host(pages: Iterable[str], links: Mapping[str, str], rules: HostRules) -> dict[str, Reason]:
+    hidden = {}
+    for file in pages:
+        if rules.is_closed(file) or (file in links and rules.is_closed(links[file])):
+            hidden[file] = Reason.CLOSED
+        elif rules.redirects.target(rules.base_path + spellings(file)[0], has_file=True):
+            hidden[file] = Reason.REDIRECT
+    return hidden
+
+
+def same_pages(pages: Mapping[str, HtmlPage], links: Mapping[str, str]) -> dict[str, Reason]:
+    """Of a file and the symbolic links to it, a folder's index is listed, or else the file itself."""
+    names: dict[str, list[str]] = {}
+    for file, real in links.items():
+        if real in pages and not pages[real].canonical:  # which would say which of them counts
+            names.setdefault(real, [real]).append(file)
+    ranked = (sorted(files, key=lambda file: file.rpartition("/")[2] not in INDEXES) for files in names.values())
+    return {file: Reason.SAME for files in ranked for file in files[1:]}
+
+
+def built_by_us(map_pages: Iterable[HtmlPage], files: Files, record: FolderRecord) -> set[str]:
+    """The pages that `build` wrote and put on its map, which is the only way to those of a long section."""
+    linked = {files[link] for page in map_pages for link in page.links} if record.marks else ()
+    return {file for file in linked if file and record.is_of_pages(file)}

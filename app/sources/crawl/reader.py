@@ -1,0 +1,65 @@
+"""Asks a source for many addresses, each once: a folder on all cores, and a server a few at a time."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from ...model.robots import Robots
+from ...workers import Advance, batches, spread
+from ..fetch.source import CONNECTIONS, MOST_REDIRECTS
+from .answers import Answer, Asker
+
+RETRY_PAUSES = (0.25, 1.0)  # seconds
+REQUESTS_A_BATCH = 200
+FILES_A_BATCH = 250
+
+
+class Reader:
+    def __init__(self, asker: Asker, robots: Robots, advance: Advance) -> None:
+        self.asker, self.robots, self.advance = asker, robots, advance
+        self.source, self.is_served = asker.source, asker.source.is_served
+        self.answers: dict[str, Answer] = {}
+
+    def may_ask(self, url: str) -> bool:
+        return self.source.holds(url) and (not self.is_served or self.robots.allows(url))
+
+    def read(self, urls: Iterable[str], stage: str, waiting: int = 0) -> None:
+        """`waiting` is the number of addresses that are known to come later, for the progress bar."""
+        wanted = [url for url in dict.fromkeys(urls) if url not in self.answers and self.may_ask(url)]
+        total = len(self.answers) + len(wanted) + waiting
+        for answers in (
+            self.fetch(wanted) if self.is_served else spread(ask_all, self.asker, batches(wanted, FILES_A_BATCH))
+        ):
+            self.answers.update((answer.url, answer) for answer in answers if answer)
+            self.advance(stage, len(self.answers), total)
+
+    def read_until_answered(self, urls: list[str], stage: str, waiting: int = 0) -> None:
+        """A busy server's 500 is often gone a moment later. One that gave no answer at all has had its tries."""
+        self.read(urls, stage, waiting)
+        for pause in RETRY_PAUSES:
+            if not (again := [url for url in urls if url in self.answers and self.answers[url].status >= 500]):
+                break
+            time.sleep(pause)
+            failed = {url: self.answers.pop(url) for url in again}
+            self.read(again, stage, waiting)
+            self.answers.update((url, answer) for url, answer in failed.items() if url not in self.answers)
+
+    def read_through_redirects(self, urls: Iterable[str], stage: str) -> None:
+        for _ in range(MOST_REDIRECTS + 1):
+            urls = list(urls)
+            self.read(urls, stage)
+            urls = [answer.redirect for answer in map(self.answers.get, urls) if answer and answer.redirect]
+
+    def fetch(self, urls: list[str]) -> Iterator[list[Answer | None]]:
+        pool = ThreadPoolExecutor(CONNECTIONS)
+        try:
+            for batch in batches(urls, REQUESTS_A_BATCH):
+                yield from ([answer] for answer in pool.map(self.asker.ask, batch))
+        except BaseException:
+            pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for a Retry-After to pass
+            raise
+        pool.shutdown()
+
+
+def ask_all(asker: Asker, urls: Sequence[str]) -> list[Answer | None]:
+    return [asker.ask(url) for url in urls]

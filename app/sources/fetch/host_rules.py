@@ -1,0 +1,124 @@
+"""Reads the files by which a folder tells its host to redirect, to keep pages from crawlers, or to ask a password."""
+
+import os
+import re
+from collections.abc import Iterator
+from fnmatch import translate
+from functools import cached_property
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from ...disk.read import read_bytes
+from ..html.links import spellings
+from .redirect_rules import RedirectRules
+
+CLOSING = re.compile(r"require\s+(?!all\s+granted|not\s)|deny\s+from\s+all").match
+OPENING = re.compile(r"require\s+all\s+granted|allow\s+from\s+all").match
+ROBOTS_HEADER = re.compile(r"header\s+(?:always\s+)?(?:set|add|append|merge)\s+x-robots-tag:?\s+(.*)").match
+SECTION = re.compile(r"""<(/?)(files(?:match)?|limit(?:except)?|if|requirenone)\b\s*(~?)\s*["']?(.*?)["']?\s*>""", re.I)
+
+
+class Rule(Struct, frozen=True):
+    """For the files or paths that a pattern finds."""
+
+    pattern: re.Pattern[str]
+    closes: bool | None = None
+    robots_tag: str = ""
+
+
+class HostRules:
+    """Apache's .htaccess, and the _headers and _redirects of Netlify and Cloudflare. Raises Failure if one is unread.
+
+    `base_path` is the folder's path on its host, with both slashes.
+    """
+
+    def __init__(self, root: str, base_path: str) -> None:
+        self.root, self.base_path = root, unquote(base_path)
+        self.by_folder: dict[str, list[Rule]] = {}
+
+    def text_of(self, name: str) -> str:
+        has_file = os.path.isfile(os.path.join(self.root, name))
+        return read_bytes(self.root, name).decode("utf-8-sig", "replace") if has_file else ""
+
+    @cached_property
+    def redirects(self) -> RedirectRules:
+        return RedirectRules(self.text_of("_redirects"))
+
+    @cached_property
+    def headers(self) -> list[Rule]:
+        return list(rules_in_headers(self.text_of("_headers")))
+
+    def is_closed(self, file: str) -> bool:
+        """Whether visitors need a password for it, or are turned away, though they may see the site's top."""
+        return self.closes(file) and not self.is_all_closed
+
+    @cached_property
+    def is_all_closed(self) -> bool:
+        """Then the map is behind the same password as the pages."""
+        return self.closes("index.html") and self.closes("sitemap.xml")
+
+    def closes(self, file: str) -> bool:
+        return next((rule.closes for rule in reversed(self.rules_for(file)) if rule.closes is not None), False)
+
+    def robots_tag(self, file: str) -> str:
+        return "\n".join(rule.robots_tag for rule in self.rules_for(file) if rule.robots_tag)
+
+    def rules_for(self, file: str) -> list[Rule]:
+        """The last one counts most."""
+        folder, _, name = file.rpartition("/")
+        paths = [start + path for start in {"/", self.base_path} for path in spellings(file)] if self.headers else ()
+        return [
+            *(rule for rule in self.in_force(folder) if rule.pattern.search(name)),
+            *(rule for rule in self.headers if any(map(rule.pattern.fullmatch, paths))),
+        ]
+
+    def in_force(self, folder: str) -> list[Rule]:
+        if folder not in self.by_folder:
+            above = self.in_force(folder.rpartition("/")[0]) if folder else []
+            own = rules_in_htaccess(self.text_of(f"{folder}/.htaccess".lstrip("/")))
+            # Apache applies the sections for some files after all the rules for whole folders.
+            self.by_folder[folder] = sorted([*above, *own], key=lambda rule: bool(rule.pattern.pattern))
+        return self.by_folder[folder]
+
+
+def rules_in_htaccess(text: str) -> list[Rule]:
+    """Within one file and section, a line that closes outweighs one that opens."""
+    rules: list[Rule] = []
+    sections: list[re.Pattern[str] | None] = [re.compile("")]  # None where it is not about showing a page
+    for line in map(str.strip, text.splitlines()):
+        pattern = sections[-1]
+        if found := SECTION.match(line):
+            sections = (sections[:-1] or sections) if found[1] else [*sections, pattern and section_of(found, pattern)]
+        elif pattern and (header := ROBOTS_HEADER(line.lower())):
+            rules.append(Rule(pattern, robots_tag=header[1].replace('"', "")))
+        elif pattern and (CLOSING(line.lower()) or OPENING(line.lower())):
+            rules.append(Rule(pattern, bool(CLOSING(line.lower()))))
+    return sorted(rules, key=lambda rule: bool(rule.closes))
+
+
+def section_of(opening: re.Match[str], outer: re.Pattern[str]) -> re.Pattern[str] | None:
+    kind, argument = opening[2].lower(), opening[4]
+    if kind.startswith("limit"):
+        return outer if ("GET" in argument.upper()) is (kind == "limit") else None
+    if not kind.startswith("files"):  # a condition on the visitor
+        return None
+    try:
+        return re.compile(argument if opening[3] or kind == "filesmatch" else f"^{translate(argument)}")
+    except re.error:  # Apache knows more syntax, and it may be closing any file
+        return outer
+
+
+def rules_in_headers(text: str) -> Iterator[Rule]:
+    """A rule for another host, as for a preview's, is passed over."""
+    pattern = None
+    for line in map(str.strip, text.splitlines()):
+        name, _, value = line.partition(":")
+        if line.startswith("/"):
+            pattern = re.compile(re.sub(r":\w+", "[^/]+", re.escape(unquote(line)).replace(r"\*", ".*")), re.I)
+        elif value.startswith("//"):
+            pattern = None
+        elif pattern and name.lower() == "x-robots-tag":
+            yield Rule(pattern, robots_tag=value)
+        elif pattern and name.lower() == "basic-auth":
+            yield Rule(pattern, closes=True)

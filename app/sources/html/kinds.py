@@ -1,0 +1,82 @@
+"""Tells the pages that only serve other pages: error pages, search forms, the later pages of lists, and archives."""
+
+import re
+from collections.abc import Iterator, Mapping
+from http import HTTPStatus
+
+from .links import Files, stem_of
+from .page import HtmlPage
+
+NOT_FOUND = re.compile(r"(?:[a-z]{2}(?:[-_]\w+)?/)?404").fullmatch  # at the top, or in a language's folder
+ERROR_NAME = re.compile(r"(?:error[-_]?)?([45][0-9][0-9x])|error|not[-_]?found").fullmatch
+SAYS_NOT_FOUND = re.compile(r"(?:error )?(?:404\W+)?(?:page )?not found\W*|error 404\W*", re.IGNORECASE).fullmatch
+PAGE_NUMBER = re.compile(r"(?:(?:^|/)(?:page|index)[/-]?|[/_-]?)\d{1,6}$")
+DATE_ONLY = re.compile(r"(?:^|/)(?:19|20)\d\d(?:[/-]?[01]?\d(?:[/-]?[0-3]?\d)?)?$").search
+PICTURE_ENDINGS = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
+WORD = re.compile(r"\w+")
+PHRASES = {str(status.value): status.phrase.lower() for status in HTTPStatus}
+
+
+def is_error_page(page: HtmlPage) -> bool:
+    """By its name and its words, since a room or a post may be numbered 500."""
+    stem = stem_of(page.file)
+    if page.minutes > 1:
+        return False
+    if not (name := ERROR_NAME(stem.rpartition("/")[2].lower())):
+        return bool(SAYS_NOT_FOUND(page.heading))
+    code, words = name[1] or "404", f"{page.heading}\n{page.title}".lower()
+    return any(line.startswith(code) for line in words.split("\n")) or any(
+        phrase in words for phrase in ("error", PHRASES.get(code, "error"))
+    )
+
+
+def is_finding_aid(page: HtmlPage, pages: Mapping[str, HtmlPage], files: Files) -> bool:
+    """A word index, a search form, or a later page or another view of a list."""
+    name = stem_of(page.file).rpartition("/")[2]
+    if name.partition("-")[0] == "genindex":
+        return True
+    if name == "search":
+        return page.minutes == 1 and (page.has_search_form or not page.paragraphs)
+    firsts = (files.at(path) for path in first_pages(page.file)) if name[-1:].isdigit() or "?" in page.file else ()
+    return any(continues(page, pages[first]) for first in filter(None, firsts) if first != page.file)
+
+
+def first_pages(file: str) -> Iterator[str]:
+    """The paths of the pages that this one may only continue: its own without a number, or without a parameter."""
+    path, _, query = file.partition("?")
+    if query:
+        pairs = query.split("&")
+        yield path
+        yield from (f"{path}?{'&'.join(other for other in pairs if other != pair)}" for pair in pairs if pairs[1:])
+    elif number := PAGE_NUMBER.search(stem := stem_of(file)):
+        yield stem[: number.start()]
+
+
+def continues(page: HtmlPage, first: HtmlPage) -> bool:
+    """It has the same title but for the likes of "page 2 of 9", and it lists others or says nothing new."""
+    own, theirs = (set(WORD.findall(each.title.casefold())) for each in (page, first))
+    added = own - theirs
+    if added and not (any(map(str.isdigit, added)) and sum(not word.isdigit() for word in added) <= 2):
+        return False
+    if page.has_teasers and not page.paragraphs:
+        return True
+    is_headed_alike = page.heading.startswith(first.heading)
+    return is_headed_alike and (page.has_teasers or page.paragraphs[:1] == first.paragraphs[:1])
+
+
+def is_archive_by_date(page: HtmlPage) -> bool:
+    """Its address is only a date, and it has no prose of its own. A post may be numbered 2021, but has no teasers."""
+    found = DATE_ONLY(stem_of(page.file))
+    return bool(found and not page.paragraphs and (page.has_teasers or len(found[0]) > len("/2021")))
+
+
+def is_attachment(page: HtmlPage) -> bool:
+    """It shows one picture, links to that at its full size, and has no prose."""
+    is_bare = len(page.images) == 1 and not page.paragraphs and not page.has_teasers and not page.category
+    return is_bare and any(link.lower().endswith(PICTURE_ENDINGS) for link in page.links)
+
+
+def is_named_like_helper(file: str) -> bool:
+    """For a page of which only the address is known."""
+    stem = stem_of(file)
+    return bool(re.search(r"(?:^|/)(?:genindex[^/]*|search|page/?\d+|index\d+)$", stem) or NOT_FOUND(stem))

@@ -1,0 +1,1 @@
+"""Finds and reads the sitemaps that a site already has."""
