@@ -1,8 +1,6 @@
-"""Runs the audit command on small files, folders and a loopback server."""
+"""Runs the audit command on small files, folders and servers."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from click.testing import CliRunner
@@ -39,67 +37,6 @@ class Outcome:
         self.text = "\n".join(f"{problem['message']} {problem['hint']}" for problem in self.problems)
         self.checks = {check["name"]: check["status"] for check in self.report["checklist"]}
         self.counts = self.report["counts"]
-
-
-class Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        answer = self.server.routes.get(self.path, (404, {}, ""))
-        answer = answer(self) if callable(answer) else answer
-        if answer is None:
-            self.close_connection = True
-            return
-        status, headers, body = answer if isinstance(answer, tuple) else (200, {}, answer)
-        body = body.encode() if isinstance(body, str) else body
-        types = {"xml": "application/xml", "txt": "text/plain", "gz": "application/gzip"}
-        headers = {"Content-Type": types.get(self.path.rpartition(".")[2], "text/html"), "ETag": 'W/"1"', **headers}
-        if self.headers["If-None-Match"] and self.headers["If-None-Match"] == headers["ETag"]:
-            status, body = 304, b""
-        self.send_response(status)
-        for name, value in {"Content-Length": str(len(body)), **headers}.items():
-            if value is not None:
-                self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *arguments):
-        pass
-
-
-class Loopback(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.routes, self.asked = {}, []
-        self.url = f"http://127.0.0.1:{self.server_port}"
-
-    def publish(self, pages):
-        """Serves these pages, a sitemap of them and a robots.txt that names it."""
-        self.routes["/robots.txt"] = f"Sitemap: {self.url}/sitemap.xml\n"
-        self.routes["/sitemap.xml"] = Xml().urlset(*(self.url + path for path in pages))
-        self.routes.update(pages)
-
-    def handle_error(self, request, address):
-        """The audit hangs up on answers that it has seen enough of."""
-
-
-def serving():
-    with Loopback() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture
-def server():
-    yield from serving()
-
-
-@pytest.fixture
-def other_server():
-    yield from serving()
 
 
 @pytest.fixture
