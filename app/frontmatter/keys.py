@@ -6,6 +6,7 @@ from functools import lru_cache
 from string import punctuation
 from typing import Any
 
+from ..model.indexing import rules_in
 from ..model.names import is_page
 from ..model.problems import closest
 from ..model.protocol import MAX_VIDEO_SECONDS
@@ -80,8 +81,8 @@ def read_robots(value: Any, zone: str) -> Fields:
     if isinstance(value, dict):
         rules = table(value)
         return {"noindex": flag(rules.get("noindex", False)) or not flag(rules.get("index", True))}
-    words = re.findall(r"no[-_ ]?index|\w+", " ".join(values.texts(value)).lower())
-    return {"noindex": any(key_name(word) in ("noindex", "none", "false") for word in words)}
+    text = re.sub(r"no[-_ ]index|index\W+false|^false$", "noindex", ", ".join(values.texts(value)).lower())
+    return {"noindex": "noindex" in rules_in(text)}
 
 
 def read_sitemap(value: Any, zone: str) -> Fields:

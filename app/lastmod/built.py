@@ -19,6 +19,7 @@ from .repositories import git_dates
 from .seen import mtime_of, seen_dates, stored_dates
 
 LONGEST_CRAWL = 24 * 3600
+HASHING = 1  # goes up whenever other parts of a page come to count as its main text
 
 
 class BuiltPage(Struct, frozen=True, gc=False):
@@ -69,7 +70,7 @@ def find_built_changes(origin: Origin, pages: Mapping[str, BuiltPage]) -> Change
         digests = {file: page.digest for file, page in pages.items()}
         # A file for each folder: one site may be built in several ways, and another's text is no change.
         name = f"dates-{name_hash(origin.url or relative(origin.output, origin.root))[:8]}.json"
-        seen = seen_dates(origin.state, name, digests, changed_at, of_sources.uncommitted)
+        seen = seen_dates(origin.state, name, digests, changed_at, of_sources.uncommitted, hashing=HASHING)
         seen |= {file: stored[source.path] for file, source in sources.items() if source.path in stored}
         dates |= {file: dated(seconds, "seen") for file, seconds in seen.items()}
     except Failure as failure:

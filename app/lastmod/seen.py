@@ -22,6 +22,7 @@ class Seen(Versioned, frozen=True):
     pages: dict[str, tuple[str, int]]  # path -> hash of its bytes, and seconds since 1970 or 0 for unknown
     gone: dict[str, tuple[int, int]]  # hash -> its date, and when it went: it may come back under any name
     with_git: bool = False  # git dated some pages, which are therefore not among these
+    hashing: int = 0  # the version of the rules that say which text is hashed
 
 
 def seen_dates(
@@ -32,6 +33,7 @@ def seen_dates(
     known_new: Container[str] = (),
     *,
     with_git: bool = False,
+    hashing: int = 0,
 ) -> dict[str, int]:
     """The known dates of these pages, which are all that have no other source. Raises Failure.
 
@@ -44,11 +46,11 @@ def seen_dates(
     hashes = {page: f"{digest:x}" if digest else "" for page, digest in digests.items()}
     with THREADS:
         before = load_versioned(path, shown, Seen, FORMAT, REMEDY)
-        after = updated(before, hashes, changed_at, known_new, with_git)
+        after = updated(before, hashes, changed_at, known_new, with_git, hashing)
         if after != before:
             with suppress(OSError), locked(state_folder(root) / "dates.lock"):  # a read-only site keeps nothing
                 latest = load_versioned(path, shown, Seen, FORMAT, REMEDY)
-                after = after if latest == before else updated(latest, hashes, changed_at, known_new, with_git)
+                after = after if latest == before else updated(latest, hashes, changed_at, known_new, with_git, hashing)
                 save_versioned(path, after)
     return {page: seconds for page, (_, seconds) in after.pages.items() if seconds}
 
@@ -66,6 +68,7 @@ def updated(
     changed_at: Callable[[str], int],
     known_new: Container[str],
     with_git: bool,
+    hashing: int,
 ) -> Seen:
     # On the first scan, and the first after git has gone, an mtime may be a copy's or a checkout's.
     is_first = before is None or (before.with_git and not with_git)
@@ -83,6 +86,8 @@ def updated(
         known = before.pages.get(path)
         if known and digest in (known[0], ""):  # a broken save changes nothing yet
             pages[path] = known
+        elif known and before.hashing != hashing:  # the hashes cannot be compared, and most pages have not changed
+            pages[path] = digest, known[1]
         elif digest in gone:
             pages[path] = digest, gone[digest][0]
             returned.add(digest)
@@ -91,7 +96,8 @@ def updated(
         elif digest:
             seconds = 0 if is_first and not known and path not in known_new else changed_at(path)
             pages[path] = digest, seconds if seconds < now + CLOCK_SLACK else 0
-    return Seen(FORMAT, pages, {digest: dates for digest, dates in gone.items() if digest not in returned}, with_git)
+    gone = {digest: dates for digest, dates in gone.items() if digest not in returned}
+    return Seen(FORMAT, pages, gone, with_git, hashing)
 
 
 def mtime_of(root: str, path: str) -> int:

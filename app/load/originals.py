@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from ..disk.state import load_cache, save_cache
 from ..lastmod.changes import Changes
+from ..model.addresses import PAGE_ENDINGS
 from ..model.content import Listing
 from ..model.names import is_page
 from ..model.outline import Outline
@@ -56,8 +57,11 @@ def find_originals(settings: Settings, titles: Mapping[str, str], files: Files, 
     taken = {record.path for record in found.records.values()}
     others = {path: record for path, record in records.items() if path not in taken}
     unmatched = {file: title for file, title in titles.items() if file not in found.records}
-    matched = match_sources(unmatched, others, files.at)
-    found.records |= matched
+    found.records |= match_sources(unmatched, others, files.at)
+    # Another built copy of the site would match best of all, and it knows of no draft.
+    written = {path: record for path, record in others.items() if not is_bare_html(record)}
+    if len(written) < len(others):
+        found.records |= match_sources(unmatched, written, files.at)
     if found.records:
         sources = HiddenSources(settings, records, found.records.get("index.html", NO_RECORD).path, now)
         unsettled = (file for file in found.records if file not in found.hidden and file not in found.published)
@@ -73,6 +77,10 @@ def outlines(settings: Settings) -> Mapping[str, Outline]:
         if settings.outline_only:
             raise
         return {}
+
+
+def is_bare_html(source: Record) -> bool:
+    return source.path.lower().endswith(PAGE_ENDINGS) and source == Record(source.path)
 
 
 def has_front_matter(path: str) -> bool:

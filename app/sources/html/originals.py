@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from ...disk.paths import is_within
 from ...model.names import SOURCE_ENDINGS
-from ...model.records import Record
+from ...model.records import NO_RECORD, Record
 from ..walk import NOT_CONTENT
 from .links import stem_of
 
 DATE_OR_NUMBER = re.compile(r"(?:^|(?<=/))(?:\d{4}-\d\d-\d\d|\d{1,3})[-_]")
 NOT_SOURCES = frozenset(("node_modules", "vendor", "themes", "layouts", "_layouts", "_includes", "archetypes"))
-MOST_ENTRIES = 20_000  # and more for a large site. Past that, the folder is not one site's
+MOST_ENTRIES = 20_000  # folders and sources, and more for a large site. Past that, the folder is not one site's
 
 
 def source_files(root: str, built: str, pages: int) -> list[str]:
@@ -25,11 +25,11 @@ def source_files(root: str, built: str, pages: int) -> list[str]:
             folders.clear()
             continue
         folders[:] = sorted(name for name in folders if name[0] != "." and name not in NOT_SOURCES)
-        if (seen := seen + len(names) + len(folders)) > MOST_ENTRIES + 20 * pages:
-            return []
         prefix = "" if at == root else os.path.relpath(at, root).replace(os.sep, "/") + "/"
         paths = (prefix + name for name in sorted(names) if name.lower().endswith(SOURCE_ENDINGS))
         found += filter(str.isprintable, paths)
+        if (seen := seen + len(folders)) + len(found) > MOST_ENTRIES + 20 * pages:
+            return []
     return found
 
 
@@ -52,7 +52,7 @@ def match_sources(
         pages, files = unique(titles, page_key), unique(sources, source_key)
         for key in pages.keys() & files.keys():
             file, path = pages[key], files[key]
-            if file not in found and path not in taken and may_be_same(titles[file], sources[path].label.title):
+            if file not in found and path not in taken and may_be_same(file, titles[file], sources[path]):
                 found[file] = path
     return {file: sources[path] for file, path in found.items()}
 
@@ -74,7 +74,7 @@ def by_path(titles: Mapping[str, str], sources: Mapping[str, Record]) -> dict[st
     return {
         file: path
         for file, path in ranked[0]
-        if counts[file] == 1 and (is_sure or may_be_same(titles[file], sources[path].label.title))
+        if counts[file] == 1 and (is_sure or may_be_same(file, titles[file], sources[path]))
     }
 
 
@@ -105,8 +105,11 @@ def words(title: str) -> str:
     return "".join(filter(str.isalnum, title.casefold()))
 
 
-def may_be_same(built: str, written: str) -> bool:
-    return bool(words(written)) and words(written) in words(built)
+def may_be_same(file: str, title: str, source: Record) -> bool:
+    """Front matter that gives no title, as when it is broken, may still be hiding the page of its name."""
+    if written := words(source.label.title):
+        return written in words(title)
+    return bool(stem_of(file)) and source.placement != NO_RECORD.placement
 
 
 def unique(names: Iterable[str], key: Callable[[str], str]) -> dict[str, str]:
