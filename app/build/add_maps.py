@@ -5,9 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..load.built import BuiltSite, site_from
 from ..load.built_settings import remember_mapped
+from ..load.old_addresses import free_in_folder, is_our_redirect
+from ..model.addresses import PAGE_ENDINGS
 from ..model.problems import Failure, error
 from ..model.robots_part import MARKER, SITEMAP_LINE
 from ..model.settings import Settings
@@ -66,14 +69,19 @@ def map_server(settings: Settings, target: Target, force: bool, now: float | Non
 
     earlier = last_crawl(settings)
     crawled = crawl_again(settings, earlier, advance)
-    folder = site_from(read_server(settings, crawled), now)
+    reading = read_server(settings, crawled)
+    settings = free_in_folder(reading.settings, target.record, reading.problems)
+    folder = site_from(replace(reading, settings=settings), now)
     crawled.listed = len(folder.addresses)
     if earlier and not force:
         refuse_collapse(settings, earlier.listed, crawled.listed)
     refuse_to_lose_rules(target, crawled.robots)
 
     def is_protected(name: str) -> bool:
-        return name.endswith(".html") and not target.record.is_of_maps(name) and not is_map_page(target.out, name)
+        is_recorded = f"/{name}".startswith(settings.map.path) and target.record.is_of_maps(name)
+        return name.endswith(PAGE_ENDINGS) and not (
+            is_recorded or is_map_page(target.out, name) or is_our_redirect(name, target.record)
+        )
 
     built = write_maps(folder, target, Permissions(force, is_protected=is_protected), advance)
     save_crawl(settings, crawled)

@@ -76,7 +76,7 @@ def plan_jobs(outputs: Outputs, page_urls: list[str]) -> tuple[list[Job], list[J
     """The jobs for this process, and those for the workers."""
     size, maps_only = len(outputs.site.pages), outputs.site.options.maps_only
     own: list[Job] = [Outputs.crawler_urls]  # the departures need the sitemaps' plan too
-    jobs: list[Job] = []
+    jobs: list[Job] = [*batches(list(outputs.site.redirects), PAGES_A_JOB)] if maps_only else []
     if size <= MOST_WHOLE:  # planning is quick, and each file can be made alone
         jobs += batches(list(outputs.search_urls()), 40)
         jobs += batches(list(outputs.map_page_urls()), 20)

@@ -61,6 +61,7 @@ def show_uploads(mapped: Mapped, output: str) -> None:
     settings, outputs = mapped.folder.site.settings, mapped.built.outputs
     names = [settings.map.path[1:], *(url[1:] for url in outputs.crawler_urls())]
     names += (page.url[1:] for page in outputs.site.options.host_pages if not page.url.startswith(settings.map.path))
+    names += (url[1:] for url in outputs.site.redirects)
     click.echo(
         f"Upload these from {printable(os.path.join(output, ''))} to {settings.base_url}/: {first_few(names, 8)}"
     )

@@ -8,7 +8,7 @@ import click
 
 from .. import garbage_collector
 from ..build.run import build
-from ..model.moves import alias_line
+from ..model.moves import alias_line, redirect_line
 from ..model.names import is_page
 from ..model.settings import Settings
 from ..model.wording import counted, printable
@@ -67,8 +67,10 @@ def fate_of(departure: "Departure") -> str:
         return "is still published"
     if not departure.moved_to:
         return "is gone, with no redirect"
-    source = departure.file if is_page(departure.file) else "that page's front matter"
-    return f"moved to {departure.moved_to}; to redirect it, add to {source}: {alias_line(departure.url)}"
+    remedy = f"{departure.file}: {alias_line(departure.url)}"
+    if not is_page(departure.file):
+        remedy = f"[redirects] in twinmap.toml: {redirect_line(departure.url, departure.moved_to)}"
+    return f"moved to {departure.moved_to}; to redirect it, add to {remedy}"
 
 
 def first_few(names: Sequence[str], shown: int = SHOWN) -> str:

@@ -189,6 +189,7 @@ def options_for(reading: Reading, settings: Settings, choices: Choices) -> Optio
     hosts = reading.hosts
     return Options(
         maps_only=True,
+        with_redirects=True,
         owners_robots=reading.owners_robots,
         host_pages=tuple(
             HostPage(f"/{spellings(file)[0]}", language_among(host.language, settings), host.html)

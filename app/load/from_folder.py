@@ -25,6 +25,7 @@ from ..sources.html.selection import Reason
 from ..sources.robots import read_published_robots
 from ..workers import Advance
 from .folder_sitemaps import FolderSitemaps
+from .old_addresses import free_in_folder, is_our_redirect, redirect_pages
 from .reading import Reading, at_maps_address, matcher, with_base_url
 
 
@@ -46,14 +47,16 @@ def read_folder(settings: Settings, record: FolderRecord, advance: Advance | Non
     candidates = (file for file in at_map if not (record.is_of_maps(file) and record.is_as_written(file)))
     hosts = find_host_pages(candidates, lambda file: read_bytes(folder, file))
     map_pages = {file: page for file, page in found.items() if page.is_map and file not in hosts}
-    pages = {file: page for file, page in found.items() if not page.is_map and file not in hosts}
+    ours = {file for file, page in found.items() if page.redirect and is_our_redirect(file, record)}
+    pages = {file: page for file, page in found.items() if not (page.is_map or file in hosts or file in ours)}
 
     owners_robots, earlier_rules = read_published_robots(record)
     named_by_home = [link for file in INDEXES if file in pages for link in pages[file].sitemaps]
     sitemaps = FolderSitemaps(settings, record, Robots(text_of(owners_robots)), named_by_home)
     canonical = base_of_canonicals((file, page.canonical) for file, page in pages.items())
     in_sitemap = base_of_sitemap(filter(is_on_the_web, sitemaps.links()), Files(pages))
-    settings = with_base_url(settings, canonical, in_sitemap, problems)
+    settings = free_in_folder(with_base_url(settings, canonical, in_sitemap, problems), record, problems)
+    owners_pages, pages = frozenset(pages), pages | redirect_pages(settings)
     files = Files(pages, (settings.base_url, canonical, in_sitemap))
     if (in_the_way := files.at(settings.map.path[1:])) and in_the_way.endswith(INDEXES):
         raise at_maps_address(settings, in_the_way)
@@ -88,7 +91,7 @@ def read_folder(settings: Settings, record: FolderRecord, advance: Advance | Non
     )
     in_map = [file for file in map_pages if f"/{file}".startswith(settings.map.path) and file not in links]
     unrecorded = [name for name in (*sitemaps.ours, *in_map) if not record.is_of_maps(name)]
-    protected = frozenset((*pages, *sorted_sitemaps.others))
+    protected = owners_pages.union(sorted_sitemaps.others)
     return reading, Occupants((*sorted_sitemaps.own.files, *unrecorded), protected, has_our_map)
 
 

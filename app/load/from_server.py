@@ -22,6 +22,7 @@ from ..sources.html.scan import share_links
 from ..sources.html.selection import Reason, listed_spelling
 from ..sources.sitemaps.places import MAIN
 from ..workers import Advance, batches
+from .old_addresses import free_on_server
 from .reading import OwnSitemap, Reading, at_maps_address, matcher, with_base_url
 
 
@@ -104,7 +105,7 @@ def read_server(settings: Settings, crawled: Crawled) -> Reading:
     ):
         raise at_maps_address(settings, at_map)
     canonical = base_of_canonicals((file, page.canonical) for file, page in pages.items())
-    settings = with_base_url(settings, canonical, "", problems)
+    settings = free_on_server(with_base_url(settings, canonical, "", problems), crawled.at_old_addresses, problems)
 
     hidden = dict(no_pages(by_file, crawled, scope)) | dict.fromkeys(same, Reason.SAME)
     is_excluded, now = matcher(settings, settings.exclude), time.time()

@@ -38,7 +38,8 @@ def load_settings(
     try:
         values = merged(tidied(parse_toml(text, FILE), Settings), tidied(overrides or {}, Settings))
         source = tidy_path(root, str(values["import_from"])) if "import_from" in values else ""
-        if has_file and not source:
+        # A file of redirects alone mends a rename, and must not change how the pages are read.
+        if has_file and not source and values.keys() != {"redirects"}:
             origin = replace(origin, unsupported=ignored_generator(root))
         elif source != "none" and (imported := import_settings(root, source)):
             values = merged(imported.values, values) | {

@@ -1,9 +1,12 @@
-"""Tells which of the addresses that a site has lost only moved."""
+"""Tells which of the addresses that a site has lost only moved, and how to redirect them."""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
 
 from msgspec import json
+
+REDIRECT_SCRIPT = b"/redirect.js?v="  # which only our redirect pages name
+A_REDIRECT = "a redirect"
 
 Marks = Sequence[Hashable]
 """What a page may be known by, the surest first, such as a hash of its text and its title. An empty one is unknown."""
@@ -30,3 +33,8 @@ def alias_line(path: str) -> str:
     """The front matter that keeps an old address working, in Twinmap and in Hugo."""
     is_plain = all(char.isalnum() or char in "/._-" for char in path)
     return f"aliases: [{path if is_plain else json.encode(path).decode()}]"
+
+
+def redirect_line(old: str, new: str) -> str:
+    """The line of [redirects] that does so for any generator. A JSON string is a TOML string too."""
+    return f"{json.encode(old).decode()} = {json.encode(new).decode()}"

@@ -59,6 +59,7 @@ class Options(Struct, frozen=True):
     """What a command decides, apart from the settings."""
 
     maps_only: bool = False  # another tool makes the pages
+    with_redirects: bool = False  # even so, write the pages for [redirects]
     preview: bool = False
     owners_robots: bytes = b""  # the robots.txt that is already published, without our part
     hosted: bool = False  # within another application, which may have no Markdown and keeps its own home page

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from contextlib import suppress
 from functools import lru_cache
 from unicodedata import category, normalize
 from urllib.parse import quote, unquote, urljoin, urlsplit
@@ -155,6 +156,22 @@ def own_url(settings: Settings, root: str, typed: str) -> str:
         raise BadAddress(f'the address "{typed}" leaves the site', "give a path such as /about/, or use redirect_to")
     url = tidy_url(path)
     return url if url.startswith(root) else root + url[1:]
+
+
+def old_url(settings: Settings, typed: str) -> str:
+    """The url for a key of [redirects]."""
+    if "?" in typed:
+        raise BadAddress(f'a file cannot redirect "{typed}", as it has a query', "redirect it in the server's settings")
+    return tidy_url(site_path(settings, typed.partition("#")[0]) or "..")
+
+
+def old_urls(settings: Settings) -> dict[str, str]:
+    """By their keys. The tree reports the faulty ones."""
+    urls = {}
+    for old in settings.redirects:
+        with suppress(BadAddress):
+            urls[old] = old_url(settings, old)
+    return urls
 
 
 def site_path(settings: Settings, typed: str) -> str | None:

@@ -76,7 +76,8 @@ class Outputs(MapOutputs):
         yield from self.not_found_urls
 
     def get(self, url: str) -> Output | File | None:
-        return self.map_output(url) or (None if self.site.options.maps_only else self.page_output(url))
+        is_ours = url in self.site.redirects or not self.site.options.maps_only
+        return self.map_output(url) or (self.page_output(url) if is_ours else None)
 
     def page_output(self, url: str) -> Output | File | None:
         site = self.site

@@ -95,7 +95,7 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
         next_change=rules.next_change,
         lineage=Lineage(Shape(homes.values(), off_map)),
     )
-    redirects = {} if options.maps_only else find_redirects(site, addresses, problems)
+    redirects = find_redirects(site, addresses, problems) if options.with_redirects or not options.maps_only else {}
     problems += (*addresses.problems, *attachments.problems)
     return replace_fields(site, redirects=redirects, problems=tuple(dict.fromkeys(problems)))
 

@@ -15,9 +15,8 @@ from ..model.urls import (
     encode_external,
     full_address,
     language_root,
+    old_url,
     own_url,
-    site_path,
-    tidy_url,
 )
 from ..model.visibility import Inherited, Visibility
 from .clashes import MAX_NAME_BYTES, AddressBook, has_long_name
@@ -84,7 +83,7 @@ def old_addresses(
                 problems.append(report("alias", page.record.path, *fault.args))
     for old, new in settings.redirects.items():
         try:
-            url = tidy_url(site_path(settings, old.partition("#")[0]) or "..")
+            url = old_url(settings, old)
             language = settings.languages[0]
             source = Page(url, url, url, "", "", "article", language, "", Visibility.REDIRECT, NO_RECORD, Inherited())
             beside = posixpath.normpath(posixpath.join(posixpath.dirname(url), new)) + (

@@ -75,7 +75,7 @@ def test_map_names_them_though_the_generator_emptied_the_folder(tmp_path):
         linked({"a2/index.html": html("a")}) | {"b/index.html": '<meta http-equiv="refresh" content="0;/a2/">'}
     )
     assert named(folder.map()) == [
-        "/a/ moved to /a2/; to redirect it, add to that page's front matter: aliases: [/a/]",
+        '/a/ moved to /a2/; to redirect it, add to [redirects] in twinmap.toml: "/a/" = "/a2/"',
         "/c/ is gone, with no redirect",
         "/b/ redirects to /a2/",
     ]

@@ -28,6 +28,7 @@ from ..sitemaps.places import USUAL_NAMES, named_sitemaps
 from .answers import Answer, Asker, Scope
 from .entrance import KEPT, fetch_home, fetch_robots
 from .frontier import PATIENCE, Frontier
+from .old_addresses import old_answers
 from .reader import Reader
 
 # An address that ends in such a name is a file, or a page that only shows one.
@@ -52,6 +53,7 @@ class Crawled(Struct):
     disallowed: list[str] = []
     excluded: list[str] = []
     at_map: dict[str, bytes] = {}  # the HTML of each page that may have a place for the map
+    at_old_addresses: dict[str, str] = {}  # what stands at each key of [redirects], if anything
     given_up: dict[str, int] = {}  # each shape of address, with the number that were not fetched
     requests: int = 0
     problems: list[Problem] = []
@@ -93,6 +95,7 @@ def crawl_site(
             raise Failure(error("unreachable", base, server.reason, KEPT))
         crawl.settle_failures()
         crawl.fetch_places_for_map()
+        crawled.at_old_addresses = old_answers(reader, settings, earlier.at_old_addresses if earlier else {})
         crawled.requests = server.requests
         return crawled
 
