@@ -82,7 +82,7 @@ def readable(name: str) -> str:
     if " " not in words:
         words = re.sub(r"_+|(?<!\d)-+|-+(?!\d)", " ", words)
     words = " ".join("".join(filter(str.isprintable, words)).split()) or ascii(name)[1:-1]
-    return words[0].upper() + words[1:] if words.split()[0].islower() else words
+    return words[0].upper() + words[1:] if words.partition(" ")[0].islower() else words
 
 
 @lru_cache(maxsize=4096)

@@ -79,7 +79,7 @@ def place_by_address(tops: Mapping[str, Folder], records: Iterable[Record], sett
             name = "index"
         if (language, place) not in found:
             folder = tops[language]
-            for part in place.split("/"):
+            for part in [part for part in place.split("/") if part.strip(". ")]:  # a server may have /a//b
                 inner = f"{folder.place}{part}/"
                 folder = folder.folders.setdefault(part, Folder(part, inner, roots[language] + inner))
             found[language, place] = folder

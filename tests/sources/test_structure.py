@@ -62,7 +62,7 @@ def test_pages_stand_as_their_parent_lists_them_if_it_lists_them_all(built_folde
     assert list(built_folder(linked(pages)).map().on_map())[2:] == [f"/posts/{name}.html" for name in order]
 
 
-def test_a_chain_of_next_links_is_a_textbook_that_keeps_its_own_numbers(built_folder):
+def test_a_chain_of_next_links_gives_the_order_and_no_badge(built_folder):
     order = ["index", "c", "a", "b"]
     heads = [f'<link rel="next" href="{name}.html">' for name in order[1:]] + [""]
     pages = {f"book/{name}.html": html(f"{n}. {name}", head=heads[n]) for n, name in enumerate(order)}
@@ -70,7 +70,26 @@ def test_a_chain_of_next_links_is_a_textbook_that_keeps_its_own_numbers(built_fo
     assert [link.text_content() for path, link in built.on_map().items() if "book" in path] == [
         f"{n}. {name}" for n, name in enumerate(order)
     ]
-    assert "/book/a.html" in built.sitemaps["/sitemap-textbooks.xml"]
+    assert "Textbook" not in built.text("/map/")
+
+
+def test_a_built_page_whose_source_is_a_textbook_has_the_badge_and_its_own_numbers(built_folder):
+    pages = {"book/index.html": html("Optics"), "book/a.html": html("3. Lenses")}
+    built = built_folder(linked(pages) | {"../src/book/index.md": "---\ntitle: Optics\nkind: textbook\n---"}).map()
+    assert "Textbook" in built.row("/book/")
+    assert built.label("/book/a.html") == "3. Lenses"
+
+
+@pytest.mark.parametrize(("days", "order"), [("123", "cba"), ("321", "abc"), ("132", "abc"), ("111", "abc")])
+def test_next_links_that_only_follow_the_dates_leave_posts_newest_first(built_folder, days, order):
+    heads = [f'<link rel="next" href="{name}.html">' for name in "bcd"]
+    heads = [
+        f'{head}<meta property="article:published_time" content="2024-01-0{days[n]}">' for n, head in enumerate(heads)
+    ]
+    built = built_folder(
+        linked({f"{name}.html": html(name, head=head) for name, head in zip("abc", heads, strict=True)})
+    ).map()
+    assert list(built.on_map())[1:] == [f"/{name}.html" for name in order]
 
 
 def test_posts_come_newest_first_and_many_stand_under_their_years(built_folder):

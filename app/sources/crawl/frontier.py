@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import islice
+from os.path import commonprefix
 
 from msgspec import Struct
 
@@ -22,8 +24,21 @@ def shape_of(url: str) -> str:
     return NUMBER.sub(lambda found: "N" if found[1] else found[0], path + sign + "&".join(names))
 
 
+def shape_beside(url: str, page: str) -> str:
+    """The shape of an address that holds the name of the page which links to it, or else "".
+
+    Every page may have such tools, as "…/print", "…/page/N/" and "Talk:…", and their paths never repeat.
+    """
+    path, own = url.partition("?")[0], page.partition("?")[0].removesuffix("/")
+    start = commonprefix([path, own]).rfind("/") + 1  # noqa: RUF071 (it is cut back to a slash)
+    name, rest = own[start:], url[start:]
+    is_tool = start > len(origin(url)) and name and name in path[start:] and path.removesuffix("/") != own
+    return shape_of(f"{origin(url)}/{rest.replace(name, '…', 1)}")[1:] if is_tool else ""
+
+
 class Shape(Struct, gc=False):
-    waiting: list[str] = []
+    name: str
+    waiting: dict[str, None] = {}  # in the order that they were met
     barren: int = 0  # answers since one of them last led to a page worth listing
     has_content: bool = False
 
@@ -40,6 +55,8 @@ class Frontier:
         self.content: set[str] = set()
         self.sure: list[str] = []  # waiting, and asked for whatever their shape
         self.shapes: dict[str, Shape] = {}
+        self.shape_at: dict[str, Shape] = {}
+        self.tools: set[str] = set()  # waiting, and linked only from the page that each is named after
         self.open: dict[str, Shape] = {}  # those that have addresses waiting
         self.failed: list[str] = []
         self.was_halted = False
@@ -63,20 +80,34 @@ class Frontier:
         return bool(wave) and not self.was_halted
 
     def take(self, answer: Answer) -> None:
-        url, shape = answer.url, self.shapes.setdefault(shape_of(answer.url), Shape())
+        url = answer.url
+        shape = self.shape_at.get(url) or self.shape_at.setdefault(url, self.named(shape_of(url)))
         if self.is_content(answer):
             self.content.add(url)
             shape.has_content, before = True, self.found_on[url]
             while before and before not in self.content:  # the lists that led here were of use
-                self.shapes[shape_of(before)].barren, before = 0, self.found_on[before]
+                self.shape_at[before].barren, before = 0, self.found_on[before]
         elif answer.has_failed:
             self.failed.append(url)
         else:
             shape.barren += 1
-        for link in [link for link in dict.fromkeys(self.links_of(answer)) if link not in self.found_on]:
-            self.found_on[link] = url
-            name = shape_of(link)
-            self.open.setdefault(name, self.shapes.setdefault(name, Shape())).waiting.append(link)
+        links = dict.fromkeys(self.links_of(answer))
+        for link in [link for link in links if link in self.tools] if url in self.content else ():
+            if not shape_beside(link, url):
+                self.tools.remove(link)
+                del self.shape_at[link].waiting[link]
+                self.wait(link, self.named(shape_of(link)))
+        for link in [link for link in links if link not in self.found_on]:
+            self.found_on[link], name = url, shape_of(link)
+            if beside := shape_beside(link, url):
+                self.tools.add(link)
+            self.wait(link, shape if name == shape_of(url) else self.named(beside or name))
+
+    def named(self, name: str) -> Shape:
+        return self.shapes.get(name) or self.shapes.setdefault(name, Shape(name))
+
+    def wait(self, url: str, shape: Shape) -> None:
+        self.shape_at[url], self.open[shape.name], shape.waiting[url] = shape, shape, None
 
     def next_wave(self, size: int) -> list[str]:
         """A doubtful shape waits for all the others, so that it is known what its last answers led to."""
@@ -89,9 +120,10 @@ class Frontier:
                     break
                 if shape.has_content or takes_doubtful or not shape.barren:
                     room = size if shape.has_content else max(0, min(5, self.patience - shape.barren))
-                    count = min(room, size - len(wave))
-                    wave += shape.waiting[:count]
-                    del shape.waiting[:count]
+                    for url in list(islice(shape.waiting, min(room, size - len(wave)))):
+                        wave.append(url)
+                        del shape.waiting[url]
+                        self.tools.discard(url)
                 if not shape.waiting:
                     del self.open[name]
         return wave
@@ -101,7 +133,7 @@ class Frontier:
 
     def given_up(self) -> dict[str, int]:
         """Each such shape, with the number of its addresses that were not fetched."""
-        return {name: len(shape.waiting) for name, shape in self.open.items()}
+        return {name: len(shape.waiting) for name, shape in self.open.items() if shape.waiting}
 
     def largest_shape(self) -> tuple[str, int]:
         """Where every address has a shape of its own, the folder that holds the most."""

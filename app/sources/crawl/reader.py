@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
 
 from ...model.robots import Robots
 from ...workers import Advance, batches, spread
@@ -10,7 +10,6 @@ from ..fetch.source import CONNECTIONS, MOST_REDIRECTS
 from .answers import Answer, Asker
 
 RETRY_PAUSES = (0.25, 1.0)  # seconds
-REQUESTS_A_BATCH = 200
 FILES_A_BATCH = 250
 
 
@@ -51,14 +50,8 @@ class Reader:
             urls = [answer.redirect for answer in map(self.answers.get, urls) if answer and answer.redirect]
 
     def fetch(self, urls: list[str]) -> Iterator[list[Answer | None]]:
-        pool = ThreadPoolExecutor(CONNECTIONS)
-        try:
-            for batch in batches(urls, REQUESTS_A_BATCH):
-                yield from ([answer] for answer in pool.map(self.asker.ask, batch))
-        except BaseException:
-            pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for a Retry-After to pass
-            raise
-        pool.shutdown()
+        with ThreadPool(CONNECTIONS) as pool:  # whose threads, unlike an executor's, do not hold up Ctrl-C
+            yield from ([answer] for answer in pool.imap(self.asker.ask, urls))
 
 
 def ask_all(asker: Asker, urls: Sequence[str]) -> list[Answer | None]:

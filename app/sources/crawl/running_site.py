@@ -175,7 +175,12 @@ class Crawl:
             return
         if page.category and not page.nofollow and (category := self.address_for(page.category.link)):
             self.frontier.add([category])
-        yield from filter(None, map(self.address_for, (answer.redirect, *page.onward)))
+        links = (answer.redirect, *page.onward)
+        original = self.scope[page.canonical]
+        if original and not answer.url.startswith(original.rstrip("/")) and page.paragraphs and not page.has_teasers:
+            # Its original has the same links, but for those that are about this address, as "redirected from" is.
+            links = (original, *(link for link in links if "?" not in link))
+        yield from filter(None, map(self.address_for, links))
 
     def address_for(self, link: str) -> str:
         """Nearly every server gives a/index.html at a/, and one request does for both."""

@@ -102,12 +102,17 @@ class Labels:
                 return None if self.is_site_name(after) else (before, after)
         return None
 
-    def title(self, page: HtmlPage) -> str:
-        """The first that no other page has, or else few. One that is the site's name says nothing of the page."""
+    def title(self, page: HtmlPage, as_category: str = "") -> str:
+        """The first that no other page has, or else few. One that is the site's name says nothing of the page.
+
+        A list that is titled "Category: Physics" or "Physics Archives" has the name by which its posts call it.
+        """
         titles = self.own_titles[page.file]
         if page is self.home:
             name, _ = self.name_and_tagline(page) or (next(iter(titles), ""), "")
             return shorten(name, 200)
+        if as_category and any(f" {as_category} " in f" {title.replace(':', ' ', 1)} " for title in titles):
+            return shorten(as_category, 200)
         best = ""
         for title in titles:
             count = self.titles[title]

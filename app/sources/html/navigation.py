@@ -13,11 +13,12 @@ from .words import visible_text
 MOST_OWN_LINKS = 8
 LINKS = "a:not([href^='#'])"
 CURRENT = "a:is([aria-current], [class*=current]):is([href='#'], [href=''], :not([href]))"
+WIKI_CATEGORY = ".mw-normal-catlinks li a"
 # DocBook and Sphinx mark the parent and the next page by access keys. Finding all at once saves 10 µs a page.
-MARKED = "a[rel], a[accesskey], a[class*=next]"
+MARKED = f"a[rel], a[accesskey], a[class*=next], {WIKI_CATEGORY}"
 UP = "[rel~=up i], [accesskey=u i]"
 NEXT = f":is([rel~=next i], [accesskey=n i], .next, [class$='--next'], [class*='--next ']):not({UP})"
-CATEGORY = "[rel~=category i]:not(nav *, aside *)"
+CATEGORY = f"[rel~=category i]:not(nav *, aside *), {WIKI_CATEGORY}"
 ARCHIVE = ":is([rel~=tag i], [rel~=author i]):not([rel~=category i])"
 
 

@@ -59,6 +59,7 @@ def make_records(
     for file in sorted(pages, key=lambda file: (file not in fronts, len(stem_of(file)), file)):
         by_language.setdefault(known[file].language, {})[file] = pages[file]
     shown_on = Counter(image for page in pages.values() for image in page.images)
+    category_names = {files[page.category.link]: page.category.title for page in pages.values() if page.category}
     instants, records, language_settings = Instants(settings.timezone), {}, {}
     for language, own in by_language.items():
         home = home_of(own, fronts)
@@ -66,7 +67,7 @@ def make_records(
         facts, titles = {}, {}
         for file, page in own.items():
             source, original = known[file].source or NO_RECORD, known[file].original
-            title = titles[file] = labels.title(page)
+            title = titles[file] = labels.title(page, category_names.get(file, ""))
             if original and original.number and known[file].outline and not title[:1].isdigit():
                 title = f"{original.number}. {title}"
             day = page.published or source.placement.date or date_in_path(file)
@@ -80,7 +81,7 @@ def make_records(
             )
         for file, place in Structure(facts, files, home, language).places().items():
             page, its = own[file], known[file]
-            traits = Traits(textbook=place.is_textbook, home=file == home, translation_key=translation_key(page, files))
+            traits = Traits(home=file == home, translation_key=translation_key(page, files))
             traits = with_front_matter(traits, its)
             placement = Placement(
                 place.order,
@@ -137,6 +138,7 @@ def with_front_matter(traits: Traits, known: Known) -> Traits:
     return replace(
         traits,
         switches=Switches(sitemap=False) if is_unlisted else traits.switches,
+        textbook=own.textbook,
         priority=own.priority or (page.inherited.priority if page else ""),
         changefreq=own.changefreq or (page.inherited.changefreq if page else ""),
         translation_key=traits.translation_key or own.translation_key,

@@ -82,10 +82,10 @@ def helpers(pages: Pages, files: Files, *, is_served: bool) -> dict[str, Reason]
             continue
         if is_error_page(page):
             found[file] = Reason.ERROR_PAGE
-        elif is_finding_aid(page, pages, files):
-            found[file] = Reason.FINDING_AID
         elif is_served and ((file in archives and page.has_teasers) or is_archive_by_date(page) or is_attachment(page)):
             found[file] = Reason.ARCHIVE
+        elif is_finding_aid(page, pages, files):
+            found[file] = Reason.FINDING_AID
     return found
 
 

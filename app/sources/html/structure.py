@@ -36,7 +36,6 @@ class Place(Struct, frozen=True):
     parent: str  # a file, or "" for the top of the map
     groups: tuple[Group, ...]
     order: int
-    is_textbook: bool
 
 
 class Node(Struct, eq=False):
@@ -88,8 +87,8 @@ class Structure:
         for node in (*others, *self.headings.values()):
             if node.parent:
                 node.parent.children.append(node)
-        found = {self.top.file: Place("", (), 0, self.is_textbook(self.top))} if self.top.file else {}
-        self.place_children(self.top, self.top.file, (), found, self.is_textbook(self.top))
+        found = {self.top.file: Place("", (), 0)} if self.top.file else {}
+        self.place_children(self.top, self.top.file, (), found)
         return found
 
     def group_by_year(self, nodes: list[Node]) -> None:
@@ -190,17 +189,13 @@ class Structure:
             parent = self.heading(parent, folder_title(name))
         return parent
 
-    def place_children(
-        self, node: Node, parent: str, groups: tuple[Group, ...], found: dict[str, Place], in_textbook: bool
-    ) -> None:
+    def place_children(self, node: Node, parent: str, groups: tuple[Group, ...], found: dict[str, Place]) -> None:
         for order, child in enumerate(self.in_order([merged(child) for child in node.children], parent)):
             if child.file:
-                is_textbook = bool(child.children) and not in_textbook and self.is_textbook(child)
-                found[child.file] = Place(parent, groups, order, is_textbook)
-                if child.children:
-                    self.place_children(child, child.file, (), found, in_textbook or is_textbook)
+                found[child.file] = Place(parent, groups, order)
+                self.place_children(child, child.file, (), found)
             else:
-                self.place_children(child, parent, (*groups, Group(child.title, order)), found, in_textbook)
+                self.place_children(child, parent, (*groups, Group(child.title, order)), found)
 
     def in_order(self, siblings: list[Node], parent: str) -> list[Node]:
         """By the outline, "next" links, the menu, weight, newest first, the parent's list, then title or name."""
@@ -219,6 +214,9 @@ class Structure:
         }
         shared = Counter(link[0] for link in links.values() if link)
         chain_of = {node: link for node, link in links.items() if link and shared[link[0]] > 1}
+        dates = [node.date for node in sorted(chain_of, key=chain_of.__getitem__) if node.date]
+        if dates == sorted(dates) and dates[:1] != dates[-1:]:  # a blog's "next" only leads to the newer post
+            chain_of = {node: link for node, link in chain_of.items() if not node.date}
         siblings.sort(key=lambda node: (node.menu, self.weight(node), node not in chain_of))
         # The siblings on one chain stand together, where the first of them would.
         starts: dict[object, int] = {}
@@ -251,17 +249,6 @@ class Structure:
     def weight(self, node: Node) -> float:
         weight = self.facts[node.file].weight if node.file else None
         return inf if weight is None else weight
-
-    def is_textbook(self, node: Node) -> bool:
-        """A blog's posts are chained too, but are not meant to be read in order."""
-        below = [file for child in node.children for file in child.pages()] if self.chains else []
-        on_chains = {self.chains.get(file, ("", 0))[0] for file in below}
-        return (
-            len(below) > 2
-            and len(on_chains) == 1
-            and "" not in on_chains
-            and not all(self.facts[f].date for f in below)
-        )
 
 
 def merged(node: Node) -> Node:
