@@ -14,9 +14,17 @@ SETTINGS = 'exclude = ["excluded-*"]\nllms_txt = true\nlist_pdfs = true\n[map]\n
 NOINDEX = [
     '<meta name="robots" content="noindex">',
     '<META NAME="ROBOTS" CONTENT="NONE">',
+    '<meta name="bingbot" content="noindex">',
     '<meta name="googlebot" content="max-snippet: 20, noindex">',
 ]
-HARMLESS = ["", '<meta name="robots" content="max-image-preview: none">', '<meta name="otherbot" content="noindex">']
+HARMLESS = [
+    "",
+    '<meta name="robots" content="max-image-preview: none">',
+    '<meta name="otherbot" content="noindex">',
+    '<meta name="refresh" content="0; url=/">',
+    '<meta http-equiv="refresh" content="300">',
+    '<body><link rel="canonical" href="/">',
+]
 # The ending of a source file, and its top.
 HIDING_SOURCES = [
     (".md", "---\ntitle: TITLE\ndraft: true\n---\n"),
@@ -86,11 +94,12 @@ class GeneratedHtml:
 
     def add_hidden(self, folder):
         """Gives the file of a page that a public one may link to."""
-        way = self.rng.choice(["meta", "header", "password", "form", "excluded", "source", "source", "section"])
+        way = self.rng.choice(["meta", "copy", "header", "password", "form", "excluded", "source", "source", "section"])
         name = "excluded-" * (way == "excluded") + self.word()
         file = self.file_for(f"{folder}{self.word()}/" if way in ("password", "section") else folder, name)
-        head = self.rng.choice(NOINDEX) if way == "meta" else ""
-        title = self.secret_page(file, head, leads_on=way not in ("meta", "header", "form"))
+        original = self.rng.choice(["/", f"{BASE.replace('https', 'http')}/{file}", f"https://example.com/{file}"])
+        head = {"meta": self.rng.choice(NOINDEX), "copy": f'<link rel="canonical" href="{original}">'}.get(way, "")
+        title = self.secret_page(file, head, leads_on=way not in ("meta", "copy", "header", "form"))
         stem = file.removesuffix(".html").removesuffix("/index")
         if way == "header":
             self.noindex_by_header.append(file)
@@ -124,7 +133,7 @@ class GeneratedHtml:
         names = [f"{self.rng.choice(NAMES)}{self.word('-')}" for _ in range(self.rng.randint(1, 5) if depth else 0)]
         children = [self.file_for(f"{folder}/".lstrip("/") if self.rng.random() < 0.8 else "", name) for name in names]
         before = "".join(self.hiding_markup(file) for _ in range(self.rng.randint(0, 2)))
-        head = self.rng.choice(HARMLESS) + self.declarations(file, parent)
+        head = self.declarations(file, parent) + self.rng.choice(HARMLESS)
         links = [self.href(file, child) for child in children]
         if not children and self.rng.random() < 0.2:
             head, links = '<meta name="robots" content="nofollow">', [self.href(file, self.add_secret(""))]
@@ -138,8 +147,9 @@ class GeneratedHtml:
     def declarations(self, file, parent):
         crumb = {"@type": "ListItem", "position": 1, "item": f"{BASE}/{quote(parent)}"}
         crumbs = json.dumps({"@type": "BreadcrumbList", "itemListElement": [crumb]})
+        own = self.rng.choice([BASE, BASE, "", BASE.upper(), f"{BASE}:443"])
         tags = [
-            f'<link rel="canonical" href="{BASE}/{quote(file.removesuffix("index.html"))}">',
+            f'<link rel="canonical" href="{own}/{quote(file.removesuffix("index.html"))}">',
             f'<meta property="article:published_time" content="20{self.rng.randint(10, 24)}-03-04">',
             f'<link rel="up" href="{self.href(file, parent)}">',
             f'<script type="application/ld+json">{crumbs}</script>',

@@ -27,7 +27,7 @@ from ..sources.sitemaps.places import MAIN
 from ..tree.assemble import assemble
 from ..workers import Advance
 from .originals import Originals, find_originals
-from .reading import OwnSitemap, Reading, matcher, shown
+from .reading import OwnSitemap, Reading, copies_by_scheme, matcher, shown
 
 SAME_BUILD = 600  # seconds between two files that one run of a generator wrote
 
@@ -93,7 +93,7 @@ def choose_pages(reading: Reading, originals: Originals) -> tuple[dict[str, Reas
     """Why each page that is not listed is left out, and what the site's own sitemap decided."""
     settings, pages, files = reading.settings, reading.pages, reading.files
     is_included, is_excluded = matcher(settings, settings.include), matcher(settings, settings.exclude)
-    hidden = originals.hidden | dict.fromkeys(filter(is_excluded, pages), Reason.EXCLUDED)
+    hidden = copies_by_scheme(reading) | originals.hidden | dict.fromkeys(filter(is_excluded, pages), Reason.EXCLUDED)
     hidden |= {file: why for file, why in reading.hidden.items() if hidden.get(file) not in HIDES_ONWARD}
     refused = refusals(pages, files, hidden)
     hiding = {file for file, reason in refused.items() if reason in HIDES_ONWARD}

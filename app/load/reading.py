@@ -72,9 +72,24 @@ def with_base_url(settings: Settings, canonical: str, in_sitemap: str, problems:
         raise Failure(missing_base_url(settings))
     is_staged = settings.origin.url.startswith(f"{canonical}/")
     if canonical and not is_staged and Files((), [settings.base_url]).path(f"{canonical}/") != "":
-        message = f"the pages name {canonical} as their canonical site, so crawlers may ignore {settings.base_url}"
-        problems.append(warning("canonical", shown(settings, ""), message, "build them for the address that you map"))
+        problems.append(built_for_another(settings, canonical))
     return settings
+
+
+def copies_by_scheme(reading: Reading) -> dict[str, Reason]:
+    """To a crawler, http:// and https:// are two sites. If most pages name the other, it was only built for that."""
+    scheme, _, rest = reading.settings.base_url.partition(":")
+    other = f"{'http' if scheme == 'https' else 'https'}:{rest}/"
+    copies = {file: Reason.COPY for file, page in reading.pages.items() if page.canonical.startswith(other)}
+    if 2 * len(copies) <= len(reading.pages):
+        return copies
+    reading.problems.append(built_for_another(reading.settings, other.removesuffix("/")))
+    return {}
+
+
+def built_for_another(settings: Settings, canonical: str) -> Problem:
+    message = f"the pages name {canonical} as their canonical site, so crawlers may ignore {settings.base_url}"
+    return warning("canonical", shown(settings, ""), message, "build them for the address that you map")
 
 
 def matcher(settings: Settings, patterns: tuple[str, ...]) -> Callable[[str], bool]:

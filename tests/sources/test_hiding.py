@@ -63,3 +63,10 @@ def test_nothing_is_mapped_while_a_generators_settings_cannot_be_read(built_fold
 )
 def test_robots_rules_in_front_matter_mean_what_they_do_in_a_page(site, rules, is_listed):
     assert ("/a/" in site({"a.md": page("# A", robots=rules), "b.md": "# B"}).build().listed) is is_listed
+
+
+def test_pages_that_all_name_the_other_scheme_are_listed_with_a_warning(built_folder):
+    canonical = '<link rel="canonical" href="http://example.org/{}"><main>'
+    built = built_folder({name: text.replace("<main>", canonical.format(name)) for name, text in PAGES.items()}).map()
+    assert len(built.listed) >= len(ALL)
+    assert "name http://example.org as their canonical site" in built.said
