@@ -1,8 +1,8 @@
 """Builds a site into a folder. What writes it is loaded only while the workers read."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,7 +17,9 @@ from ..model.names import is_page
 from ..model.problems import Failure, Problem, error
 from ..model.settings import Settings
 from ..model.site import Options
+from ..render.language import language_for
 from ..render.theme import MAP_TEMPLATES, PAGE_TEMPLATES, Theme
+from ..sources.markdown.drafts import Drafts, kept_drafts
 from ..sources.robots import read_published_robots
 from ..workers import Advance
 from .publish import Permissions
@@ -44,14 +46,21 @@ def build(
         reading = preparing(theme, advance, MAP_TEMPLATES, "..sources.markdown.read")
     else:
         reading = preparing(theme, advance, (*MAP_TEMPLATES, *PAGE_TEMPLATES), "..render.page.text")
-    with writing_into(out), opened(settings) as target:
+    with writing_into(out), opened(settings) as target, drafts_for(settings, maps_only) as drafts:
         options = Options(maps_only, owners_robots=read_published_robots(target.record)[0])
-        site = load_site(settings, options, reading, now, target.chores)
+        site = load_site(settings, options, reading, now, target.chores, drafts)
         from .write import write_site
 
-        built = write_site(site, theme, target, Permissions(force), advance)
+        built = write_site(site, theme, target, Permissions(force), advance, drafts=drafts)
     forget_mapped(settings)
     return built
+
+
+def drafts_for(settings: Settings, maps_only: bool) -> AbstractContextManager[Drafts | None]:
+    def translator(language: str) -> Callable[[str], str]:
+        return language_for(settings.of_language(language).code or language).gettext
+
+    return nullcontext() if maps_only else kept_drafts(translator)
 
 
 def preparing(

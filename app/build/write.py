@@ -14,6 +14,7 @@ from ..outputs import Outputs
 from ..render.search.index import MOST_WHOLE
 from ..render.sitemap.robots import robots_notes
 from ..render.theme import Theme
+from ..sources.markdown.drafts import Drafts
 from ..workers import Advance, batches, spread, tapering
 from .departures import Departure, departures
 from .publish import Permissions, Staged, publish
@@ -42,11 +43,12 @@ def write_site(
     may: Permissions,
     advance: Advance | None,
     before_moving: Callable[[], None] = lambda: None,
+    drafts: Drafts | None = None,
 ) -> Built:
     out, memory, problems = target.out, target.memory, [*site.problems, *robots_notes(site.settings)]
     if has_errors(problems):
         raise Failure(*problems)
-    outputs = Outputs(site, theme)
+    outputs = Outputs(site, theme, drafts=drafts)
     page_urls = [] if site.options.maps_only else list(outputs.page_urls())
     own, jobs = plan_jobs(outputs, page_urls)
     outputs.addresses  # noqa: B018  # once, for the workers that are forked

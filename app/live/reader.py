@@ -123,7 +123,7 @@ class Reader:
         """A scan that holds only the records that may go live. None if the content is not there, or is in flux."""
         started, old = self.clock(), self.inputs.settings
         is_same = settings == old
-        known, suspects = self.scanned if settings.timezone == old.timezone else {}, suspects if is_same else None
+        known, suspects = self.scanned if settings.reading_key == old.reading_key else {}, suspects if is_same else None
         listing = self.listing if self.are_only_edits(suspects) else None
         found = scan(settings, known, suspects, listing=listing, clock=self.clock)
         self.listing = None

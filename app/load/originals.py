@@ -88,12 +88,12 @@ def has_front_matter(path: str) -> bool:
 
 
 def read_sources(settings: Settings, paths: list[str]) -> dict[str, Record]:
-    state, zone = settings.origin.state, settings.timezone
-    known = {record.path: record for part in load_cache(state, "sources", zone, list[Record]) for record in part}
+    state, key = settings.origin.state, settings.reading_key
+    known = {record.path: record for part in load_cache(state, "sources", key, list[Record]) for record in part}
     known = {path: known.get(path) or Record(path) for path in paths}  # one with no stamp is read afresh
     found = scan(settings, known, listing=Listing(paths)) if paths else Scan({}, Listing())
     if found.changed:
-        save_cache(state, "sources", zone, batches(list(found.records.values()), 2000))
+        save_cache(state, "sources", key, batches(list(found.records.values()), 2000))
     return found.records
 
 

@@ -84,7 +84,9 @@ def tidied(values: Mapping[str, Any], table: type[Struct]) -> dict[str, Any]:
         if get_origin(kind) is Literal:
             value = str(value).lower()
             if value not in get_args(kind):
-                raise Invalid(key, f'{key} cannot be "{value}"', f"choose one of: {', '.join(get_args(kind))}")
+                raise Invalid(
+                    key, f'{key} cannot be "{value}"', f"choose one of: {', '.join(filter(None, get_args(kind)))}"
+                )
         elif get_origin(kind) is tuple and isinstance(value, str | list):
             items = value if isinstance(value, list) else value.split(",") if key == "languages" else [value]
             value = [without_line_breaks(key, item) if isinstance(item, str) else item for item in items]

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from ..disk.stamps import stamp_now
 from ..importers import apply_rules
 from ..model.content import Content, Listing
-from ..model.records import MOST_HEADED, Record
+from ..model.records import Record
 from ..model.settings import Settings
 from ..model.site import Options, Page, Site
 from ..sources.markdown.cache import ScanCache
+from ..sources.markdown.drafts import Drafts
 from ..sources.markdown.scan import UNREAD, Scan, scan
 from ..sources.walk import walk
 from ..tree.assemble import assemble
@@ -39,7 +40,7 @@ def make_site(
         inputs.changes.dates,
         inputs.outlines,
         inputs.robots_rules,
-        knows_headings=len(inputs.scan.records) <= MOST_HEADED,
+        knows_headings=settings.indexes_headings(len(inputs.scan.records)),
         problems=(*listing.problems, *inputs.changes.problems),
     )
     if settings.cascade:
@@ -58,11 +59,12 @@ def load_site(
     advance: Advance | None = None,
     now: float | None = None,
     chores: ExitStack | None = None,
+    drafts: Drafts | None = None,
 ) -> Site:
     """The site as it is at `now`, by default the present. Saving the cache is left to `chores`, if they are given."""
     clock = time.time if now is None else lambda: now
     options, cache = options or Options(), ScanCache(settings)
-    found, earlier = scan_and_restore(cache, settings, options, advance)
+    found, earlier = scan_and_restore(cache, settings, options, advance, drafts)
     assembled: tuple[Site, Inputs, float] | None = None
 
     def save() -> None:
@@ -84,11 +86,11 @@ def load_site(
 
 
 def scan_and_restore(
-    cache: ScanCache, settings: Settings, options: Options, advance: Advance | None
+    cache: ScanCache, settings: Settings, options: Options, advance: Advance | None, drafts: Drafts | None
 ) -> tuple[Scan, Earlier | None]:
     """On a large site, a worker looks at every file while the last tree is restored here."""
     if cache.newer.pages < WORTH_KEEPING:
-        return scan(settings, cache.records(), advance=advance), None
+        return scan(settings, cache.records(), advance=advance, drafts=drafts), None
     with in_background(survey, settings) as surveyed:
         older, tree = cache.older()
         earlier = decoded(tree, older, settings, options) if tree else None
@@ -96,7 +98,7 @@ def scan_and_restore(
         if advance:
             advance("Reading", 1, 2)
         listing, stamps = surveyed()
-    return scan(settings, known, *suspects_among(known, listing, stamps), advance=advance), earlier
+    return scan(settings, known, *suspects_among(known, listing, stamps), advance=advance, drafts=drafts), earlier
 
 
 def survey(settings: Settings) -> tuple[Listing, list[int]]:

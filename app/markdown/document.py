@@ -1,100 +1,55 @@
-"""Parses HTML into an lxml tree, and has the few edits to it that every step needs."""
+"""Parses a page's text into the one document from which its summary, its headings and its HTML all come."""
 
-import threading
+from collections.abc import Callable
+from functools import cached_property
 
-from lxml import etree
+from .commonmark import commonmark, without_controls
+from .complexity import check_source
+from .elements import Element, check_depth, parse_html, to_html
+from .signs import may_have_unseen
+from .source import ASIDE_END, ASIDE_START, Source, edited
+from .surroundings import Surroundings
+from .syntax.gather import Use, all_edits
+from .unseen import remove_unseen, with_sheets_applied
 
-from ..model.unseen import is_unseen
-from .complexity import FEW_TAGS, MOST_NESTING, too_deep
-
-Element = etree._Element
-
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-SAFE_TAGS = frozenset({
-    *HEADINGS, "a", "abbr", "acronym", "area", "article", "aside", "audio", "b", "bdi", "bdo", "blockquote", "br",
-    "caption", "center", "cite", "code", "col", "colgroup", "data", "dd", "del", "details", "dfn", "div", "dl", "dt",
-    "em", "figcaption", "figure", "footer", "header", "hgroup", "hr", "i", "img", "input", "ins", "kbd", "label", "li",
-    "map", "mark", "nav", "ol", "p", "picture", "pre", "q", "rp", "rt", "rtc", "ruby", "s", "samp", "section", "small",
-    "source", "span", "strike", "strong", "sub", "summary", "sup", "table", "tbody", "td", "tfoot", "th", "thead",
-    "time", "tr", "track", "tt", "u", "ul", "var", "video", "wbr",
-})  # fmt: skip
-HIDDEN_BY_SHEET = "data-twinmap-unseen"  # marks, while we work, what the page's own <style> hides
-_DEEPEST = 450  # the readers of a tree recurse
-_TOO_DEEP = etree.XPath("/*" * _DEEPEST)
-_local = threading.local()
+Dialect = Callable[[Source], str]
+"""Turns Markdown into HTML, which is not yet sanitized."""
 
 
-def parse_html(html: str) -> Element:
-    """The <body> that holds the HTML, without its comments."""
-    if not hasattr(_local, "parser"):
-        _local.parser = etree.HTMLParser(huge_tree=True, remove_comments=True, collect_ids=False, encoding="utf-8")
-    parser: etree.HTMLParser = _local.parser
-    root = etree.fromstring(f"<body>{html}".encode(), parser)
-    if parser.error_log.filter_from_fatals():  # libxml2 stops there, and keeps what it has
-        raise too_deep(MOST_NESTING)
-    return root[0]
+class Document:
+    """A text as a dialect reads it. Raises Failure, with no file named, past the limits on markup or for a remark."""
 
+    def __init__(self, text: str, around: Surroundings, dialect: Dialect = commonmark, *, use: Use = "page") -> None:
+        check_source(text)
+        self.text, self.trust, self.has_unseen = text, around.trusts_html, may_have_unseen(text)
+        self.source = edited(text, all_edits(text, around, has_unseen=self.has_unseen, use=use))
+        html = without_controls(dialect(self.source))
+        self.html = (
+            html.replace(ASIDE_START, "<aside>").replace(ASIDE_END, "</aside>") if use == "description" else html
+        )
+        self.is_commonmark = dialect is commonmark
 
-def check_depth(html: str) -> None:
-    """For HTML of too few tags for `check_html`, all of which may yet be left open."""
-    if _DEEPEST < html.count("<") < FEW_TAGS and _TOO_DEEP(parse_html(html)):
-        raise too_deep(MOST_NESTING)
+    @cached_property
+    def seen(self) -> Element:
+        """The <body> without what its author has hidden. It is not sanitized."""
+        return self.seen_in(self.html)
 
+    def seen_in(self, html: str) -> Element:
+        body = self.tree_of(html)
+        if self.has_unseen:
+            remove_unseen(body)
+        return body
 
-def to_html(body: Element) -> str:
-    return etree.tostring(body, method="html", encoding="unicode", with_tail=False)[6:-7].strip()
+    def tree_of(self, html: str) -> Element:
+        body = parse_html(with_sheets_applied(html) if self.has_unseen else html)
+        check_depth(body, html)
+        return body
 
+    def seen_html(self) -> str:
+        return to_html(self.seen) if self.has_unseen else self.html
 
-def text_of(element: Element) -> str:
-    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
-
-
-def classes(element: Element) -> list[str]:
-    return element.get("class", "").split()
-
-
-def is_hidden(element: Element) -> bool:
-    """Whether its author has hidden it, with all that it holds."""
-    return is_unseen(str(element.tag), element.get) or element.get(HIDDEN_BY_SHEET) is not None
-
-
-def new(tag: str, css: str = "", text: str | None = None) -> Element:
-    element = etree.Element(tag, {"class": css} if css else {})
-    element.text = text
-    return element
-
-
-def replace(old: Element, element: Element) -> None:
-    """Puts `element` where `old` stood, keeping the text that followed."""
-    element.tail, old.tail = old.tail, None
-    parent = old.getparent()
-    if parent is not None:
-        parent.replace(old, element)
-
-
-def remove(element: Element, text: str = "") -> None:
-    """Takes an element out, leaving `text` and the text that followed."""
-    parent, previous = element.getparent(), element.getprevious()
-    if parent is None:
-        return
-    text += element.tail or ""
-    if previous is not None:
-        previous.tail = (previous.tail or "") + text
-    else:
-        parent.text = (parent.text or "") + text
-    element.tail = None
-    parent.remove(element)
-
-
-def split_text(text: "etree._ElementUnicodeResult", first: str, rest: list[Element]) -> None:
-    """Replaces a text that XPath found with `first`, and then elements that hold the rest of it in their tails."""
-    owner = text.getparent()
-    assert owner is not None
-    if text.is_tail:
-        owner.tail = first
-        for element in rest:
-            owner.addnext(element)
-            owner = element
-    else:
-        owner.text = first
-        owner[:0] = rest
+    def take_seen(self) -> Element:
+        """For a reader that changes the tree. Any later reader gets a new one."""
+        body = self.seen
+        del self.seen
+        return body

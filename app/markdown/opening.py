@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .attributes import ATTRIBUTE_LIST
-from .document import HEADINGS, Element, is_hidden, text_of
+from .elements import HEADINGS, Element, is_hidden, text_of
 
 # Syntax that shows no words: a link by a definition that is missing, attributes, the place for a list of contents.
 _WORDLESS = re.compile(rf"\[[^\[\]]*+\]\[[^\[\]]*+\]|{ATTRIBUTE_LIST}|\[toc\]", re.IGNORECASE)

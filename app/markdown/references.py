@@ -1,15 +1,13 @@
 """Finds the images and files that a page's HTML points to."""
 
 import re
-from collections.abc import Iterator
-from html import unescape
 from urllib.parse import unquote
 
 from ..model.urls import EXTERNAL
 from .commonmark import mended, parse
-from .document import parse_html
+from .elements import Element
 from .layout import layout_of
-from .signs import holds
+from .signs import WIKI_BRACKETS
 from .source import BLANK, HIDES, Source
 
 # The attributes that hold addresses, by tag. Rendering rewrites the same ones.
@@ -30,8 +28,12 @@ TARGETS = {
 SRCSET_URL = re.compile(r"([^\s,]\S*?)(?=,?\s|,?$)([^,]*)")
 
 _SPACED_TARGET = re.compile(r"""\]\( *+((?:[^()<>"'\n]|\([^()\n]*+\)|(?<! )')++)(["'][^\n)]*+)?\)""")
-_UNPLAIN_LINK = re.compile(r"\](?::|\((?!https?://|#|[\w./%-]*(?:/|\.md)[)#]))")
-_MAY_HOLD_ADDRESS = re.compile(rf"""<(?!a href="https://)(?i:{"|".join(TARGETS)})\s""")
+_NO_FILE = r"https?://|#|[\w./%-]*+(?:(?<=/)|(?<=\.md))(?:[)#\"]|$)"
+_NO_DEFINITION = r"[ \t]*+\n\n|\s*+\w++,? \w"  # a sentence goes on after the colon
+_IMAGE, _WIKI_LINK = re.compile(r"!\["), re.compile(WIKI_BRACKETS)
+_UNPLAIN_LINK = re.compile(rf"\](?:\((?!{_NO_FILE})|:(?!{_NO_DEFINITION}|\s*+(?:{_NO_FILE})))", re.MULTILINE)
+_MAY_HOLD_ADDRESS = re.compile(rf"""<(?!a (?:href="(?:{_NO_FILE})|id="[^"]*+">))(?i:{"|".join(TARGETS)})\s""")
+_FIGURE = re.compile(r"\{(?:\{[<%]|%[-+]?)\s*+figure\b")
 _DEFINITION = re.compile(r"\[[^\]]++\]:")
 
 
@@ -43,45 +45,34 @@ def wiki_target(target: str) -> str:
 def last_reference(text: str) -> int:
     """An offset after which no image or file can be named, or -1 if none can. Most links are plainly to pages."""
     last = -1
-    if (first := text.find("[")) >= 0:
-        last = max(text.rfind("![", first - 1 if first else 0), text.rfind("[[", first))
-        for found in _UNPLAIN_LINK.finditer(text, max(first, last)):
-            last = found.start()
-    if holds(text, "{{") or holds(text, "{%"):
-        last = max(last, text.rfind("figure "))
-    if "<" in text:
-        for found in _MAY_HOLD_ADDRESS.finditer(text, max(0, last)):
-            last = found.start()
+    for sign, pattern in (
+        ("!", _IMAGE),
+        ("[", _WIKI_LINK),
+        ("]", _UNPLAIN_LINK),
+        ("<", _MAY_HOLD_ADDRESS),
+        ("{", _FIGURE),
+    ):
+        if (first := text.find(sign, max(0, last))) >= 0:  # one character is found far sooner than a pattern
+            for found in pattern.finditer(text, first):
+                last = found.start()
     return last
 
 
-def find_references(html: str, *, has_raw_html: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def find_references(body: Element) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Image sources, and the other targets that may be local files."""
     images: dict[str, None] = {}
     links: dict[str, None] = {}
-    for tag, name, value in _addresses(html) if has_raw_html else _parsers_own_addresses(html):
-        if name == "srcset":
-            links.update((url, None) for url, _size in SRCSET_URL.findall(value) if _may_be_file(url))
-        elif tag != "img":
-            if _may_be_file(value := wiki_target(value)):
-                links[value] = None
-        elif value and value[:5].lower() != "data:":
-            images[wiki_target(value)] = None
+    for element in body.iter(*TARGETS):
+        for name in TARGETS[tag := str(element.tag)]:
+            value = element.get(name, "").strip()
+            if name == "srcset":
+                links.update((url, None) for url, _size in SRCSET_URL.findall(value) if _may_be_file(url))
+            elif tag != "img":
+                if _may_be_file(value := wiki_target(value)):
+                    links[value] = None
+            elif value and value[:5].lower() != "data:":
+                images[wiki_target(value)] = None
     return tuple(images), tuple(links)
-
-
-def _addresses(html: str) -> Iterator[tuple[str, str, str]]:
-    for element in parse_html(html).iter(*TARGETS):
-        tag = str(element.tag)
-        yield from ((tag, name, value.strip()) for name in TARGETS[tag] if (value := element.get(name)))
-
-
-def _parsers_own_addresses(html: str) -> Iterator[tuple[str, str, str]]:
-    """The parser has one spelling for each, and escapes any other "<". Splitting takes a tenth of parsing's time."""
-    for tag, name, opening in (("img", "src", '<img src="'), ("a", "href", '<a href="')):
-        for rest in html.split(opening)[1:]:
-            value = rest[: rest.find('"')]
-            yield tag, name, unescape(value) if "&" in value else value
 
 
 def _may_be_file(target: str) -> bool:

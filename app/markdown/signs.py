@@ -7,6 +7,10 @@ _STYLES = [name.encode() for name in HIDING_STYLES]
 _TAGS = [f"<{tag}".encode() for tag in UNSEEN_TAGS]
 
 
+# A wiki link. Double brackets above "key = value" are the heading of a TOML table.
+WIKI_BRACKETS = r"\[\[(?![\w.-]++\]\]\n *[\w.-]+ *= )"
+
+
 def holds(text: str, marker: str) -> bool:
     """`marker in text`, several times as fast where its first character is rare: one character is found by memchr."""
     first = text.find(marker[0])

@@ -48,7 +48,6 @@ class Source(Struct, frozen=True):
     original: str = ""  # which the offsets are into
     held: Sequence[Held] = ()
     notes: Sequence[tuple[int, Note]] = ()
-    is_plain: bool = False  # known to hold nothing but CommonMark
 
     def held_as(self, number: str) -> Held:
         """The author may have typed the same characters, with any number between them."""

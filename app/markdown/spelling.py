@@ -7,7 +7,7 @@ from functools import partial
 
 from ..model.plaintext import clean_line
 from . import attributes
-from .document import Element, is_hidden, text_of
+from .elements import Element, is_hidden, text_of
 from .source import GAP, HELD, OPEN, Source
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han

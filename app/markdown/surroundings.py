@@ -9,6 +9,7 @@ class Surroundings:
     """Those of a text that stands alone. A site answers from its settings and its disk, and only when it is asked."""
 
     path = ""  # of the page, from the site's folder
+    trusts_html = False
 
     def in_vault(self) -> bool:
         """Whether the page is written in Obsidian."""
@@ -18,9 +19,6 @@ class Surroundings:
         return False
 
     def is_python_markdown(self) -> bool:
-        return False
-
-    def trusts_html(self) -> bool:
         return False
 
     def snippet_folders(self) -> tuple[str, ...]:

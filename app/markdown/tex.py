@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from .document import Element, parse_html
+from .elements import Element, parse_html
 
 if TYPE_CHECKING:
     from math_core import LatexToMathML

@@ -10,7 +10,6 @@ from .problems import Problem
 
 FOREVER = "9000-01-01"
 SOME_DAY = "8999-01-01"  # stands for a date that cannot be read, where FOREVER stands for a flag
-MOST_HEADED = 5_000  # pages. Reading their headings adds a quarter to making the maps of 4,000
 
 
 class Video(Struct, frozen=True, omit_defaults=True):

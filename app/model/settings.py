@@ -9,6 +9,7 @@ from .problems import Problem
 from .protocol import MAX_URLS
 
 MAX_PAGES = 100_000
+MOST_HEADED = 5_000  # pages, above which their headings are not indexed: they would be most of the maps' time
 Dialect = Literal["commonmark", "python-markdown"]
 
 
@@ -98,6 +99,7 @@ class Settings(Struct, frozen=True):
     templates: str = ""
     static: str = ""
     stylesheet: str = ""
+    search: Literal["", "titles"] = ""
     llms_txt: bool = False
     list_pdfs: bool = False
 
@@ -133,6 +135,15 @@ class Settings(Struct, frozen=True):
     def base_path(self) -> str:
         """The encoded folder of `base_url`, with no closing slash."""
         return urlsplit(self.base_url).path
+
+    @property
+    def reading_key(self) -> tuple[str, str]:
+        """The settings on which every record depends."""
+        return self.timezone, self.raw_html
+
+    def indexes_headings(self, files: int) -> bool:
+        """Whether search finds the headings of a site that has so many Markdown files."""
+        return self.search != "titles" and files <= MOST_HEADED
 
     def of_language(self, language: str) -> LanguageSettings:
         return self.language.get(language, LanguageSettings())

@@ -25,6 +25,7 @@ from .output import ASSET_TYPES, HTML, File, Output, Rendered, made
 
 if TYPE_CHECKING:
     from ..render.page.text import ReadSource, Text
+    from ..sources.markdown.drafts import Drafts
     from ..tree.links import Links
 
 REDIRECT = Visibility.REDIRECT
@@ -32,9 +33,15 @@ WHERE = attrgetter("url", "key", "language", "visibility", "record.path")
 
 
 class Outputs(MapOutputs):
-    def __init__(self, site: Site, theme: Theme | None = None, read_source: "ReadSource | None" = None) -> None:
+    def __init__(
+        self,
+        site: Site,
+        theme: Theme | None = None,
+        read_source: "ReadSource | None" = None,
+        drafts: "Drafts | None" = None,
+    ) -> None:
         super().__init__(site, theme)
-        self.read_source = read_source
+        self.read_source, self.drafts = read_source, drafts
         self._sources: dict[Page, bytes] = {}
         self._texts: dict[str, Text | None] = {}
         self._page_inputs: dict[str, PageInputs] = {}
@@ -121,7 +128,7 @@ class Outputs(MapOutputs):
         if page.is_generated:
             return None
         data = self._sources.pop(page, None) or self.source_of(page.record)
-        return self.render_text(page, data, self.frame(page.language).language.gettext, thorough=thorough)
+        return self.render_text(page, data, self.frame(page.language).language.gettext, self.drafts, thorough=thorough)
 
     def read_ahead(self, urls: Iterable[str]) -> None:
         """Render the text of pages that are about to be asked for. A fault is left for then."""

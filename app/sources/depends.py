@@ -21,7 +21,7 @@ def state_of(settings: Settings, path: str, now: float = 0) -> int:
     if path == SETTINGS:
         syntax = settings.syntax, settings.markdown, settings.markdown_extensions, settings.snippet_folders
         left_out = settings.exclude, settings.hide_underscored, settings.static, settings.templates
-        return fingerprint(syntax, settings.raw_html, left_out, settings.content_folders())
+        return fingerprint(syntax, left_out, settings.content_folders())
     try:
         stat = os.stat(os.path.join(settings.origin.root, path))
     except (OSError, ValueError):

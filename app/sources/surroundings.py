@@ -20,6 +20,7 @@ class SiteSurroundings(Surroundings):
     def __init__(self, settings: Settings, path: str, is_hidden: Callable[[str], bool] | None = None) -> None:
         """`is_hidden` says whether a file belongs to what is not published, which only the assembled site knows."""
         self.settings, self.path, self.is_hidden = settings, path, is_hidden
+        self.trusts_html = settings.raw_html == "trust"
         self.depends: dict[str, int] = {}
 
     def state(self, path: str) -> int:
@@ -43,10 +44,6 @@ class SiteSurroundings(Surroundings):
     def is_python_markdown(self) -> bool:
         self.state(SETTINGS)
         return self.settings.markdown == "python-markdown"
-
-    def trusts_html(self) -> bool:
-        self.state(SETTINGS)
-        return self.settings.raw_html == "trust"
 
     def snippet_folders(self) -> tuple[str, ...]:
         self.state(SETTINGS)

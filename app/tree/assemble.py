@@ -90,7 +90,7 @@ def assemble(content: Content, options: Options, now: float, incumbents: Mapping
         robots_rules=content.robots_rules,
         closed=frozenset(closed if options.map_in_sitemap else maps),
         git_ignored=tuple(content.listing.git_ignored),
-        knows_headings=content.knows_headings,
+        knows_headings=content.knows_headings and settings.search != "titles",
         problems=(),
         next_change=rules.next_change,
         lineage=Lineage(Shape(homes.values(), off_map)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
 
 from ..model.names import Names
 from ..model.settings import Settings
@@ -19,19 +20,20 @@ class HeldBack:
     def covers(self, path: str) -> bool:
         """Whether a file is a page that is held back, or lies in the section of one."""
         files, sections = self.files_and_sections
-        return path in files or path.startswith(sections)
+        folders = accumulate(f"{name}/" for name in path.split("/")[:-1])
+        return path in files or not sections.isdisjoint(("", *folders))
 
     @cached_property
-    def files_and_sections(self) -> tuple[set[str], tuple[str, ...]]:
-        names, files, sections = Names(self.settings), set(), []
+    def files_and_sections(self) -> tuple[set[str], set[str]]:
+        names, files, sections = Names(self.settings), set(), set()
         for page in (page for page in self.pages if page.visibility in HELD_BACK):
             files.add(file := page.record.path)
             folder, slash, name = file.rpartition("/")
             if not names.is_index(name):
-                sections.append(f"{file[: file.rfind('.')]}/")
+                sections.add(f"{file[: file.rfind('.')]}/")
                 continue
             # A home page holds back no other file, unless it makes a draft of its language's own folder.
             language, place = names.folder(folder + slash)
             if place or (language and page.record.placement.traits.switches.draft):
-                sections.append(folder + slash)
-        return files, tuple(sections)
+                sections.add(folder + slash)
+        return files, sections

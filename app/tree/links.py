@@ -13,6 +13,7 @@ from ..model.site import Page, Site
 from ..model.urls import encode, map_root
 from ..model.visibility import Visibility
 from .finder import Finder, is_wiki_link, link_path, urls_meant, wiki_key
+from .held_back import HeldBack
 
 
 class Target(Struct, frozen=True):
@@ -38,6 +39,10 @@ class Links:
         links.site = site
         vars(links).pop("by_title", None)
         return links
+
+    @cached_property
+    def held_back(self) -> HeldBack:
+        return HeldBack(self.site.settings, self.site.unserved.values())
 
     @cached_property
     def by_source(self) -> dict[str, Page]:

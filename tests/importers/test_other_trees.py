@@ -1,9 +1,9 @@
 """The habits of Jekyll, Docusaurus, VitePress, Obsidian, Zola and Eleventy, whose settings are not read."""
 
 import pytest
+from bodies import rendered
 from generators import tree
 
-from twinmap.markdown.body.pipeline import render_body
 from twinmap.markdown.summary.skim import skim
 from twinmap.markdown.surroundings import ALONE, Surroundings
 
@@ -17,7 +17,7 @@ class Vault(Surroundings):
 
 
 def shown(text, around=ALONE):
-    return render_body(text, title="T", dialect="commonmark", trust=False, resolve=str, translate=str, around=around)
+    return rendered(text, title="T", around=around)
 
 
 @pytest.mark.parametrize(

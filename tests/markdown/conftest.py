@@ -1,10 +1,10 @@
-import pytest
+from functools import partial
 
-from twinmap.markdown.body.pipeline import render_body
+import pytest
+from bodies import rendered
 
 
 @pytest.fixture(params=["commonmark", "python-markdown"])
 def render(request):
-    """Renders a body in each dialect, with every link alive."""
-    defaults = {"title": "Title", "dialect": request.param, "trust": False, "resolve": str, "translate": str}
-    return lambda text, **options: render_body(text, **defaults | options)
+    """Renders a body in each dialect."""
+    return partial(rendered, dialect=request.param)

@@ -5,11 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 
 import pytest
-from bodies import find, text_of
+from bodies import find, rendered, text_of
 
 from twinmap.markdown.anchors import anchor
 from twinmap.markdown.body.links import line_of
-from twinmap.markdown.body.pipeline import render_body
 from twinmap.markdown.body.records import MESSAGES, Heading, Reference
 
 
@@ -108,6 +107,10 @@ def test_a_broken_formula_is_shown_with_a_warning(render):
         '<a href="java\x01script:alert(1)">x</a> <a href="java&#1;script:alert(1)">x</a>',
         '<a href="\u00a0javascript:alert(1)">x</a>',
         "$\\href{javascript:alert(1)}{x} \\style{color:red}{y} \\text{<script>alert(1)</script>}$",
+        '<a href="javascript&#58;alert(1)">x</a>',
+        '<a href="javascript&colon;alert(1)">x</a>',
+        '<!--><p title="a" onclick="alert(1)">x</p>-->',
+        '<p title="a"onclick="alert(1)">x</p>',
         "## x { onclick=alert(1) }",
         '{{< figure src="x" link="javascript:alert(1)" caption="<script>x</script>" >}}',
     ],
@@ -234,7 +237,5 @@ def test_code_colours_have_enough_contrast():
     ],
 )
 def test_a_page_with_no_raw_html_still_loses_script_addresses(address):
-    body = render_body(
-        f"[a]({address}) ![b]({address})", title="", dialect="commonmark", trust=False, resolve=str, translate=str
-    )
+    body = rendered(f"[a]({address}) ![b]({address})")
     assert not re.search(r'="[^"/%]*:', body.html)

@@ -3,8 +3,8 @@
 import random
 
 import pytest
+from bodies import rendered
 
-from twinmap.markdown.body.pipeline import render_body
 from twinmap.markdown.summary.skim import skim
 from twinmap.model.problems import Failure
 
@@ -12,7 +12,7 @@ DIALECTS = ["commonmark", "python-markdown"]
 
 
 def render(text, dialect, resolve=str, trust=False):
-    return render_body(text, title="", dialect=dialect, trust=trust, resolve=resolve, translate=str)
+    return rendered(text, title="", dialect=dialect, trust=trust, resolve=resolve)
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)

@@ -62,13 +62,22 @@ def test_a_new_title_changes_few_files_of_a_large_index():
 
 
 def test_headings_come_and_go_as_a_site_crosses_the_limit(site, monkeypatch):
-    for module in ("sources.markdown.scan", "load.site"):
-        monkeypatch.setattr(f"twinmap.{module}.MOST_HEADED", 2)
+    monkeypatch.setattr("twinmap.model.settings.MOST_HEADED", 2)
     folder = site({"a.md": "# A\n\n## One", "b.md": "", "c.md": page("", draft=True)})
     assert not json.loads(folder.build().text("/map/search.json"))["hasHeadings"]
     (folder.root / "content/c.md").unlink()
     assert headings(folder.build())["/a/"] == [["One", "one"]]
     assert not json.loads(folder.write({"c.md": ""}).build().text("/map/search.json"))["hasHeadings"]
+
+
+def test_search_titles_leaves_out_the_headings_until_it_is_unset(site):
+    files = {"a.md": page("Of lenses and light.\n\n## Mirrors", title="Optics")}
+    folder = site(files, 'search = "titles"')
+    index = b"".join(data for name, data in snapshot(folder.build().out / "map").items() if name.endswith(".json"))
+    assert (b"Optics" in index, b"Of lenses" in index, b"irrors" in index) == (True, True, False)
+    settings = folder.root / "twinmap.toml"
+    settings.write_text(settings.read_text().replace('search = "titles"', ""))
+    assert headings(folder.build())["/a/"] == [["Mirrors", "mirrors"]]
 
 
 def test_a_vault_that_is_made_later_takes_its_remarks_out_of_the_headings(site):

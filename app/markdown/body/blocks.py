@@ -5,7 +5,7 @@ from collections.abc import Callable
 from lxml import etree
 
 from .. import attributes
-from ..document import Element, new, remove, replace, split_text, text_of
+from ..elements import Element, new, remove, replace, split_text, text_of
 from ..source import GAP
 
 _TEXT_WITH_BRACE = etree.XPath(".//text()[contains(., '{')][parent::p or parent::li or parent::td or parent::dd]")
@@ -80,8 +80,8 @@ def _size_in_pixels(image: Element) -> None:
             image.set(name, str(round(min(float(number) * scale, 100_000))))
 
 
-def mark_gaps(body: Element, translate: Callable[[str], str]) -> None:
-    """A quiet mark wherever something is left out, and one for several blocks in a row."""
+def show_gaps(body: Element, translate: Callable[[str], str]) -> None:
+    """A quiet notice wherever something is left out, and one for several blocks in a row."""
     for paragraph in reversed([p for p in body.iter("p") if p.text == GAP and not len(p)]):
         above = paragraph.getprevious()
         if above is not None and above.text == GAP and not len(above):
@@ -91,8 +91,8 @@ def mark_gaps(body: Element, translate: Callable[[str], str]) -> None:
         first, *tails = text.split(GAP)
         words = translate("Not shown here")
         is_alone = not text.is_tail and text.strip() == GAP and text.getparent().tag in ("p", "code")
-        marks = [new("span", "left-out", f"[{words}]" if is_alone else "[…]") for _ in tails]
-        for mark, tail in zip(marks, tails, strict=True):
-            mark.tail = tail
-            mark.set("title", words)
-        split_text(text, first, marks)
+        notices = [new("span", "left-out", f"[{words}]" if is_alone else "[…]") for _ in tails]
+        for notice, tail in zip(notices, tails, strict=True):
+            notice.tail = tail
+            notice.set("title", words)
+        split_text(text, first, notices)

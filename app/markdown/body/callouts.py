@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from ..containers import KINDS
-from ..document import Element, classes, new, remove, text_of
+from ..elements import Element, classes, new, remove, text_of
 
 _MARKER = re.compile(r"\s*\[!([\w-]+)(?:\|[^\]\n]*)?\]([+-]?)[ \t]*")
 

@@ -4,16 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from urllib.parse import unquote
 
-from ..document import Element, classes, new, remove, replace
+from ..elements import Element, classes, footnote_calls, new, remove, replace
 
 
 def shape_footnotes(body: Element, translate: Callable[[str], str]) -> None:
-    calls = [
-        (sup, unquote(sup[0].get("href", "")[1:]).casefold())
-        for sup in body.iter("sup")
-        if len(sup) and ("footnote-reference" in classes(sup) or "footnote-ref" in classes(sup[0]))
-    ]
-    notes = _take_notes(body)
+    calls, notes = footnote_calls(body), _take_notes(body)
     if not notes:
         return
     # In the order of first mention; a note that nothing mentions is still shown.
@@ -25,8 +20,8 @@ def shape_footnotes(body: Element, translate: Callable[[str], str]) -> None:
             mentions[name] += 1
             link = new("a", text=str(numbers[name]))
             link.attrib.update({"href": f"#fn:{numbers[name]}", "id": _call_id(numbers[name], mentions[name])})
-            replace(sup, mark := new("sup", "footnote-ref"))
-            mark.append(link)
+            replace(sup, call := new("sup", "footnote-ref"))
+            call.append(link)
     section = new("section", "footnotes")
     section.set("aria-label", translate("Footnotes"))
     section.append(items := new("ol"))

@@ -2,18 +2,21 @@
 
 from collections import Counter
 
+from lxml import etree
 from msgspec import Struct
 
 from .. import attributes
 from ..anchors import anchor, mkdocs_anchor
-from ..document import HEADINGS, Element, new, remove, to_html
+from ..elements import HEADINGS, Element, new, remove, to_html
 from ..opening import opening_heading
 from ..source import Source
 from ..spelling import plain_text
+from ..unseen import lies_hidden, seen_part_of
 from .records import Heading
-from .unseen import lies_hidden, seen_part_of
 
-_OWN_TEXT = ".//text()[not(ancestor::sup[@class='footnote-ref'] or ancestor::*[@class='left-out'])]"
+_OWN_TEXT = etree.XPath(
+    ".//text()[not(ancestor::sup[@class='footnote-ref'] or ancestor::*[@class='left-out'])]", smart_strings=False
+)
 
 
 class Outline(Struct, frozen=True):
@@ -24,11 +27,15 @@ class Outline(Struct, frozen=True):
     title: Element | None  # the opening heading, if it says what the page's title does
 
 
-def read_headings(body: Element, source: Source, title: str, *, is_mkdocs: bool, has_unseen: bool = False) -> Outline:
+def read_headings(body: Element, source: Source, title: str, *, is_mkdocs: bool, has_unseen: bool) -> Outline:
     elements = [element for element in body.iter(*HEADINGS) if not (has_unseen and lies_hidden(element))]
     texts = [plain_text(element, source) for element in elements]
-    for element, text in zip(elements[:2], texts, strict=False):  # the first may be a masthead
-        if is_title(text, title, loosely=is_mkdocs) and element is opening_heading(body) and not _holds_blocks(element):
+    for element, text in zip(elements[:2] if title else (), texts, strict=False):  # the first may be a masthead
+        if (
+            _is_title(text, title, loosely=is_mkdocs)
+            and element is opening_heading(body)
+            and not _holds_blocks(element)
+        ):
             return Outline(elements, texts, element)
     return Outline(elements, texts, None)
 
@@ -43,8 +50,8 @@ def shape_headings(outline: Outline, ids: set[str], *, is_mkdocs: bool, has_attr
     for element, text in zip(outline.elements, outline.texts, strict=True):
         name = element.get("id")
         if not name:
-            words = "".join(seen_part_of(element).xpath(_OWN_TEXT)) if len(element) else element.text or ""
-            name = take_free_id(anchor(words), ids, repeats)
+            words = "".join(_OWN_TEXT(seen_part_of(element))) if len(element) else element.text or ""
+            name = _take_free_id(anchor(words), ids, repeats)
             element.set("id", name)
             unnamed.append((element, words))
         if element is not outline.title:
@@ -57,7 +64,7 @@ def shape_headings(outline: Outline, ids: set[str], *, is_mkdocs: bool, has_attr
     return tuple(headings)
 
 
-def take_free_id(stem: str, ids: set[str], repeats: dict[str, int]) -> str:
+def _take_free_id(stem: str, ids: set[str], repeats: dict[str, int]) -> str:
     """`stem`, with a number if it is in use. `repeats` has the last number that each stem was given."""
     name = stem
     while name in ids:
@@ -82,7 +89,7 @@ def _take_id(heading: Element, ids: set[str]) -> None:
             ids.add(name)
 
 
-def is_title(text: str, title: str, *, loosely: bool = False) -> bool:
+def _is_title(text: str, title: str, *, loosely: bool = False) -> bool:
     """Python-Markdown's extensions change punctuation, which the scan takes as typed."""
     if loosely:
         text, title = ("".join(filter(str.isalnum, words)) or words for words in (text, title))
@@ -111,7 +118,7 @@ def _add_mkdocs_ids(headings: list[tuple[Element, str]], ids: set[str]) -> None:
 def take_title(heading: Element) -> str:
     """Takes the heading out, and gives its HTML if it holds a formula, which a plain title can only spell.
 
-    Pictures, footnote marks and the targets of links stay behind.
+    Pictures, the calls of footnotes and the targets of links stay behind.
     """
     for kept in heading.xpath(".//img | .//*[@id or @name]") if len(heading) else ():
         if lies_hidden(kept):

@@ -1,14 +1,12 @@
 """Colours code blocks with a few classes, which static/code.css styles."""
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from html import escape
-from itertools import groupby
 from typing import TYPE_CHECKING
 
-from lxml import etree
-
-from ..document import Element, classes, text_of
+from ..elements import Element, classes, text_of
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -27,6 +25,8 @@ _LANGUAGE = re.compile(r"language-[{.]*([\w+#-]+)")
 _LONGEST_BLOCK = 20_000
 _LONGEST_LINE = 1_000
 _PAGE_BUDGET = 150_000
+# These stand for the parts of a <span> while the whole block is escaped at once. No page holds a control character.
+_START, _CLASS_END, _END = "\1", "\2", "\3"
 
 
 def language_of(code: Element) -> str:
@@ -34,7 +34,8 @@ def language_of(code: Element) -> str:
     return found[1].lower() if found else ""
 
 
-def highlight_code(body: Element) -> None:
+def highlight_code(body: Element, hold: Callable[[str], str]) -> None:
+    """`hold` gives a placeholder for coloured HTML, which so needs no parsing."""
     budget = _PAGE_BUDGET
     for block in list(body.iter("pre")):
         block.set("tabindex", "0")  # it may scroll sideways
@@ -50,20 +51,28 @@ def highlight_code(body: Element) -> None:
         code.set("class", f"language-{language}")
         if len(source) > min(budget, _LONGEST_BLOCK) or max(map(len, source.split("\n"))) > _LONGEST_LINE:
             continue
-        if (lexer := _lexer(language)) and (coloured := _colour(source, lexer)) is not None:
+        if coloured := _colour(source, language):
             budget -= len(source)
             block.set("class", "highlight")
-            code.text = coloured.text
-            code.extend(coloured)
+            code.text = hold(coloured)
 
 
-def _colour(source: str, lexer: "Lexer") -> Element | None:
-    parts = ["<code>"]
-    for name, tokens in groupby(lexer.get_tokens(source), lambda token: _class_of(token[0])):
-        text = escape("".join([value for _, value in tokens]), quote=False)
-        parts.append(f'<span class="{name}">{text}</span>' if name else text)
-    code = etree.fromstring("".join(parts) + "</code>")
-    return code if text_of(code).rstrip("\n") == source.rstrip("\n") else None  # a few lexers drop or change text
+@lru_cache(maxsize=512)  # translations repeat their originals' code
+def _colour(source: str, language: str) -> str:
+    """The code as HTML, or "" if it cannot be coloured."""
+    if not (lexer := _lexer(language)):
+        return ""
+    tokens = list(lexer.get_tokens(source))
+    if "".join([value for _, value in tokens]).rstrip("\n") != source.rstrip("\n"):  # a few lexers drop or change text
+        return ""
+    parts, opened = list[str](), ""
+    for kind, value in tokens:
+        if (name := _class_of(kind)) != opened:
+            parts += _END if opened else "", name and f"{_START}{name}{_CLASS_END}"
+            opened = name
+        parts.append(value)
+    html = escape("".join(parts) + (_END if opened else ""), quote=False)
+    return html.replace(_START, '<span class="').replace(_CLASS_END, '">').replace(_END, "</span>")
 
 
 @cache

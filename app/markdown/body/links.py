@@ -1,24 +1,24 @@
-"""Points a page's links and images at their final addresses, and makes links of bare URLs."""
+"""Finds a page's local links and images and the lines that hold them, and makes links of bare URLs."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from html import escape
 from urllib.parse import unquote
 
+from lxml import etree
+
 from ...model.problems import Problem, warning
 from ...model.urls import EXTERNAL
-from ..document import Element, new, remove, split_text
+from ..elements import Element, new, remove, split_text, text_of
 from ..layout import layout_of
 from ..references import SRCSET_URL, TARGETS, wiki_target
 from .records import Reference
-
-Resolve = Callable[[str], str | None]
 
 _BARE_URL = re.compile(
     r"\b(https?://[\w\[]"
     r"(?:[^\s<>\"()\u3000-\u303f\uff00-\uffef\ufdd0\ufffc«»“”]|\([^\s<>()]*+\)){0,4000}(?<![.,;:!?'*\]]))"
 )
-_TEXT_WITH_URL = (
+_TEXT_WITH_URL = etree.XPath(
     ".//text()[contains(., '://')]"
     "[not(ancestor::*[self::a or self::code or self::pre or self::math"
     " or self::script or self::style or self::textarea])]"
@@ -27,23 +27,8 @@ _MOST_BARE_URLS = 20_000  # any more stay as text
 _SEARCH_BUDGET = 20_000_000  # characters read in search of line numbers, for one page
 
 
-def final_address(target: str, resolve: Resolve) -> str | None:
-    """None for a dead link."""
-    if not target or EXTERNAL(target):
-        return target
-    return resolve(target[1:] if target.startswith("@/") else target)  # Zola's name for the content folder
-
-
-def resolve_links(body: Element, resolve: Resolve) -> dict[str, bool]:
-    """Returns the dead targets, and whether each is an image."""
-    dead: dict[str, bool] = {}
-
-    def place(target: str, is_image: bool) -> str | None:
-        address = final_address(target, resolve)
-        if address is None:
-            dead.setdefault(target, is_image)
-        return address
-
+def hold_links(body: Element, hold: Callable[[tuple[str, bool]], str], unlinked: Container[str]) -> None:
+    """Holds each local address, with whether it is an image's. A link to an `unlinked` one becomes text."""
     for element in list(body.iter(*TARGETS)):
         tag = str(element.tag)
         if tag == "img":
@@ -54,15 +39,19 @@ def resolve_links(body: Element, resolve: Resolve) -> dict[str, bool]:
             if written is None or (tag == "a" and written.startswith("#fn") and _is_footnote_link(element)):
                 continue
             if name == "srcset":
-                element.set(name, SRCSET_URL.sub(lambda url: (place(url[1], True) or url[1]) + url[2], written))
-                continue
-            target = wiki_target(written.strip())
-            address = place(target, tag == "img")
-            if address is None:
-                _unlink(element, target)
-            elif address != target:
-                element.set(name, address)
-    return dead
+                held = SRCSET_URL.sub(
+                    lambda url: url[0] if EXTERNAL(url[1]) else hold((url[1], True)) + url[2], written
+                )
+                element.set(name, held)
+            elif (target := wiki_target(written.strip())) and not EXTERNAL(target):
+                element.set(name, hold((target, tag == "img")))
+                if target in unlinked:
+                    _unlink(element, target)
+
+
+def names_source(target: str) -> bool:
+    """A dead link to a source file may name a draft, so its address is not published."""
+    return target.startswith("[[") or re.split("[#?]", target)[0].lower().endswith(".md")
 
 
 def _is_footnote_link(link: Element) -> bool:
@@ -70,11 +59,10 @@ def _is_footnote_link(link: Element) -> bool:
 
 
 def _unlink(element: Element, target: str) -> None:
-    """A dead link to a source file may name a draft, so its address is not published."""
     is_wiki = target.startswith("[[")
     if element.tag == "img" and is_wiki:
         remove(element, element.get("alt") or target[2:-2])
-    elif element.tag == "a" and (is_wiki or re.split("[#?]", target)[0].lower().endswith(".md")):
+    elif element.tag == "a":
         before = element.xpath("string(preceding-sibling::node()[1][self::text()])")[-1:]
         if is_wiki and before.isascii() and before.isalnum() and element.text == target[2:-2]:
             element.text = target  # no link after all, but an index, as in table[[name]]
@@ -82,13 +70,9 @@ def _unlink(element: Element, target: str) -> None:
         del element.attrib["href"]
 
 
-def may_have_bare_urls(html: str) -> bool:
-    return ":" in html and html.count("://") > html.count('="https://')
-
-
 def link_bare_urls(body: Element) -> None:
     budget = _MOST_BARE_URLS
-    for text in body.xpath(_TEXT_WITH_URL):
+    for text in _TEXT_WITH_URL(body) if "://" in text_of(body) else ():
         if budget <= 0:
             return
         first, *rest = _BARE_URL.split(text, maxsplit=budget)

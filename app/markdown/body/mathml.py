@@ -1,6 +1,6 @@
 """Puts back what was set aside from the parsers: formulas, as MathML, and the titles of code."""
 
-from ..document import Element, new, replace, split_text, text_of
+from ..elements import Element, new, replace, split_text, text_of
 from ..source import HELD, OPEN, Held, Note, Source
 from ..tex import convert
 from .highlight import language_of
@@ -54,7 +54,7 @@ def _places(body: Element, source: Source) -> list[tuple[Element, Held]]:
         owner = text.getparent().getparent() if text.is_tail else text.getparent()
         is_code = bool(owner.xpath("ancestor-or-self::*[self::code or self::pre or self::textarea]"))
         first, *parts = HELD.split(text)
-        marks = []
+        holders = []
         for number, tail in zip(parts[::2], parts[1::2], strict=True):
             held = source.held_as(number)
             if held.kind == "code-title":
@@ -63,10 +63,10 @@ def _places(body: Element, source: Source) -> list[tuple[Element, Held]]:
             if is_code or held.kind == "code-title":
                 first += held.typed + tail
             else:
-                marks.append(mark := new("span"))
-                mark.tail = tail
-                places.append((mark, held))
-        split_text(text, first, marks)
+                holders.append(holder := new("span"))
+                holder.tail = tail
+                places.append((holder, held))
+        split_text(text, first, holders)
     return places
 
 

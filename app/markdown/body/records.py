@@ -11,7 +11,7 @@ MESSAGES = (
 )  # fmt: skip
 
 
-class Heading(Struct, frozen=True):
+class Heading(Struct, frozen=True, array_like=True):
     level: int
     id: str
     text: str
@@ -23,6 +23,20 @@ class Reference(Struct, frozen=True):
     target: str
     line: int
     is_image: bool
+
+
+class Draft(Struct, frozen=True, array_like=True):
+    """A body as far as it can be made without the rest of the site: its local addresses are still placeholders."""
+
+    html: str
+    title_id: str
+    title_html: str
+    headings: tuple[Heading, ...]
+    anchors: frozenset[str]
+    sign: str  # of the placeholders
+    targets: list[tuple[str, bool]]  # for each placeholder, the address as written and whether it is an image's
+    hidden_targets: set[str]  # those that only a hidden part holds
+    problems: list[Problem]
 
 
 class Body(Struct, frozen=True):

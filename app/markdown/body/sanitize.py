@@ -1,15 +1,13 @@
-"""Makes a safe tree from a dialect's HTML."""
+"""Makes a safe tree from a document."""
 
 import re
 from functools import partial
 
 import nh3
 
-from ...model.plaintext import FORBIDDEN
 from ...model.urls import EXTERNAL
-from ..commonmark import mend_unclosed_tags
-from ..complexity import check_html
-from ..document import SAFE_TAGS, Element, parse_html
+from ..document import Document
+from ..elements import SAFE_TAGS, Element, check_depth, parse_html
 from ..source import GAP
 
 _ATTRIBUTES = {
@@ -28,11 +26,21 @@ _ATTRIBUTES = {
     "th": {"colspan", "rowspan", "scope"},
     "time": {"datetime"},
 }
-_CELL_STYLE = re.compile(r'<(t[hd]) style="text-align: (\w+);?"')
+_PLAIN_VALUE = r'"(?:[^"<&]++|&(?:amp|quot|lt|gt|#x27);)*+"'  # any other entity could spell the colon of a scheme
+_ALLOWED_TAGS = [
+    rf"(?:{'|'.join(sorted(tags))})(?: (?:{'|'.join(sorted(_ATTRIBUTES['*'] | own))})={_PLAIN_VALUE})*+(?: /)?>"
+    for tags, own in (
+        ({"a"}, _ATTRIBUTES["a"]),
+        (SAFE_TAGS - {"input"}, set[str]()),
+        ({"img"}, _ATTRIBUTES["img"]),
+        ({"ol"}, _ATTRIBUTES["ol"]),
+    )
+]
+# Finds a "<" that opens neither a comment nor an allowed tag in its plainest spelling. Nine real pages in ten have
+# none, and the sanitizer takes four times as long as parsing.
+_MAY_NEED_CLEANING = re.compile(rf"<(?!/[a-z][a-z1-6]*+>|(?:p|li|code)>|{'|'.join(_ALLOWED_TAGS)}|!--)").search
 _OTHER_SCHEME = re.compile(r'="(?!https?://)[^"/]*:')
 _PAGE_TAG = re.compile(r"</?(?:html|head|body)\b[^<>]*>", re.IGNORECASE)
-_NUMBERED = re.compile(r"&#(?:[xX]0*+([0-9a-fA-F]{1,4}+)(?![0-9a-fA-F])|0*+([0-9]{1,5}+)(?![0-9]));?")
-_MAY_START_CONTROL = bytes([*range(9), 11, 12, *range(14, 32), 0x7F, 0xC2, 0xED, 0xEF])  # in UTF-8
 _ENTITIES = re.compile(r"(?:&[^&<]*+){1,1000}+")
 
 
@@ -57,18 +65,18 @@ _CLEANER = _cleaner()
 _DATA_CLEANER = _cleaner(url_schemes=nh3.ALLOWED_URL_SCHEMES | {"data"}, attribute_filter=_without_other_data)
 
 
-def safe_tree(html: str, trust: bool, has_raw_html: bool) -> tuple[Element, list[str]]:
-    """The <body>, and the addresses that visitors cannot follow. CommonMark's own markup is safe but for those."""
-    if "<table" in html:
-        html = _CELL_STYLE.sub(r'<\1 class="align-\2"', html)
-    html = without_controls(html)  # first, since dropping one from a sanitized address could complete "javascript:"
+def safe_tree(document: Document) -> tuple[Element, list[str]]:
+    """The <body> to publish, and the addresses that visitors cannot follow. Only trust keeps what is hidden."""
+    html, trust = document.html, document.trust
     has_schemes = bool(_OTHER_SCHEME.search(html))
-    refused = _refused_addresses(parse_html(html), trust) if has_schemes else []
-    if trust:
-        html = _PAGE_TAG.sub("", html)
-    elif has_raw_html or has_schemes or "<input" in html:
-        html = _sanitize(html)
-    body = parse_html(html)
+    refused = _refused_addresses(document.seen, trust) if has_schemes else []
+    if trust and (document.has_unseen or _PAGE_TAG.search(html)):
+        body = document.tree_of(_PAGE_TAG.sub("", html))
+    elif not trust and (has_schemes or document.has_unseen or _MAY_NEED_CLEANING(html)):
+        body = parse_html(_sanitize(document.seen_html()))
+        check_depth(body, html)
+    else:
+        body = document.take_seen()
     for image in body.xpath(".//img[not(@src or @srcset)]") if refused and not trust else ():
         image.tag, image.text = "span", f"{image.get('alt', '')} {GAP}".lstrip()
         image.attrib.clear()
@@ -92,21 +100,3 @@ def _sanitize(html: str) -> str:
     if len(html) > 50_000:
         html = _ENTITIES.sub(lambda run: f"{run[0]}<!---->" if html.startswith("&", run.end()) else run[0], html)
     return (_DATA_CLEANER if "data:image/" in html else _CLEANER).clean(html)
-
-
-def has_controls(html: str) -> bool:
-    data = html.encode(errors="surrogatepass")  # a third of the time that searching the text takes
-    return len(data.translate(None, _MAY_START_CONTROL)) < len(data) and bool(FORBIDDEN.search(html))
-
-
-def without_controls(html: str) -> str:
-    if has_controls(html):
-        html = mend_unclosed_tags(FORBIDDEN.sub("", html))
-        check_html(html)
-    return _NUMBERED.sub(_allowed_entity, html) if "&" in html else html
-
-
-def _allowed_entity(found: re.Match[str]) -> str:
-    number = int(found[1], 16) if found[1] else int(found[2])
-    is_windows_letter = 0x80 <= number <= 0x9F  # as HTML reads them
-    return "\ufffd" if FORBIDDEN.match(chr(number)) and not is_windows_letter else found[0]

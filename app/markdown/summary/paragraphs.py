@@ -5,10 +5,9 @@ from copy import deepcopy
 
 from lxml import etree
 
-from ...model.plaintext import clean_line
-from ..document import HEADINGS, Element, text_of
+from ..elements import HEADINGS, Element, text_of
 from ..opening import is_data
-from ..source import GAP, OPEN, Source
+from ..source import GAP, Source
 from ..spelling import plain_text
 from .description import Paragraph
 
@@ -17,8 +16,6 @@ _ASIDES = frozenset(("blockquote", "ul", "ol", "details", "aside"))
 _SET_APART = ("footnote", "admonition", "alert", "callout", "warning", "note", "banner")
 _OUTSIDE_CODE = etree.XPath(".//text()[not(ancestor::code)]", smart_strings=False)
 _OUTSIDE_LINKS = etree.XPath(".//text()[not(ancestor::a or ancestor::code)]", smart_strings=False)
-_INLINE_TAGS = ("<strong>", "</strong>", "<em>", "</em>", "<code>", "</code>")
-_NEEDS_A_LOOK = f"<&:=*#{GAP}{OPEN}"
 _LONGEST = 4_000  # characters of one paragraph
 _MOST_ITEMS = 40
 
@@ -36,25 +33,6 @@ def paragraphs(box: Element, source: Source, is_aside: bool = False) -> Iterator
                 yield _paragraph(element if len(whole) <= _LONGEST else _start_of(whole), source, is_aside)
         elif tag not in _SKIPPED and len(element) and not (tag == "div" and _is_set_apart(element)):
             yield from paragraphs(element, source, is_aside or tag in _ASIDES)
-
-
-def plain_opening(html: str) -> tuple[str, str] | None:
-    """The heading, if any, and the paragraph that open HTML of the parser's own, if their words need no closer look.
-
-    Most pages open so, and this takes a quarter of the time that parsing and reading the tree does.
-    """
-    heading = ""
-    if html.startswith("<h1>"):
-        heading, _, html = html[len("<h1>") :].partition("</h1>\n")
-    text = html[len("<p>") : html.find("</p>")]
-    if not html.startswith("<p>") or not text[:1].isalpha() or not text.endswith(".") or len(heading + text) > 1_000:
-        return None
-    if "<" in text:
-        for tag in _INLINE_TAGS:
-            text = text.replace(tag, "")
-    if any(map((heading + text).__contains__, _NEEDS_A_LOOK)) or ("\n" in text and not text.isascii()):
-        return None
-    return clean_line(heading), text
 
 
 def _is_set_apart(box: Element) -> bool:

@@ -1,6 +1,7 @@
 """Learns from a page's Markdown what the maps need, without rendering the page."""
 
 import re
+from copy import deepcopy
 from itertools import chain
 
 from lxml import etree
@@ -9,17 +10,19 @@ from msgspec.structs import replace
 
 from ...model.problems import Failure
 from ...model.records import IncludedFiles
-from ..commonmark import commonmark
-from ..document import Element, parse_html, text_of
+from ..commonmark import without_fenced_code
+from ..document import Document
+from ..elements import text_of
+from ..includes import Expanded, expand_includes
 from ..opening import opening_heading
-from ..prepare import prepare
 from ..references import as_python_markdown, find_references, last_reference, may_hide_references
-from ..signs import holds, may_have_includes, may_have_unseen
-from ..source import ASIDE_END, ASIDE_START, Source
+from ..signs import holds, may_have_unseen
+from ..source import HELD
 from ..spelling import plain_text
 from ..surroundings import ALONE, Surroundings
+from ..syntax.tags import may_contain_unsafe_tag
 from .description import describe, reading_minutes
-from .paragraphs import paragraphs, plain_opening
+from .paragraphs import paragraphs
 
 
 class Skim(Struct, frozen=True):
@@ -33,6 +36,14 @@ class Skim(Struct, frozen=True):
     included: tuple[IncludedFiles, ...] = ()
 
 
+class Wanted(Struct, frozen=True):
+    """The parts of a label that the front matter lacks, and the title that it gives."""
+
+    heading: bool
+    description: bool
+    title: str
+
+
 NOTHING = Skim("", "", 0, (), (), (), ())
 LONG = 100_000  # such a page is read whole, so that one past the limits on markup is refused here
 _TIGHT_HEADING = re.compile(r"\n*+#{1,6}+(?=[^\s#])").match  # "#Title" is one only to Python-Markdown
@@ -44,33 +55,41 @@ _MOST_APART = 30  # included files whose images are told apart, which takes one 
 
 
 def skim(
-    body: str, *, heading: bool, description: bool, title: str = "", dialect: str = "", around: Surroundings = ALONE
+    body: str,
+    *,
+    heading: bool,
+    description: bool,
+    title: str = "",
+    dialect: str = "",
+    around: Surroundings = ALONE,
+    parsed: Document | None = None,
 ) -> Skim:
-    """Raises Failure, with no file named, for a body past the limits on markup, or one that would show a remark."""
+    """A document that is `parsed` already serves if it is of the same text. Else as little is parsed as will do.
+
+    Raises Failure, with no file named, for a body past the limits on markup, or one that would show a remark.
+    """
     if heading and (hashes := _TIGHT_HEADING(body)):
         is_python_markdown = dialect == "python-markdown" if dialect else around.is_python_markdown()
         body = f"{hashes[0]} {body[hashes.end() :]}" if is_python_markdown else body
-    if not may_have_includes(body):
-        return _skim(body, heading, description, title, around)
-    from ..includes import expand_includes
+
+    def read(text: Expanded, *, with_label: bool) -> Skim:
+        wanted = Wanted(heading and with_label, description and with_label, title)
+        try:
+            return _skim(text.text, wanted, around, parsed if parsed and parsed.text == text.text else None)
+        except Failure as failure:
+            raise Failure(*text.placed(failure.problems)) from None
 
     whole = expand_includes(body, around)
-    try:
-        everything = _skim(
-            whole.text, heading and not whole.doubtful, description and not whole.doubtful, title, around
-        )
-    except Failure as failure:
-        raise Failure(*whole.placed(failure.problems)) from None
+    everything = read(whole, with_label=not whole.doubtful)
     if not whole.doubtful:
         return everything
     # The maps must not quote a file that proves to be hidden, but the images that it names are needed if it is not.
-    own = _skim(expand_includes(body, around, only=()).text, heading, description, title, around)
+    own = read(expand_includes(body, around, only=()), with_label=True)
     if _targets(everything) == _targets(own):
         return own
     included = [_gained(everything, own, tuple(dict.fromkeys(chain(*whole.doubtful))))]
     for sources in whole.doubtful[:_MOST_APART] if len(whole.doubtful) > 1 else ():
-        part = _skim(expand_includes(body, around, only=sources).text, False, False, title, around)
-        included.append(_gained(part, own, sources))
+        included.append(_gained(read(expand_includes(body, around, only=sources), with_label=False), own, sources))
     return replace(own, included=tuple(included))
 
 
@@ -82,80 +101,62 @@ def _gained(more: Skim, own: Skim, sources: tuple[str, ...]) -> IncludedFiles:
     return IncludedFiles(sources, *map(_without, _targets(more), _targets(own)))
 
 
-def _skim(body: str, heading: bool, description: bool, title: str, around: Surroundings) -> Skim:
+def _skim(body: str, wanted: Wanted, around: Surroundings, document: Document | None) -> Skim:
     last_link = last_reference(body)
     needs_whole = len(body) >= LONG or holds(body, "%%")  # a fault may lie anywhere in such a page
-    if last_link < 0 and not heading and not description and not needs_whole:
+    if last_link >= 0 and not needs_whole:
+        parsed = document.text if document else _start_of(body, last_link)
+        last_link = last_link if last_reference(without_fenced_code(parsed)) >= 0 else -1
+    if last_link < 0 and not wanted.heading and not wanted.description and not needs_whole:
         return NOTHING
-    seen = _seen if may_have_unseen(body) else str
-    start = body if needs_whole or seen is _seen else _start_of(body, last_link)
-    source = prepare(start, around.in_vault, for_summary=True)
-    html = seen(commonmark(source))
-    images, links = find_references(html, has_raw_html="<" in source.text) if last_link >= 0 else ((), ())
-    more_images: tuple[str, ...] = ()
-    more_links: tuple[str, ...] = ()
-    if last_link >= 0 and may_hide_references(html):
-        all_images, all_links = find_references(seen(as_python_markdown(source)), has_raw_html=True)
-        more_images, more_links = _without(all_images, images), _without(all_links, links)
-    opening, prose, minutes = "", "", 0
-    if heading or description:
-        has_asides = description and bool(source.notes) and bool(_END_OF_PAIR(start))
-        if source.is_plain and (plain := plain_opening(html)):
-            opening = plain[0] if heading else ""
-            prose = describe(plain[1:], title or opening, is_whole=False) if description else ""
-        if not prose and (description or not opening) and not has_asides:
-            opening, prose = _label(parse_html(_first_paragraphs(html)), source, heading, description, title, False)
-        if not prose and (description or not opening):
-            if has_asides or start is not body:
-                source = prepare(body, around.in_vault, for_summary=True, asides=True)
-                html = seen(commonmark(source).replace(ASIDE_START, "<aside>").replace(ASIDE_END, "</aside>"))
-            tree = parse_html(html)
-            opening, prose = _label(tree, source, heading, description, title, True)
-            if description and not prose:
-                etree.strip_elements(tree, "script", "style", "svg", with_tail=False)
-                minutes = reading_minutes(text_of(tree))
-    return Skim(opening, prose, minutes, images, links, more_images, more_links)
+    if not document:
+        is_whole = needs_whole or may_have_unseen(body)  # a <style> or a list of attributes may hide what is above it
+        document = Document(body if is_whole else _start_of(body, last_link), around, use="summary")
+    targets = _references(document) if last_link >= 0 else ((), (), (), ())
+    has_asides = wanted.description and document.source.notes and _END_OF_PAIR(document.text)
+    label = None if has_asides else _label(document, wanted, is_whole=document.text == body)
+    label = label or _label(Document(body, around, use="description"), wanted, is_whole=True)
+    assert label
+    return Skim(*label, *targets)
 
 
-def _seen(html: str) -> str:
-    from ..body.unseen import without_unseen  # it loads the sanitizer, which few pages need
+def _references(document: Document) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
+    """The images and links, and then those that only the python-markdown dialect adds."""
+    images, links = find_references(document.seen)
+    if not may_hide_references(document.html):
+        return images, links, (), ()
+    all_images, all_links = find_references(document.seen_in(as_python_markdown(document.source)))
+    return images, links, _without(all_images, images), _without(all_links, links)
 
-    return without_unseen(html)
+
+def _label(document: Document, wanted: Wanted, *, is_whole: bool) -> tuple[str, str, int] | None:
+    """The heading, the description and the minutes of reading. None if only the rest of the page can tell."""
+    found = opening_heading(document.seen) if wanted.heading else None
+    heading = "" if found is None else plain_text(found, document.source)[:_LONGEST_TITLE]
+    if not wanted.description:
+        return (heading, "", 0) if heading or is_whole or not wanted.heading else None
+    if prose := describe(paragraphs(document.seen, document.source), wanted.title or heading, is_whole=is_whole):
+        return heading, prose, 0
+    if not is_whole:
+        return None
+    etree.strip_elements(words := deepcopy(document.seen), "script", "style", "svg", with_tail=False)
+    return heading, "", reading_minutes(HELD.sub("", text_of(words)))
 
 
 def _start_of(body: str, last_link: int) -> str:
     """As little of a page as holds its links and, most likely, its first prose. Reading costs by the byte."""
     start = body[: body.find(".\n\n", _FIRST_PROSE, 1_000) + 1]
-    if start and last_link < len(start) and not any(map(start.__contains__, _MAY_RUN_ON)):
-        return start
-    start = body[: max(0, body.find("\n\n#", max(last_link, 1)))]
-    return body if not start or _may_span_sections(start) else start
+    if not start or last_link >= len(start) or any(map(start.__contains__, _MAY_RUN_ON)):
+        start = body[: max(0, body.find("\n\n#", max(last_link, 1)))]
+    needs_definitions = "[" in start and body.find("]:", len(start)) >= 0
+    return body if not start or needs_definitions or _may_span_sections(start) else start
 
 
 def _may_span_sections(text: str) -> bool:
     """Whether something in the text may end only in a later section, so that it cannot be read without the rest."""
     if "{" in text and any(map(text.__contains__, ("{{", "{%", "{/*", "{# ", "{#\n"))):
         return True
-    if "<" in text:
-        from ..syntax import tags
-
-        return "<pre" in text or tags.gives_cause(text)
-    return False
-
-
-def _first_paragraphs(html: str) -> str:
-    end = html.find(".</p>\n", _FIRST_PROSE)
-    if end < 0 or html.find(":</p>", 0, end) > 0 or html.find("：</p>", 0, end) > 0:  # a list may finish the sentence
-        end = html.find("</p>\n<h")
-    return html if end < 0 else html[: html.find(">", end + len(".</p>")) + 1 or None]
-
-
-def _label(
-    tree: Element, source: Source, heading: bool, description: bool, title: str, is_whole: bool
-) -> tuple[str, str]:
-    found = opening_heading(tree) if heading else None
-    opening = "" if found is None else plain_text(found, source)[:_LONGEST_TITLE]
-    return opening, describe(paragraphs(tree, source), title or opening, is_whole=is_whole) if description else ""
+    return "<" in text and ("<pre" in text or may_contain_unsafe_tag(text))
 
 
 def _without(targets: tuple[str, ...], known: tuple[str, ...]) -> tuple[str, ...]:

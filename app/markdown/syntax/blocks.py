@@ -6,10 +6,9 @@ from itertools import pairwise
 
 from ..attributes import pairs
 from ..layout import Layout
-from ..signs import holds
 from ..source import Edit, Held, Note, remark_on
 
-_TITLED = re.compile(r"(?:```|~~~)[^\n`]{0,200}?\b(?:title|filename|file)=")
+_TITLED = {fence: re.compile(rf"{fence * 3}[^\n`]{{0,200}}?\b(?:title|filename|file)=") for fence in "`~"}
 _SPARE_CELLS = Note(
     "left-out",
     "this row has more cells than the table's head, and the last ones are left out",
@@ -17,8 +16,8 @@ _SPARE_CELLS = Note(
 )
 
 
-def gives_cause(text: str) -> bool:
-    if (holds(text, "```") or holds(text, "~~~")) and "=" in text and _TITLED.search(text):
+def may_lose_text(text: str) -> bool:
+    if "=" in text and any(fence in text and titled.search(text) for fence, titled in _TITLED.items()):
         return True
     if "|" not in text:
         return False

@@ -20,6 +20,9 @@ _DELIMITED = re.compile(
         (?:[^\\\n]++|\\(?!(?:begin|end)\{{(?P=name)\}}).?|{_NEXT_LINE}){{0,600}}+ \\end\{{(?P=name)\}} )""",
     re.VERBOSE,
 )
+# A formula's dollar signs have no space on their inner side, unlike a shell's prompts and most of its variables.
+_FROM_OPENING_DOLLAR = re.compile(r"\$(?=\S)(?:[^\n]++|\n(?!\n))*+")  # to the end of its paragraph
+_CLOSING_DOLLAR = re.compile(r"\$(?<=\S\$)")
 _ONLY_TEX = re.compile(r"(?<!\\)(?:\\[A-Za-z]|\^|_[{\d])")
 _DOUBTFUL = Note(
     "ambiguous",
@@ -28,8 +31,8 @@ _DOUBTFUL = Note(
 )
 
 
-def gives_cause(text: str) -> bool:
-    if "$" in text and text.count("$") > 1:
+def may_contain_formula(text: str) -> bool:
+    if "$" in text and any(map(_CLOSING_DOLLAR.search, _FROM_OPENING_DOLLAR.findall(text))):
         return True
     return "\\" in text and ("\\)" in text or "\\]" in text or "\\end{" in text)
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from ...model.problems import Failure, error
 from ..anchors import anchor
-from ..signs import holds
+from ..signs import WIKI_BRACKETS
 from ..source import Edit, Note, is_alone, remark_on
 
 # One above "key = value" is the heading of a TOML table, and one before a bracket is the text of an ordinary link.
@@ -15,6 +15,7 @@ _WIKI_LINK = re.compile(
     r"""\[\[(?<!\\\[\[)(?<!=["']\[\[)(?!_?(?:TOC|toc)_?\])([^\[\]\n|\0]++)(\|[^\[\]\n]*+)?\]\]"""
     r"(?!\(|\[(?!\[)|\n *[\w.-]+ *= )"
 )
+_MAY_LINK = re.compile(WIKI_BRACKETS).search
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")
 _BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
 _SENTENCE_START = re.compile(r"(?:[.!?…。！？][\"'”’»)*_]*+|(?:\A|\n)[ \t>]*+(?:[-*+]|#+|\d+[.)])?)[ \t]*+\Z").search
@@ -29,8 +30,9 @@ _HIDDEN = Note(
 _UNCLOSED = Note("unclosed-comment", "this remark never ends, so the rest of the page is hidden", "end it with %%")
 
 
-def gives_cause(text: str) -> bool:
-    return holds(text, "%%") or holds(text, "[[") or ("^" in text and bool(_BLOCK_ID.search(text)))
+def may_contain_link(text: str) -> bool:
+    """Or the id of a block, to which one can lead."""
+    return bool(("[" in text and _MAY_LINK(text)) or ("^" in text and _BLOCK_ID.search(text)))
 
 
 def remarks(text: str, prose: str, in_vault: Callable[[], bool]) -> Iterator[Edit]:

@@ -43,19 +43,25 @@ _ON_LINES = re.compile(
 _CAPTION = re.compile(r"\\?\[caption\b[^\[\]\n]*+\](?P<inner>(?:[^\[\n]++|\[(?!/?caption))*+)\[/caption\\?\]")
 _CLOSER = re.compile(r"\{\{[<%] */ *([\w./-]+)|\{%[-+]? *end(\w+)")
 _ESCAPED = re.compile(r"(\{\{[<%])/\*((?:[^{*]++|\*(?!/[>%]\}\})|\{(?!\{[<%]/\*))*+)\*/([>%]\}\})")
+_CONTENTS = re.compile(r"\{: ?toc")
 _LONG_COMMENT = Note("left-out", "the paragraphs from {# to #} are taken for a comment", "write one as <!-- -->")
-# These show nothing in their own tool either, so no mark stands for them.
+# These show nothing in their own tool either, so no placeholder stands for them.
 _SILENT = frozenset(("export", "import", "assign", "set", "else", "elif", "elsif", "when", "load", "from", "#title"))
 
 
-def gives_cause(text: str) -> bool:
+def may_contain_shortcode(text: str) -> bool:
     return (
-        ("{" in text and (bool(_IN_BRACES.search(text)) or "{:" in text or "/*" in text))
+        ("{" in text and bool(_IN_BRACES.search(text) or _CONTENTS.search(text)))
         or ("<" in text and ("-8<-" in text or holds(text, "<<< ")))
         or holds(text, "::: ")
         or holds(text, "[/caption")
         or (("'" in text or '"' in text or "{" in text) and _starts_script(text))
     )
+
+
+def shows_shortcode(text: str) -> bool:
+    """In Hugo's way, which works in code too."""
+    return "{" in text and bool(_ESCAPED.search(text))
 
 
 def _starts_script(text: str) -> bool:
@@ -80,8 +86,7 @@ def edits(text: str, prose: str, asides: bool) -> Iterator[Edit]:
         inner_end = found.end("inner") - found["inner"].endswith("\\")
         yield Edit(found.start(), found.start("inner"), '<span class="captioned">')
         yield Edit(inner_end, found.end(), "</span>")
-    if "/*" in text:  # Hugo's way to show a shortcode, in code too
-        yield from (Edit(*found.span(), "".join(found.groups())) for found in _ESCAPED.finditer(text))
+    yield from (Edit(*found.span(), "".join(found.groups())) for found in _ESCAPED.finditer(text))
 
 
 def _in_braces(text: str, found: re.Match[str], paired: set[str], asides: bool) -> Edit:
@@ -110,8 +115,8 @@ def _in_braces(text: str, found: re.Match[str], paired: set[str], asides: bool) 
 
 
 def _left_out(text: str, start: int, end: int, name: str) -> Edit:
-    mark = "" if name in _SILENT else f"{GAP}\n{margin_of(text, start)}" if is_alone(text, start, end) else GAP
-    return Edit(start, end, mark, _unknown(name))
+    gap = "" if name in _SILENT else f"{GAP}\n{margin_of(text, start)}" if is_alone(text, start, end) else GAP
+    return Edit(start, end, gap, _unknown(name))
 
 
 def _unknown(name: str) -> Note:

@@ -8,21 +8,24 @@ from ..containers import KINDS
 from ..signs import holds
 from ..source import Edit
 
+_NO_ADDRESS = r"\s*+ (?![<\#]|\{\{[<%]|[^\s/]*+/|[^\s.]*+\.++\S) \S"  # a word, after the colon of a definition
 _LINE = re.compile(
-    r"""\n[ \t>]*+ (?:
-      (?:\#{1,6}|[-*+]|\d{1,9}[.)]) (?P<space>\xa0)
+    rf"""\n[ \t>]*+ (?:
+      (?:\#{{1,6}}|[-*+]|\d{{1,9}}[.)]) (?P<space>\xa0)
     | (?:!!!|\?\?\?\+?)\ ?(?P<kind>[\w-]++) \ ++ (?P<title>[^\n]*[^\s"]) [ \t]*+$
-    | (?:(?:[-*+:]|\d{1,9}[.)])\ *+)? (?P<label>\[(?!\^)[^\[\]]{0,999}+\]): \s*+ (?P<target>\S++) )""",
+    | (?:(?:[-*+:]|\d{{1,9}}[.)])\ *+)? (?P<label>\[(?!\^)[^\[\]]{{0,999}}+\]): (?={_NO_ADDRESS}) )""",
     re.MULTILINE | re.VERBOSE,
 )
+_DEFINES_WORD = re.compile(rf"\]: {_NO_ADDRESS}", re.VERBOSE)
 _BRACKETED = re.compile(r"\[[^\[\]]*+\]")
 _POSITIONS = ("inline", "inline end")  # of a callout in Material for MkDocs
 
 
-def gives_cause(text: str) -> bool:
-    if "\xa0" in text or holds(text, "!!!") or holds(text, "???") or holds(text, "]:"):
-        return any(not found["target"] or _is_word(found["target"]) for found in _LINE.finditer("\n" + text))
-    return False
+def may_contain_slip(text: str) -> bool:
+    has_sign = (
+        "\xa0" in text or holds(text, "!!!") or holds(text, "???") or ("]" in text and _DEFINES_WORD.search(text))
+    )
+    return bool(has_sign and _LINE.search("\n" + text))
 
 
 def edits(text: str, prose: str) -> Iterator[Edit]:
@@ -37,15 +40,11 @@ def edits(text: str, prose: str) -> Iterator[Edit]:
             else:  # "??? what now" is no callout
                 first = found.start() + len(found[0]) - len(found[0].lstrip("\n \t>")) - 1
                 yield Edit(first, first + 1, f"&#{ord(text[first])};")
-        elif found["target"] and _is_word(found["target"]):
+        elif found["label"]:
             # "[Anna]: Hello" would define a link that nothing uses.
             labels = labels or Counter(map(_key, _BRACKETED.findall(text)))
             if labels[_key(text[found.start("label") - 1 : found.end("label") - 1])] == 1:
                 yield Edit(found.end("label") - 1, found.end("label"), "&#58;")
-
-
-def _is_word(target: str) -> bool:
-    return not target.startswith(("{{<", "{{%", "<", "#")) and "/" not in target and "." not in target.rstrip(".")
 
 
 def _key(label: str) -> str:

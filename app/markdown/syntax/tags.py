@@ -9,7 +9,7 @@ from lxml import etree
 
 from ...model.unseen import is_unseen
 from ..commonmark import parse
-from ..document import SAFE_TAGS, parse_html
+from ..elements import SAFE_TAGS, parse_html
 from ..layout import Tag
 from ..signs import may_have_unseen
 from ..source import GAP, Edit, Note, remark_on
@@ -24,11 +24,17 @@ _WORDS = re.compile(r"<(?!input|br|hr)[A-Za-z]++ ++(?!markdown)[^<>=/\n]{1,100}+
 _TRUST = 'set raw_html = "trust" if you trust every author, or write it in Markdown'
 
 
-def gives_cause(text: str) -> bool:
+def may_contain_unsafe_tag(text: str) -> bool:
     if "<" not in text:
         return False
     names = {name.lower() for name in set(_NAME.findall(text))} - _PLAIN
     return bool(names - {"!--"} or _WORDS.search(text)) or text.rfind("<!--") > text.rfind("-->")
+
+
+def has_unsafe_tag_outside_code(text: str) -> bool:
+    """The parser escapes the tags in code. What it takes for indented code may be the text of a callout, though."""
+    html = parse(text)
+    return "<pre><code>" in html or may_contain_unsafe_tag(html)
 
 
 def edits(text: str, tags: list[Tag], trust: bool) -> Iterator[Edit]:

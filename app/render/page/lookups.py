@@ -13,7 +13,6 @@ from ...model.site import Page
 from ...model.visibility import Visibility
 from ...sources.surroundings import SiteSurroundings
 from ...tree.finder import is_wiki_link
-from ...tree.held_back import HeldBack
 from ...tree.links import Links
 
 
@@ -25,9 +24,7 @@ class Resolved(Struct, frozen=True, array_like=True, gc=False):
 
 class PageLookups(SiteSurroundings):
     def __init__(self, links: Links, page: Page) -> None:
-        super().__init__(
-            links.site.settings, page.record.path, HeldBack(links.site.settings, links.site.unserved.values()).covers
-        )
+        super().__init__(links.site.settings, page.record.path, links.held_back.covers)
         self.links, self.page = links, page
         self.resolved: dict[str, Resolved] = {}
         self.texts: dict[str, object] = {}

@@ -7,12 +7,13 @@ from msgspec import Struct
 
 from ...markdown.body.links import locate
 from ...markdown.body.pipeline import render_body
-from ...markdown.body.records import Body, Reference
+from ...markdown.body.records import Body, Draft, Reference
 from ...model.lookups import Lookups
 from ...model.problems import Failure, Problem, warning
 from ...model.records import Record
 from ...model.site import Page
 from ...model.visibility import Visibility
+from ...sources.markdown.drafts import Drafts
 from ...sources.markdown.read import in_file, split_page
 from ...tree.attachments import dialect_of
 from ...tree.links import Links
@@ -39,22 +40,33 @@ class Text(Struct, frozen=True):
 
 
 def render_text(
-    links: Links, page: Page, data: bytes, translate: Callable[[str], str], *, thorough: bool = False
+    links: Links,
+    page: Page,
+    data: bytes,
+    translate: Callable[[str], str],
+    drafts: Drafts | None,
+    *,
+    thorough: bool = False,
 ) -> Text:
     """`thorough` also gathers the links to fragments."""
     settings, path = links.site.settings, page.record.path
     source = split_page(data, path, parse=False)
-    lookups = PageLookups(links, page)
+    lookups, dialect, own_title = PageLookups(links, page), dialect_of(settings, page), page.record.label.title
+
+    def earlier_draft(text: str) -> Draft | None:
+        is_as_scanned = dialect == "commonmark" and own_title in ("", page.title)
+        return drafts.find(text, own_title, page.language) if drafts and is_as_scanned else None
+
     try:
         body = render_body(
             source.body,
             title=page.title,
-            dialect=dialect_of(settings, page),
-            trust=settings.raw_html == "trust",
+            dialect=dialect,
             resolve=lookups.resolve,
             translate=translate,
             extensions=settings.markdown_extensions,
             around=lookups,
+            earlier_draft=earlier_draft,
         )
     except Failure as failure:
         raise Failure(*(in_file(problem, path, source.body_line) for problem in failure.problems)) from None

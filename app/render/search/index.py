@@ -7,7 +7,7 @@ from operator import add, attrgetter
 from msgspec import Struct
 
 from ...disk.state import fingerprint
-from ...model.records import MOST_HEADED
+from ...model.settings import MOST_HEADED
 from ...model.site import Page
 from .words import WordFiles, invert, length_digits, positions, width_for
 

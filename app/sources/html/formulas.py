@@ -104,7 +104,7 @@ def converted(tex: str) -> str:
 
 def spell_mathml(math: Element, is_prose: bool) -> str:
     """By its TeX where it has that, so that a formula reads the same whichever program typeset it."""
-    from ...markdown.document import parse_html
+    from ...markdown.elements import parse_html
     from ...markdown.spelling import spell
 
     if is_prose and math.attr("display") == "block":
@@ -138,7 +138,7 @@ def spell_raised(text: str, tag: str) -> str:
         return f" {text} "
     if tag == "sup" and bare in RAISED_ENDINGS:
         return RAISED_ENDINGS[bare] + space_after
-    from ...markdown.document import parse_html
+    from ...markdown.elements import parse_html
     from ...markdown.spelling import spell
 
     script = escape(bare.replace("-", "−").replace(" ", ""))

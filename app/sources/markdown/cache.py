@@ -29,7 +29,7 @@ class ScanCache:
     """Either file may be lost or old: a record counts only while its own file's stamp matches."""
 
     def __init__(self, settings: Settings) -> None:
-        self.root, self.key = settings.origin.root, settings.timezone
+        self.root, self.key = settings.origin.root, settings.reading_key
         self.newer = next(load_cache(self.root, "edits", self.key, Newer), Newer())
 
     def records(self) -> dict[str, Record]:

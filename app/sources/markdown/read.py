@@ -1,5 +1,7 @@
 """Turns the bytes of one Markdown file into its record."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 from xxhash import xxh3_64_intdigest
 
@@ -8,14 +10,18 @@ from ...frontmatter.fields import add_hiding, read_header
 from ...frontmatter.hiding import Salvage
 from ...frontmatter.split import FrontMatter, split
 from ...frontmatter.stray import Stray, find_stray
-from ...markdown.summary.headings import find_headings
+from ...markdown.document import Document
+from ...markdown.includes import expand_includes
 from ...markdown.summary.skim import skim
 from ...markdown.surroundings import ALONE, Surroundings
 from ...model.plaintext import without_entities
 from ...model.problems import Failure, Problem, error, has_errors, warning
 from ...model.records import FOREVER, PLAIN, Label, Placement, Record, Switches, Traits
 from .conflicts import find_conflict
+from .drafts import Drafting
 
+MOST_HEADINGS = 200  # of one page
+LONGEST_HEADING = 120
 CONTROL_BYTES = bytes([*range(1, 9), 11, 12, *range(14, 32), 127])
 TO_SPACES = bytes.maketrans(CONTROL_BYTES, b" " * len(CONTROL_BYTES))
 
@@ -30,8 +36,16 @@ def split_page(data: bytes, path: str, *, parse: bool = True) -> FrontMatter:
 
 
 def read_record(
-    data: bytes, path: str, stamp: int, zone: str, around: Surroundings = ALONE, *, with_headings: bool = False
+    data: bytes,
+    path: str,
+    stamp: int,
+    zone: str,
+    around: Surroundings = ALONE,
+    *,
+    with_headings: bool = False,
+    drafting: Drafting | None = None,
 ) -> Record:
+    """The text is parsed once at most, for its label and files, its headings and its draft."""
     clean, stray = data.translate(TO_SPACES), None
     conflict = find_conflict(clean, path)
     try:
@@ -42,6 +56,9 @@ def read_record(
         if conflict or (problems and has_errors(problems)):
             raise Failure(*problems)
         title, description = without_entities(fields.pop("title", "")), without_entities(fields.pop("description", ""))
+        if drafting and fields.get("markdown", drafting.dialect) != "commonmark":
+            drafting = None
+        document = whole_document(header.body, around) if with_headings or drafting else None
         try:
             body = skim(
                 header.body,
@@ -50,6 +67,7 @@ def read_record(
                 title=title,
                 dialect=fields.get("markdown", ""),
                 around=around,
+                parsed=document,
             )
         except Failure as failure:
             raise Failure(*problems, *(in_file(one, path, header.body_line) for one in failure.problems)) from None
@@ -65,8 +83,8 @@ def read_record(
             warning("control-character", path, "a control character is shown as a space", "delete it", line)
         )
     title, description = title or body.heading, description or body.description
-    headings = headings_of(header.body, title, around) if with_headings else None
-    label = Label(title, description, fields.pop("lastmod", ""), body.minutes, headings)
+    headings = shaped_headings(document, title, drafting) if document else ()
+    label = Label(title, description, fields.pop("lastmod", ""), body.minutes, headings if with_headings else None)
     order, date, traits = fields.pop("order", None), fields.pop("date", ""), PLAIN
     if body.included:
         fields["included"] = body.included
@@ -77,11 +95,24 @@ def read_record(
     return Record(path, placement, label, digest_of(data), True, stamp, tuple(problems))
 
 
-def headings_of(body: str, title: str, around: Surroundings) -> tuple[tuple[str, str], ...]:
+def whole_document(body: str, around: Surroundings) -> Document | None:
+    """As on the maps, nothing is quoted from an included file that may prove to be hidden."""
+    with suppress(Failure):  # the fault is reported when the page is rendered
+        return Document(expand_includes(body, around, only=()).text, around)
+    return None
+
+
+def shaped_headings(document: Document, title: str, drafting: Drafting | None) -> tuple[tuple[str, str], ...]:
+    """Each heading's text and id. Shaping the page gives them, and leaves its draft nearly made."""
+    from ...markdown.body.shape import Shaped  # with the sanitizer, which the maps alone may never need
+
     try:
-        return find_headings(body, title, around)
-    except Failure:  # the fault is reported when the page is rendered
+        page = Shaped(document, title, drafting.translate if drafting else str)
+    except Failure:
         return ()
+    if drafting:
+        drafting.keep(page.draft(), document.text, title)
+    return tuple([(heading.text[:LONGEST_HEADING], heading.id) for heading in page.headings[:MOST_HEADINGS]])
 
 
 def in_file(problem: Problem, path: str, body_line: int) -> Problem:

@@ -12,12 +12,14 @@ from ...disk.read import read_file
 from ...disk.stamps import settled_stamp, stamp_now
 from ...model.content import Listing
 from ...model.dates import Clock
+from ...model.names import Names
 from ...model.problems import Failure
-from ...model.records import MOST_HEADED, Placement, Record
+from ...model.records import Placement, Record
 from ...model.settings import Settings
 from ...workers import Advance, batches, spread, tapering
-from ..depends import is_outdated
+from ..depends import VAULT, is_outdated
 from ..walk import walk
+from .drafts import Drafting, Drafts, Encoded
 
 BATCH = 40
 UNREAD = Record("")
@@ -35,6 +37,16 @@ class Scan(Struct, frozen=True):
         return bool(self.read) or not self.is_same_files
 
 
+class Reading(Struct, frozen=True):
+    """What each worker of a scan needs."""
+
+    settings: Settings
+    clock: Clock
+    with_headings: bool
+    drafts: Drafts | None
+    known: Mapping[str, Record]  # a file that was only touched needs no draft
+
+
 def scan(
     settings: Settings,
     known: Mapping[str, Record],
@@ -42,16 +54,17 @@ def scan(
     listing: Listing | None = None,
     advance: Advance | None = None,
     clock: Clock = time.time,
+    drafts: Drafts | None = None,
 ) -> Scan:
     """Bring `known` records up to date. If `suspects` is given, only those paths are checked for changes.
 
-    Passing a `listing` skips the walk. One with no pages stands for the known ones.
+    Passing a `listing` skips the walk. One with no pages stands for the known ones. `drafts` gains those of new text.
     """
     is_listed, listing = bool(listing), listing or walk(settings)
     paths: Collection[str] = known if is_listed and not listing.pages else listing.pages
     root, links = os.path.join(settings.origin.root, ""), listing.links
     records = dict(known) if paths is known else {path: known.get(path, UNREAD) for path in paths}
-    with_headings = len(paths) <= MOST_HEADED
+    with_headings = settings.indexes_headings(len(paths))
     stale = [
         path
         for path, record in records.items()
@@ -62,7 +75,10 @@ def scan(
     ]
     is_same_files = paths is known or (len(records) == len(known) and all(path in known for path in stale))
     jobs = tapering(stale, max(BATCH, len(stale) // 100))
-    for done, batch in enumerate(spread(read_batch, (settings, clock, with_headings), jobs), 1):
+    reading = Reading(settings, clock, with_headings, drafts, known if drafts else {})
+    for done, (batch, drafted) in enumerate(spread(read_batch, reading, jobs), 1):
+        if drafts:
+            drafts.keep(drafted)
         for path, record in zip(jobs[done - 1], RECORDS.decode(batch), strict=True):
             records[path] = sharing(record, path)
         if advance:
@@ -90,23 +106,30 @@ def only_dated(date: str) -> Placement:
     return Placement(date=date)
 
 
-def read_batch(shared: tuple[Settings, Clock, bool], paths: Sequence[str]) -> bytes:
+def read_batch(reading: Reading, paths: Sequence[str]) -> tuple[bytes, list[Encoded]]:
+    """The files' records, encoded, and their drafts."""
     from ..surroundings import SiteSurroundings
-    from .read import read_record, unread_record
+    from .read import digest_of, read_record, unread_record
 
-    settings, clock, with_headings = shared
-    root, zone = settings.origin.root, settings.timezone
-    records = []
+    settings, names = reading.settings, Names(reading.settings)
+    records, drafted = [], []
     # A few reads in a row, then their parsing: system calls would push the parsers out of the processor's cache.
     for few in batches(paths, 20):
-        for path, found in [(path, try_reading(root, path, clock)) for path in few]:
+        for path, found in [(path, try_reading(settings.origin.root, path, reading.clock)) for path in few]:
             if isinstance(found, Failure):
                 records.append(unread_record(path, found.problems))
-            else:
-                around = SiteSurroundings(settings, path)
-                record = read_record(found[0], path, found[1], zone, around, with_headings=with_headings)
-                records.append(replace(record, depends=tuple(around.depends.items())) if around.depends else record)
-    return msgpack.encode(records)
+                continue
+            (data, stamp), around, drafting = found, SiteSurroundings(settings, path), None
+            if reading.drafts and reading.known.get(path, UNREAD).digest != digest_of(data):
+                drafting = Drafting(reading.drafts, names.page(path)[0], settings.markdown)
+            record = read_record(
+                data, path, stamp, settings.timezone, around, with_headings=reading.with_headings, drafting=drafting
+            )
+            records.append(replace(record, depends=tuple(around.depends.items())) if around.depends else record)
+            # Rendering must ask again whether the page lies in a vault, so that its receipt has the answer.
+            if drafting and not any(name.endswith(VAULT) for name in around.depends):
+                drafted += drafting.made
+    return msgpack.encode(records), drafted
 
 
 def try_reading(root: str, path: str, clock: Clock) -> tuple[bytes, int] | Failure:

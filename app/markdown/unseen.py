@@ -5,22 +5,19 @@ from collections.abc import Iterator
 from copy import deepcopy
 from urllib.parse import unquote
 
-from ..attributes import AT_START, hides
-from ..document import (
+from .attributes import AT_START, hides
+from .elements import (
     HEADINGS,
     HIDDEN_BY_SHEET,
     Element,
-    classes,
+    footnote_calls,
     is_hidden,
-    parse_html,
     remove,
     split_text,
     text_of,
-    to_html,
 )
-from ..references import TARGETS, wiki_target
-from ..source import HIDES
-from .sanitize import without_controls
+from .references import TARGETS, wiki_target
+from .source import HIDES
 
 _TEXT_WITH_BRACE = ".//text()[contains(., '{')][not(ancestor::code or ancestor::script or ancestor::style)]"
 _ENDS_WITH_ITS_LIST = (*HEADINGS, "td", "th", "dt")
@@ -29,18 +26,15 @@ _NOTES = ".//div[@class='footnote-definition'] | .//div[@class='footnote']/ol/li
 _LINE_END = re.compile(r"[ \t]*+(?:\n|\Z)").match
 
 
-def without_unseen(html: str) -> str:
-    """The HTML with no hidden part, for every reader but an owner's own script."""
-    body = parse_html(with_sheets_applied(without_controls(html)))
-    has_lists = _apply_attribute_lists(body)
-    parts = _unseen_parts(body)
-    for part in parts:
+def remove_unseen(body: Element) -> None:
+    """Takes out each hidden part, for every reader but an owner's own script."""
+    _apply_attribute_lists(body)
+    for part in _unseen_parts(body):
         remove(part)
-    return to_html(body) if parts or has_lists else html
 
 
-def mark_unseen(body: Element) -> set[str]:
-    """Leaves the hidden parts in, each marked as browsers understand. Gives the addresses that only they hold."""
+def flag_unseen(body: Element) -> set[str]:
+    """Leaves the hidden parts in, each flagged as browsers understand. Gives the addresses that only they hold."""
     _apply_attribute_lists(body)
     hidden, shown = set[str](), set[str]()
     for element in body.iter(*TARGETS):
@@ -61,12 +55,12 @@ def seen_part_of(element: Element) -> Element:
 
 
 def with_sheets_applied(html: str) -> str:
-    """With a mark on each element that the page's own <style> hides."""
+    """With a flag on each element that the page's own <style> hides."""
     if "<style" not in html.lower():
         return html
     from turbohtml import parse
 
-    from ...model.sheets import hidden_by_sheets
+    from ..model.sheets import hidden_by_sheets
 
     tree = parse(f"<!doctype html><body>{html}")
     body = tree.select("body")[0]
@@ -80,15 +74,14 @@ def _unseen_parts(body: Element) -> list[Element]:
     """With the footnotes that only they call."""
     parts = [element for element in body.iterdescendants() if is_hidden(element)]
     hidden, shown = set[str](), set[str]()
-    for mark in body.iter("sup") if parts else ():
-        if len(mark) and ("footnote-reference" in classes(mark) or "footnote-ref" in classes(mark[0])):
-            (hidden if lies_hidden(mark) else shown).add(unquote(mark[0].get("href", "")[1:]).casefold())
+    for call, name in footnote_calls(body) if parts else ():
+        (hidden if lies_hidden(call) else shown).add(name)
     notes = body.xpath(_NOTES) if (only_hidden := hidden - shown) else ()
     return [*parts, *(note for note in notes if unquote(note.get("id", "")).casefold() in only_hidden)]
 
 
-def _apply_attribute_lists(body: Element) -> bool:
-    """Turns each list that hides something into that element's `hidden`. Says whether there was any."""
+def _apply_attribute_lists(body: Element) -> None:
+    """Turns each list that hides something into that element's `hidden`."""
     markers = body.findall(f".//hr[@{HIDES}]")
     owners = [marker.getnext() if marker.get(HIDES) == "below" else marker.getprevious() for marker in markers]
     for marker in markers:
@@ -97,7 +90,6 @@ def _apply_attribute_lists(body: Element) -> bool:
     for owner in owners:
         if owner is not None:
             owner.set("hidden", "")
-    return bool(owners)
 
 
 def _owners_of_lists(body: Element) -> Iterator[Element | None]:

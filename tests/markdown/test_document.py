@@ -1,0 +1,112 @@
+"""One document gives a page's summary, headings and HTML, and a whole build carries it from the scan to the page."""
+
+import random
+import sys
+
+import pytest
+from bodies import rendered
+from sites import Folder, page, snapshot
+
+from twinmap.markdown import commonmark, elements, layout
+from twinmap.markdown.document import Document
+from twinmap.markdown.summary.skim import skim
+from twinmap.markdown.surroundings import ALONE
+from twinmap.sources.markdown.read import read_record
+
+WORDS = (
+    *(
+        "Title",
+        "title",
+        "word",
+        "Дроби",
+        "हिन्दी",
+        "é",
+        "e\u0301",
+        "1",
+        "?",
+        "it's",
+        '"',
+        "a  b",
+        "a_b",
+        "-",
+        "(x)",
+        "…",
+    ),
+    *("&", "&amp;", "&lt;b&gt;", "&#1;", "&#xfeff;", "&nbsp;", "\x85", ">", "*em*", "**b**", "`c  d`", "`&`", "~~s~~"),
+    *(":smile:", "==m==", "a:b", "\\\n", "  \n", "\n", "{#id}", "$x$", "[^1]", "[TOC]", "https://example.com/a"),
+    *("[a](b.md)", "[a](dead.md)", "[a](b.md#c 'T: t')", "[a]()", "[a](#title)", "[a](@/b.md)", "[a](é?x=1&y='2')"),
+    *("[a](https://example.com/?a&b)", "[a](http://example.com)", "[a](javascript:x)", "[a](//example.com)"),
+    *("![a & b](c.png)", "![](dead.png)", "![a](https://example.com/a.png)", "[![a](c.png)](b.md)", "[[b]]"),
+)
+BLOCKS = (
+    *("{}", "{}", "# {}", "## {}", "## {}", "###### {}", "{}\n===", "> {}", "> ## {}", "- {}\n- a", "1. {}", "***"),
+    *("# Title", "## title", "##", "    {}", "```\n{}\n```", "```py\n{}\n```", "- [ ] {}", "|a|\n|-|\n|{}|"),
+)
+
+
+@pytest.fixture(scope="module")
+def texts():
+    rng = random.Random(1)
+    return [
+        "\n\n".join(
+            rng.choice(BLOCKS).format(" ".join(rng.choices(WORDS, k=rng.randint(1, 2))))
+            for _ in range(rng.randint(1, 4))
+        )
+        for _ in range(6000)
+    ]
+
+
+def scanned_headings(text, title):
+    return read_record(page(text, title=title).encode(), "a.md", 1, "UTC", with_headings=True).label.headings
+
+
+def test_the_scan_finds_the_headings_that_the_page_shows(texts):
+    for text in texts:
+        shown = [(heading.text, heading.id) for heading in rendered(text, title="Other").headings]
+        assert list(scanned_headings(text, "Other")) == shown, text
+
+
+@pytest.mark.parametrize("before", ["", "***\n\n", "Words.\n\n", "![](a.png)\n\n", "## One\n\n"])
+def test_the_scan_leaves_out_the_heading_that_is_the_title(before):
+    text = f"{before}# Title\n\n## Title"
+    assert scanned_headings(text, "Title") == tuple((each.text, each.id) for each in rendered(text).headings)
+
+
+def test_the_start_of_a_page_gives_the_summary_that_all_of_it_does(texts):
+    rng = random.Random(2)
+    more = [
+        *("A lens bends light towards [its focus][f], where all of the parallel rays meet. " * 2, "[f]: /focus/"),
+        *(
+            "A mirror sends the light back the way that it came, and so shows the room in front of it. " * 2,
+            "You need:",
+        ),
+        *("![A ray][r]", "[r]: https://example.com/r", "[A sheet][s]", "[s]: s.pdf", "{hidden}", "[^1]: ![](n.png)"),
+        *('<a href="t.pdf">T</a>', "{{< box >}}", "{{< /box >}}", "<!--", "-->", "<div>", "</div>", "```"),
+    ]
+    for _ in range(4000):
+        text = "\n\n".join(rng.choice(rng.choice([texts, more, more])).strip() for _ in range(rng.randint(2, 7)))
+        wanted = {"heading": rng.random() < 0.5, "description": rng.random() < 0.8}
+        assert skim(text, **wanted) == skim(text, **wanted, parsed=Document(text, ALONE)), text
+
+
+@pytest.mark.parametrize("settings", ["", 'raw_html = "trust"', 'languages = ["ru", "en"]\nsearch = "titles"'])
+def test_pages_drafted_by_the_scan_equal_those_rendered_afresh(site, tmp_path, texts, settings):
+    endings = ["", "\n\n> [!note]\n> <b hidden>x</b>"]
+    files = {f"p{number}.md": text + endings[number % 2] for number, text in enumerate(texts[:300])}
+    folder = site(files | {"b.md": "", "c.png": ""}, settings)
+    drafted = snapshot(folder.build().out)
+    afresh = snapshot(Folder(folder.root, tmp_path / "afresh").build().out)
+    assert drafted == afresh
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="drafts are kept only where workers are forked")
+@pytest.mark.parametrize("settings", ["", 'search = "titles"'])
+def test_a_whole_build_parses_a_page_once(site, monkeypatch, settings):
+    text = "# A\n\nIt has `Vec<T>`, [a link](b.md) and ![](c.png).\n\n## B\n\n```sh\n$ a\n$ b\n```\n\n|a|\n|-|\n|1|"
+    monkeypatch.setattr("twinmap.sources.markdown.drafts.may_fork", lambda: True)
+    parses, parse = [], elements.etree.fromstring
+    monkeypatch.setattr(elements.etree, "fromstring", lambda data, *more: parses.append(data) or parse(data, *more))
+    for cached in (commonmark.parse, layout.layout_of):
+        cached.cache_clear()
+    assert site({"a.md": text, "b.md": "# B", "c.png": ""}, settings).build().holds('href="/b/">a link')
+    assert (commonmark.parse.cache_info().misses, layout.layout_of.cache_info().misses, len(parses)) == (2, 0, 2)
