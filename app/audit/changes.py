@@ -1,13 +1,14 @@
 """Compares a site with an earlier state of it: what was added, changed, moved and removed, and what that breaks."""
 
+import re
 import shlex
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Collection, Sequence
 from typing import get_args
 from urllib.parse import unquote
 
-from ..model.addresses import origin, path_of
-from ..model.moves import Marks, alias_line, find_moves
+from ..model.addresses import decoded, origin, path_of
+from ..model.globs import glob_pattern
+from ..model.moves import Marks, find_moves, redirect_line
 from ..model.wording import counted
 from ..sources.crawl.answers import Answer
 from .earlier import Earlier
@@ -22,7 +23,9 @@ class Comparison:
     """All addresses are as the new site would spell them."""
 
     def __init__(self, earlier: Earlier, reader: Inspector, allowed: Sequence[str]) -> None:
-        self.earlier, self.reader, self.allowed = earlier, reader, [unquote(pattern) for pattern in allowed]
+        self.earlier, self.reader = earlier, reader
+        # Here * matches slashes too, and letter case counts, as it does in an address.
+        self.allowed = [re.compile(glob_pattern(unquote(glob).replace("*", "**")).pattern) for glob in allowed]
         self.visit, self.findings = reader.visit, reader.visit.findings
 
     def changes(self) -> list[Change]:
@@ -44,7 +47,7 @@ class Comparison:
         if faults:
             reader.read(reader.sample(added), "Checking new pages")
             self.earlier.read(list(faults))
-        moves = find_moves(_marks(self.earlier.answers), _marks(self._listed_answers()), faults, added)
+        moves = self._moves(faults, added) if faults else {}
         listed = {answer.name: url for url, answer in self._listed_answers().items()}
         changes = []
         for url, route in routes.items():
@@ -59,6 +62,22 @@ class Comparison:
                 changes.append(self._delisted(route[0]))
         return changes
 
+    def _moves(self, gone: Collection[str], added: list[str]) -> dict[str, str]:
+        """The listed pages come first. One that nothing links to yet is in the folder, but in no sitemap."""
+        before, listed = _marks(self.earlier.answers), self._listed_answers()
+        moves = find_moves(before, _marks(listed), gone, added)
+        names = {answer.name for answer in listed.values()}
+        others = {
+            answer.name: answer
+            for url, answer in self.reader.answers.items()
+            if not (answer.name in names or url in self.earlier.lastmods or answer.page.noindex or answer.canonical)
+        }
+        unlisted = {answer.url: answer for answer in others.values()}
+        if unlisted and (left := [url for url in gone if url not in moves]):
+            new = [url for url, answer in unlisted.items() if not self.earlier.had_file(self.reader.file_of(answer))]
+            moves |= find_moves(before, _marks(listed | unlisted), left, new)
+        return moves
+
     def _listed_answers(self) -> dict[str, Answer]:
         return {url: answer for url, answer in self.reader.answers.items() if url in self.visit.pages}
 
@@ -72,21 +91,34 @@ class Comparison:
     def _gone(self, url: str, fault: str, to: str) -> Change:
         was = self.earlier.answers.get(url)
         is_broken = not self._is_allowed(url) and not (was and was.status in (404, 410))
+        line = self._redirect_line(url, to) if to and is_broken else ""
         if is_broken:
-            accept = f"redirect it, or accept the loss with --allow-removed {shlex.quote(path_of(url))}"
-            hint = self._how_to_redirect(url, to) if to else accept
+            hint = f"redirect it, or accept the loss with --allow-removed {shlex.quote(path_of(url))}"
+            if line:
+                hint = (
+                    f"it moved to {to}; add {line} under [redirects] in twinmap.toml, "
+                    "and run twinmap map or build again. --format redirects prints all such lines"
+                )
+            elif to:
+                hint = (
+                    f"it moved to {to}; no file can answer at the old address, so redirect it in the server's settings"
+                )
             self.findings.add("error", "gone", self.earlier.name, 0, f"{url} {fault}", hint)
-        return Change("moved" if to else "removed", url, to, is_broken)
+        return Change("moved" if to else "removed", url, to, is_broken, line)
 
-    def _how_to_redirect(self, url: str, to: str) -> str:
-        rule = f"{url.removeprefix(origin(url))} {to.removeprefix(origin(to))} 301"
-        if not url.startswith(self.visit.base or origin(url)):
-            return f"it moved to {to}; add to _redirects: {rule}"
-        alias = alias_line(self._site_path(url))
-        return f"it moved to {to}; add to its front matter: {alias} (or to _redirects: {rule})"
+    def _redirect_line(self, url: str, to: str) -> str:
+        """A path stays encoded if it would not come back the same."""
+        base = self.visit.base or origin(url) + "/"
+        if "?" in url or not url.startswith(base):
+            return ""
+        old, new = (f"/{each.removeprefix(base)}" for each in (url, to))
+        # A new path that starts like the site's own sub-folder would be read as from the host's root.
+        is_plain = to.startswith(base) and (path_of(base) == "/" or not unquote(new).startswith(path_of(base)))
+        paths = old, new if is_plain else to
+        return redirect_line(*(path if re.search("%2[35]", path) else decoded(path) for path in paths))
 
     def _site_path(self, url: str) -> str:
-        """From the site's own folder, as an alias is written."""
+        """From the site's own folder."""
         return unquote("/" + url.removeprefix(self.visit.base or origin(url) + "/"))
 
     def _delisted(self, answer: Answer) -> Change:
@@ -99,7 +131,7 @@ class Comparison:
 
     def _is_allowed(self, url: str) -> bool:
         spellings = unquote(url), path_of(url), self._site_path(url)
-        return any(name == pattern or fnmatchcase(name, pattern) for pattern in self.allowed for name in spellings)
+        return any(pattern.fullmatch(name) for pattern in self.allowed for name in spellings)
 
     def _edits(self, kept: list[str]) -> list[Change]:
         """By the text where both versions were read, and elsewhere by the lastmod."""

@@ -5,11 +5,14 @@ from contextlib import contextmanager
 
 from ..model.addresses import origin
 from ..model.problems import place
+from ..model.urls import encode
 from ..model.wording import printable
 from ..sources.crawl.answers import Answer
+from ..sources.fetch.folder import Folder
 from .findings import Findings
 from .inspector import Inspector
-from .links import follow_links, is_worth_listing
+from .links import follow_links
+from .listable import listable
 from .listing import commonest_root
 from .targets import NOWHERE, visited
 from .visit import Visit
@@ -28,9 +31,8 @@ class Earlier:
         lastmods = {url: entry.lastmod for url, entry in old.pages.items()}
         if old.is_site and old.complete and not old.sitemaps:
             self.is_whole = follow_links(reader)
-            pages = {
-                answer.name: url for url, answer in reversed(reader.answers.items()) if is_worth_listing(answer, reader)
-            }
+            names = listable(reader, reader.answers.values(), lambda file: False)
+            pages = {answer.name: url for url, answer in reversed(reader.answers.items()) if answer.name in names}
             lastmods = dict.fromkeys(sorted(pages.values()), "")
             self.is_whole &= bool(lastmods)
             new.findings.notes.append(f"{self.name} has no sitemap, so its pages were found by their links.")
@@ -52,6 +54,11 @@ class Earlier:
         self.reader.read(self.reader.sample([self.own_urls[url] for url in urls]), "Reading the earlier pages")
         answers = self.reader.answers
         self.answers.update((url, answers[self.own_urls[url]]) for url in urls if self.own_urls[url] in answers)
+
+    def had_file(self, file: str) -> bool:
+        """A server is not asked for addresses that may never have been public."""
+        source = self.reader.source
+        return isinstance(source, Folder) and source.find(source.base + encode(file)) == file
 
     def why_unread(self) -> str:
         problems = sorted(self.reader.visit.findings.problems, key=lambda problem: problem.kind not in UNREAD)

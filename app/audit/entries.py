@@ -9,7 +9,7 @@ from lxml import etree
 from msgspec import Struct
 
 from ..model.problems import closest
-from ..model.protocol import CHANGEFREQS, IMAGE_NS, MAX_IMAGES, VIDEO_NS, XHTML_NS
+from ..model.protocol import CHANGEFREQS, IMAGE_NS, MAX_IMAGES, MAX_NEWS, VIDEO_NS, XHTML_NS
 from ..model.wording import quoted
 from ..sources.sitemaps.document import Document, entries_of, local_name, tag_prefix
 from .alternates import Alternates, Link, read_alternates
@@ -48,7 +48,7 @@ def read_entries(body: IO[bytes], log: Log) -> tuple[Document, list[Listed]]:
 class EntryReader:
     def __init__(self, prefix: str, is_index: bool, log: Log) -> None:
         """`prefix` is the root's namespace in braces, so that a wrong one is one problem and not thousands."""
-        self.prefix, self.log = prefix, log
+        self.prefix, self.log, self.news = prefix, log, 0
         self.names = ORDER[:2] if is_index else ORDER
         self.ranks: dict[object, int] = {prefix + name: rank for rank, name in enumerate(self.names)}
         self.tomorrow = datetime.now(UTC) + timedelta(days=1)
@@ -86,6 +86,10 @@ class EntryReader:
                 videos.append(child)
             elif tag == NEWS:
                 check_news(child, log)
+                self.news += 1
+                if self.news == MAX_NEWS + 1:
+                    message = f"this is news entry number {self.news:,}; the limit is {MAX_NEWS:,} in a sitemap"
+                    log.error("too-many", child.sourceline, message, "keep only the last two days' news, or split it")
             elif not self._is_extension(child):
                 continue
             reached = len(ORDER)

@@ -29,6 +29,8 @@ CHECKS = {
 # These are on the checklist only where they were made.
 FURTHER_CHECKS = {
     "links": ("Links lead straight to a page", "dead-link redirect-chain"),
+    "anchors": ("Links to anchors find them", "dead-anchor"),
+    "files": ("Images, media, styles and scripts are there", "missing-file"),
     "linked": ("Listed pages are linked, and linked pages are listed", "orphan unlisted"),
     "titles": ("Each page has its own title", "duplicate-title"),
     "kept": ("Earlier addresses still lead to a page", "gone delisted not-compared"),
@@ -38,6 +40,11 @@ CHECK_OF_KIND = {kind: name for name, (_, kinds) in (CHECKS | FURTHER_CHECKS).it
 KEPT_OF_A_KIND = MAX_URLS
 
 ChangeKind = Literal["removed", "moved", "delisted", "added", "changed"]
+
+
+class BrokenTarget(Problem, frozen=True):
+    urls: tuple[str, ...] = ()  # several where the pages write them alike
+    pages: tuple[str, ...] = ()  # all that hold one
 
 
 class Check(Struct, frozen=True):
@@ -66,6 +73,7 @@ class Change(Struct, frozen=True):
     url: str
     to: str = ""  # where it moved
     broken: bool = False  # the address now leads to no page, and that was not accepted
+    redirect: str = ""  # the line of [redirects] that mends it
 
 
 class Report(Struct, frozen=True):
@@ -93,8 +101,16 @@ class Findings:
     def add(self, severity: Severity, kind: str, file: str, line: int, message: str, hint: str = "") -> None:
         self.keep(Problem(severity, kind, file, line, message, hint))
 
+    def remark(self, kind: str, note: str) -> None:
+        """For what harms no visitor and misleads no crawler, and is seldom in an owner's power."""
+        if kind not in self.ignored and note not in self.notes:
+            self.notes.append(note)
+
     def keep(self, problem: Problem) -> None:
         if problem.severity == "warning" and problem.kind in self.ignored:
+            return
+        if problem.kind == "stylesheet":
+            self.remark(problem.kind, problem.message)
             return
         self.total += 1
         self.tally[problem.severity, problem.kind] += 1

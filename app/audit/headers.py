@@ -22,8 +22,7 @@ def check_caching(url: str, reply: Reply, server: Source, log: Log) -> None:
     """`reply` answered a request that accepted gzip. Costs up to two more requests."""
     etag, modified = reply.headers.get("etag"), reply.headers.get("last-modified")
     if not (validator := etag or modified):
-        message = "there is no ETag or Last-Modified, so crawlers must download the sitemap every time"
-        log.warning("http", 0, message, "send an ETag")
+        log.findings.remark("http", "The sitemap has no ETag or Last-Modified, so crawlers download it every time.")
     elif validator.isprintable():
         condition = "If-None-Match" if etag else "If-Modified-Since"
         with server.open(url, 0, {condition: validator, **ACCEPT_GZIP}) as again:

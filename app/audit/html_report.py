@@ -7,7 +7,7 @@ from jinja2 import Environment, StrictUndefined
 from ..model.problems import Problem, place
 from ..model.wording import counted, printable
 from .findings import Report
-from .overview import KIND_TITLES, changes_by_kind, depth_rows, describe, found_by, totals
+from .overview import KIND_TITLES, changes_by_kind, depth_rows, describe, found_by, other_pages, totals, verdict
 
 SHOWN = 200  # of each kind of problem or change
 OPEN = 8  # a longer list starts folded
@@ -18,7 +18,13 @@ def html_report(report: Report, target: str, since: str | None) -> bytes:
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined, finalize=_printable
     )
     environment.globals.update(
-        counted=counted, place=place, describe=describe, found_by=found_by, SHOWN=SHOWN, OPEN=OPEN
+        counted=counted,
+        place=place,
+        describe=describe,
+        found_by=found_by,
+        other_pages=other_pages,
+        SHOWN=SHOWN,
+        OPEN=OPEN,
     )
     groups: dict[tuple[str, str], list[Problem]] = {}
     for problem in report.problems:
@@ -28,6 +34,7 @@ def html_report(report: Report, target: str, since: str | None) -> bytes:
         report=report,
         target=target,
         since=since,
+        verdict=verdict(report),
         totals=totals(report),
         groups=[(severity, kind, KIND_TITLES[kind], found) for (severity, kind), found in sorted(groups.items())],
         changes=changes_by_kind(report),

@@ -2,61 +2,103 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from itertools import count, pairwise
+from collections.abc import Callable, Iterator
+from itertools import count
 
+from ..model.addresses import normal
+from ..model.urls import encode
 from ..model.wording import counted
 from ..sources.crawl.answers import Answer
-from ..sources.crawl.frontier import Frontier
-from ..sources.html.kinds import is_named_like_helper
+from ..sources.crawl.frontier import Frontier, shape_of
+from ..sources.fetch.folder import Folder
+from ..sources.html.files import html_files
+from ..sources.html.links import spellings
+from .broken import check_targets
 from .findings import Depth
 from .inspector import Inspector
-from .urls import NOT_CONTENT
+from .listable import listable
 
 # A server can make up addresses without end, as a calendar does.
 FEWEST_UNLISTED_REQUESTS = 1000
+REQUESTS_WITHOUT_SITEMAP = 10_000
 MAP_NAMES = ("sitemap", "site-map", "site_map")
 
 
 def follow_links(reader: Inspector) -> bool:
     """Reads all that links reach from the home page and the listed pages. Says whether it came to an end."""
-    visit, seen = reader.visit, set[str]()
+    visit, seen, taken = reader.visit, set[str](), set[str]()
+    shapes = {shape_of(url) for url in visit.pages if "?" in url}
+
+    def may_send(url: str, answer: Answer) -> bool:
+        """To a server, a query may mean a search or an action. With no sitemap to go by, we do as crawlers do."""
+        if visit.pages:
+            return shape_of(url) in shapes
+        return url == answer.redirect or url in answer.page.onward
 
     def links_of(answer: Answer) -> Iterator[str]:
-        new = set((answer.redirect,) if answer.redirect else answer.links) - seen
-        seen.update(new)
-        # A folder ignores a query. To a server it may mean a search or an action, so it is not sent unless listed.
-        paths = {url.partition("?")[0] for url in new if not (reader.is_served and "?" in url)}
-        return (url for url in sorted(paths) if url.startswith(visit.base))
+        new = set(map(reader.as_asked, set((answer.redirect,) if answer.redirect else answer.links) - seen))
+        wanted = sorted(url for url in new if "?" not in url or may_send(url, answer))
+        seen.update(wanted)
+        return (url for url in wanted if url.startswith(visit.base))
 
-    most = len(visit.pages) + max(len(visit.pages), FEWEST_UNLISTED_REQUESTS) if reader.is_served else sys.maxsize
-    frontier = Frontier(reader, links_of, lambda answer: True)
+    def is_content(answer: Answer) -> bool:
+        taken.add(answer.url)
+        return "?" not in answer.url or (answer.is_page and not (answer.page.noindex or answer.canonical))
+
+    listed = len(visit.pages)
+    most = listed + max(listed, FEWEST_UNLISTED_REQUESTS) if listed else REQUESTS_WITHOUT_SITEMAP
+    frontier = Frontier(reader, links_of, is_content)
     frontier.add([visit.base, *visit.pages])
-    while frontier.step(most - len(frontier.content)):
+    while frontier.step(most - len(taken) if reader.is_served else sys.maxsize):
         pass
-    return not frontier.was_halted and not frontier.open
+    return not frontier.was_halted and all(
+        frontier.is_barren(shape) for shape in frontier.open.values() if shape.waiting
+    )
 
 
-def check_links(reader: Inspector) -> None:
+def read_unlinked(reader: Inspector) -> list[Answer]:
+    """The other pages of a folder, such as the 404 page. A file with no title is taken for a part of a template."""
+    source = reader.source
+    if not isinstance(source, Folder):
+        return []
+    read = {answer.name for answer in reader.answers.values()}
+    files = (file for file in html_files(str(source.root)) if source.shown + file not in read)
+    urls = [normal(source.base + encode(spellings(file)[0])) for file in files]
+    reader.read(urls, "Reading unlinked pages")
+    pages = [page for page in map(reader.answers.get, urls) if page and page.page.title and page.name not in read]
+    links = set[str]().union(*(page.links for page in pages))
+    reader.read_through_redirects(map(reader.as_asked, sorted(links)), "Following links")
+    return pages
+
+
+def check_links(reader: Inspector, is_excluded: Callable[[str], bool]) -> int:
+    """Gives the number of pages that were read."""
     visit, findings = reader.visit, reader.visit.findings
     is_whole = follow_links(reader)
     graph = LinkGraph(reader)
-    if not graph.links:
-        findings.notes.append("No page links to another in its HTML, so links were not checked.")
-        return
+    pages = sorted(graph.pages, key=lambda page: (page.name in graph.maps, page.name not in graph.home, page.name))
+    pages = [page for page in pages if page.is_html] + read_unlinked(reader)
+    check_targets(reader, pages)
+    if pages:
+        findings.checked |= {"links", "anchors", "files"}
+    if reader.source.has_halted and not findings.tally["error", "unchecked"]:
+        message = f"not every link and file was checked: {reader.source.reason}"
+        findings.add("error", "unchecked", visit.source.name(visit.base), 0, message, "try again later")
     if cut := sum(answer.is_cut for answer in graph.pages):
         findings.notes.append(f"Only the links in the first 10 MB of {counted(cut, 'long page')} were followed.")
-    findings.checked.add("links")
-    graph.check_targets()
+    if not graph.links:
+        findings.notes.append("No page links to another in its HTML, so orphans and clicks were not counted.")
+        return len(pages)
     # One sitemap may be only a part of the site's.
-    if visit.complete and (visit.is_site or visit.named.keys() <= visit.visited):
-        graph.check_unlisted()
-    if is_whole:
+    if visit.pages and visit.complete and (visit.is_site or visit.named.keys() <= visit.visited):
+        graph.check_unlisted(is_excluded)
+    if not is_whole:
+        findings.notes.append("Not every link was followed, so orphans and clicks were not counted.")
+    elif visit.pages:
         findings.checked.add("linked")
         graph.check_orphans()
         findings.click_depth = graph.click_depth()
-    else:
-        findings.notes.append("Not every link was followed, so orphans and clicks were not counted.")
+    return len(pages)
 
 
 class LinkGraph:
@@ -71,34 +113,16 @@ class LinkGraph:
         self.maps = {page.name for page in self.pages if _is_map(page)} - self.home
         self.first_maps = self.maps - self._further_map_pages()
 
-    def check_targets(self) -> None:
-        """One problem for each faulty address, however many pages link to it."""
-        faults: dict[str, tuple[str, str, str]] = {}
-        for url in self.links:
-            route = self.reader.route(url)
-            if not route or route[0].is_page:
-                continue
-            if fault := self.reader.dead_end(route):
-                faults[url] = "dead-link", fault, "correct the link, or redirect that address"
-            elif (hops := _hops(route)) > 1:
-                hint = f"link to {route[-1].redirect or route[-1].url}, and redirect each old address straight there"
-                faults[url] = "redirect-chain", f"redirects {hops} times", hint
-        for url, pages in self._linking(set(faults)):
-            kind, fault, hint = faults[url]
-            self.findings.add("warning", kind, pages[0], 0, f"{_linked(pages)} to {url}, which {fault}", hint)
-
-    def check_unlisted(self) -> None:
-        accounted = {answer.name for url in self.visit.pages for answer in self.reader.route(url)} | self.maps
-        unlisted: dict[str, Answer] = {}
-        for url in self.links.difference(self.visit.pages):
-            route = self.reader.route(url)
-            if route and route[-1].name not in accounted and is_worth_listing(route[-1], self.reader):
-                unlisted[url] = route[-1]
-        for url, pages in self._linking(set(unlisted)):
-            page = unlisted[url]
-            if page.name not in accounted:
-                accounted.add(page.name)
-                message = f"{page.url} is in no sitemap, though {pages[0]} links to it"
+    def check_unlisted(self, is_excluded: Callable[[str], bool]) -> None:
+        """A page that Twinmap's map shows was left out of the sitemap on purpose."""
+        on_our_map = (url for page in self.pages if page.page.is_map for url in page.links)
+        accounted = {answer.name for url in {*self.visit.pages, *on_our_map} for answer in self.reader.route(url)}
+        others = [page for page in self.pages if page.name not in accounted and page.name not in self.maps]
+        names = listable(self.reader, others, is_excluded)
+        linkers = self._linkers(self.pages) if names else {}
+        for page in others:
+            if page.name in names and page.name in linkers:
+                message = f"{page.url} is in no sitemap, though {linkers[page.name]} links to it"
                 self.findings.add("warning", "unlisted", page.name, 0, message, "list it, or mark it noindex")
 
     def check_orphans(self) -> None:
@@ -107,8 +131,8 @@ class LinkGraph:
         orphans = [page for page in orphans if page.name not in self.maps and page.is_html]
         if not orphans:
             return
-        on_maps = self._linked_from([page for page in self.pages if page.name in self.maps])
-        on_pages = self._linked_from([page for page in self.pages if page.name not in self.maps])
+        on_maps = self._linkers([page for page in self.pages if page.name in self.maps])
+        on_pages = self._linkers([page for page in self.pages if page.name not in self.maps])
         for page in orphans:
             if page.name not in on_pages:
                 message = f"{'only a site map links' if page.name in on_maps else 'no page links'} to {page.url}"
@@ -160,8 +184,8 @@ class LinkGraph:
             links = onward - followed
         return clicks
 
-    def _linked_from(self, pages: list[Answer]) -> set[str]:
-        """The pages that these link to. A page's link to itself does not count."""
+    def _linkers(self, pages: list[Answer]) -> dict[str, str]:
+        """Each page that these link to, with one that does. A page's link to itself does not count."""
         linkers: dict[str, set[str]] = {}
         settled: set[str] = set()  # with two pages linking, one of them is another
         for page in pages:
@@ -169,35 +193,11 @@ class LinkGraph:
                 linkers.setdefault(url, set()).add(page.name)
                 if len(linkers[url]) > 1:
                     settled.add(url)
-        return {each.name for url, names in linkers.items() for each in self._reached_by(url) if names != {each.name}}
-
-    def _linking(self, urls: set[str]) -> Iterator[tuple[str, list[str]]]:
-        """Each of these addresses in order, with the pages that link to it, maps last."""
-        found: dict[str, list[str]] = {url: [] for url in sorted(urls)}
-        for page in sorted(self.pages, key=lambda page: page.name in self.maps) if urls else ():
-            for url in urls.intersection(page.links):
-                found[url].append(page.name)
-        yield from found.items()
-
-
-def is_worth_listing(answer: Answer, reader: Inspector) -> bool:
-    if not (answer.is_page and answer.is_html) or answer.page.noindex or answer.canonical or answer.page.is_map:
-        return False
-    is_aid = is_named_like_helper(answer.url.removeprefix(reader.visit.base)) or NOT_CONTENT.search(answer.url)
-    return not is_aid and reader.visit.robots.allows(answer.url)
+        pairs = ((each.name, linkers[url]) for url in sorted(linkers) for each in self._reached_by(url))
+        return {name: min(names - {name}) for name, names in pairs if names != {name}}
 
 
 def _is_map(page: Answer) -> bool:
     """Other tools' maps are known only by their names."""
     name = page.url.removesuffix("index.html").rstrip("/").rpartition("/")[2]
     return page.page.is_map or name.partition(".")[0].lower() in MAP_NAMES
-
-
-def _hops(route: list[Answer]) -> int:
-    """Redirects that the owner made, which leaves out a host's adding of a folder's slash."""
-    urls = [answer.url for answer in route] + ([route[-1].redirect] if route[-1].redirect else [])
-    return sum(after != before + "/" for before, after in pairwise(urls))
-
-
-def _linked(pages: list[str]) -> str:
-    return f"this page and {len(pages) - 1:,} more link" if pages[1:] else "this page links"

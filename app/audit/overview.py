@@ -1,10 +1,12 @@
 """The wording and the grouping that the text report and the HTML report share."""
 
 from ..model.addresses import origin, path_of
+from ..model.problems import Problem
 from ..model.wording import counted
-from .findings import Change, Check, Report
+from .findings import BrokenTarget, Change, Check, Report
 
 DEEPEST_ROW = 10
+SHOWN_PAGES = 3
 KIND_TITLES = {
     "no-sitemap": "No sitemap",
     "unreachable": "Files that could not be fetched",
@@ -49,6 +51,8 @@ KIND_TITLES = {
     "canonical": "Listed pages that name another as canonical",
     "blocked": "Listed pages closed to robots",
     "dead-link": "Dead links",
+    "dead-anchor": "Links to missing anchors",
+    "missing-file": "Missing files",
     "redirect-chain": "Chains of redirects",
     "orphan": "Pages that visitors cannot reach",
     "unlisted": "Pages missing from the sitemap",
@@ -60,13 +64,28 @@ KIND_TITLES = {
 }
 
 
+def verdict(report: Report) -> str:
+    if report.passed and report.counts.warnings:
+        return f"Passed with {counted(report.counts.warnings, 'warning')}"
+    return "Passed" if report.passed else "Failed"
+
+
 def totals(report: Report) -> str:
     counts = report.counts
+    is_warned = report.passed and counts.warnings
+    found = "no errors" if is_warned else f"{counted(counts.errors, 'error')} and {counted(counts.warnings, 'warning')}"
     return (
-        f"{counted(counts.errors, 'error')} and {counted(counts.warnings, 'warning')} in "
+        f"{found} in "
         f"{counted(counts.sitemaps, 'sitemap')}, with {counted(counts.urls, 'URL')} listed and "
-        f"{counted(counts.pages_checked, 'page')} checked."
+        f"{counted(counts.pages_checked, 'page')} checked.{' --strict fails on warnings.' if is_warned else ''}"
     )
+
+
+def other_pages(problem: Problem) -> str:
+    """The first few that hold a broken address, after the one at which it is reported."""
+    pages = problem.pages[1:] if isinstance(problem, BrokenTarget) else ()
+    more = f" and {len(pages) - SHOWN_PAGES:,} more" if pages[SHOWN_PAGES:] else ""
+    return ", ".join(pages[:SHOWN_PAGES]) + more
 
 
 def found_by(check: Check) -> str:

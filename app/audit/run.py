@@ -1,6 +1,8 @@
 """Runs an audit: the sitemaps, then the pages, their links, and the changes since an earlier state."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from msgspec import Struct
 
@@ -23,20 +25,23 @@ class Options(Struct, frozen=True):
     allowed: Sequence[str] = ()  # patterns for the addresses that were removed on purpose
     ignored: Sequence[str] = ()  # kinds of warning
     strict: bool = False
+    site: str = "."  # the folder of any twinmap.toml
 
 
 def run_audit(target: str, options: Options, advance: Advance) -> Report:
     findings, pages_checked = Findings(options.ignored), 0
     with visited(target, options.base, findings, advance) as visit:
-        reader = Inspector(visit, every_page=options.every_page, with_text=options.since is not None)
+        reader = Inspector(visit, every_page=options.every_page, with_text=options.since is not None, with_needs=True)
         if visit.has_pages and (visit.is_site or options.every_page):
             pages_checked = check_pages(reader)
         elif visit.has_pages:
             findings.notes.append("Pages were not fetched: give the site's address, or --all.")
-        if pages_checked and reader.reads_all:
+        has_links = pages_checked or (visit.has_pages and visit.is_site and not visit.pages)
+        if has_links and reader.reads_all:
             check_titles(reader)
-            check_links(reader)
-        elif pages_checked:
+            pages_read = check_links(reader, _exclusion(options.site))
+            pages_checked = pages_checked or pages_read
+        elif has_links:
             findings.notes.append("Links are followed only with --all.")
         if options.since is not None:
             _compare(options.since, reader, options)
@@ -44,6 +49,22 @@ def run_audit(target: str, options: Options, advance: Advance) -> Report:
     if visit.pages:
         findings.checked.add("hreflang")
     return findings.report(visit.sitemaps, len(visit.pages), pages_checked, strict=options.strict)
+
+
+def _exclusion(site: str) -> Callable[[str], bool]:
+    """Tells the pages that `exclude` keeps out of the maps. Most audits never ask, and then no settings are read."""
+
+    @cache
+    def rule() -> Callable[[str], bool]:
+        if not os.path.isfile(os.path.join(site, "twinmap.toml")):
+            return lambda file: False
+        from ..load.reading import matcher
+        from ..load.settings import load_settings
+
+        settings = load_settings(site)
+        return matcher(settings, settings.exclude)
+
+    return lambda file: rule()(file)
 
 
 def _compare(since: str, reader: Inspector, options: Options) -> None:

@@ -61,6 +61,8 @@ def _read_folder(root: Path, base: str | None, findings: Findings, advance: Adva
     visit = Visit(source, findings, advance)
     if base != NOWHERE:
         visit.findings.notes.append(f"The folder was read as {base}.")
+    else:
+        visit.findings.notes.append("The folder's address is not known: --base-url has full links checked too.")
     if base == origin(base) + "/":
         visit.read_robots(base)
     else:
@@ -177,13 +179,15 @@ def _ask_for_sitemap_line(sitemap: str, base: str, visit: Visit) -> None:
 
 
 def _urls_named_in(root: Path) -> list[str]:
-    """Some URLs from a folder's sitemap and robots.txt, by which to work out its address."""
+    """Some URLs from a folder's sitemap, robots.txt or home page, by which to work out its address."""
     unheard, source = Log(Findings(), ""), Folder(root, NOWHERE)
     urls: list[str] = []
     with suppress(Unreadable), source.open(NOWHERE + "robots.txt", MAX_ROBOTS_BYTES) as reply:
         urls += list(check_robots(reply.body, unheard)[1])[:VOTERS]
     if sitemap := next(filter(None, (read_sitemap(source, NOWHERE + name) for name in USUAL_NAMES)), None):
         urls += [url for url in (*sitemap.children, *sitemap.lastmods)[:VOTERS] if is_on_the_web(url)]
+    if not urls and (home := Asker(source, Scope(NOWHERE), is_brief=True).ask(NOWHERE)) and home.canonical:
+        urls.append(home.canonical)
     return urls
 
 

@@ -11,7 +11,12 @@ if TYPE_CHECKING:
     from ..audit.findings import Report
 
 SHOWN_OF_A_KIND = 10
-MARKS = {"pass": ("pass", "green"), "fail": ("FAIL", "red"), "skipped": ("skip", "bright_black")}
+MARKS = {
+    "pass": ("pass", "green"),
+    "warn": ("warn", "yellow"),
+    "fail": ("FAIL", "red"),
+    "skipped": ("skip", "bright_black"),
+}
 
 
 @click.command()
@@ -31,9 +36,20 @@ MARKS = {"pass": ("pass", "green"), "fail": ("FAIL", "red"), "skipped": ("skip",
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @ignore_option
 @click.option(
-    "--format", "style", type=click.Choice(["text", "json", "html"]), default="text", help="How to print the report."
+    "--format",
+    "style",
+    type=click.Choice(["text", "json", "html", "redirects"]),
+    default="text",
+    help="How to print the report. redirects prints only the lines of [redirects] that mend the moves.",
 )
 @click.option("--base-url", metavar="URL", help="The public address of a folder, or of a staging server's site.")
+@click.option(
+    "--site",
+    default=".",
+    type=click.Path(exists=True, file_okay=False),
+    metavar="SITE",
+    help="The folder of a twinmap.toml, whose exclude names pages that need no listing. By default the current one.",
+)
 def audit(
     target: str,
     since: str | None,
@@ -44,6 +60,7 @@ def audit(
     ignored: list[str],
     style: str,
     base_url: str | None,
+    site: str,
 ) -> None:
     """Judge anyone's sitemap and links.
 
@@ -55,11 +72,13 @@ def audit(
 
     if since is None and (allowed or allowed_file):
         raise click.UsageError("removed addresses are found only with --since")
+    if since is None and style == "redirects":
+        raise click.UsageError("moves are found only with --since")
     _check_place(target)
     if since is not None:
         _check_place(since)
     lines = [line.strip() for line in allowed_file or () if line.strip() and not line.lstrip().startswith("#")]
-    options = Options(_base(base_url), every_page, since, [*allowed, *lines], _known(ignored), strict)
+    options = Options(_base(base_url), every_page, since, [*allowed, *lines], _known(ignored), strict, site)
     with progress() as advance:
         report = run_audit(target, options, advance)
     if style == "json":
@@ -70,6 +89,8 @@ def audit(
         from ..audit.html_report import html_report
 
         click.echo(html_report(report, target, since))
+    elif style == "redirects":
+        _show_redirects(report)
     else:
         _show(report)
     if not report.passed:
@@ -112,7 +133,7 @@ def _known(kinds: list[str]) -> list[str]:
 
 
 def _show(report: "Report") -> None:
-    from ..audit.overview import found_by, totals
+    from ..audit.overview import found_by, totals, verdict
     from ..model.wording import printable
 
     _show_problems(report)
@@ -121,15 +142,29 @@ def _show(report: "Report") -> None:
     for note in report.notes:
         click.secho(printable(note), dim=True)
     for check in report.checklist:
-        mark, colour = MARKS[check.status]
+        mark, colour = MARKS["warn" if check.status == "pass" and check.warnings else check.status]
         found = found_by(check)
         click.echo(f"  {click.style(mark, fg=colour)}  {check.title}" + (f" ({found})" if found else ""))
-    verdict = click.style("Passed:" if report.passed else "Failed:", fg="green" if report.passed else "red", bold=True)
-    click.echo(f"{verdict} {totals(report)}")
+    colour = "red" if not report.passed else "yellow" if report.counts.warnings else "green"
+    click.echo(f"{click.style(f'{verdict(report)}:', fg=colour, bold=True)} {totals(report)}")
+
+
+def _show_redirects(report: "Report") -> None:
+    """The output goes into a file, so the errors that it does not mend are told apart from it."""
+    from .terminal import show_problems
+
+    mended = [change for change in report.changes or () if change.redirect]
+    for change in mended:
+        click.echo(change.redirect)
+    urls = {change.url for change in mended}
+    errors = (problem for problem in report.problems if problem.severity == "error")
+    show_problems(each for each in errors if each.kind != "gone" or each.message.partition(" ")[0] not in urls)
 
 
 def _show_problems(report: "Report") -> None:
-    from .terminal import show_problems
+    from ..audit.overview import other_pages
+    from ..model.wording import printable
+    from .terminal import in_order, styled
 
     seen = Counter[tuple[str, str]]()
     shown = []
@@ -137,7 +172,10 @@ def _show_problems(report: "Report") -> None:
         seen[problem.kind, problem.severity] += 1
         if seen[problem.kind, problem.severity] <= SHOWN_OF_A_KIND:
             shown.append(problem)
-    show_problems(shown, every=True, err=False)
+    for problem in in_order(shown):
+        click.echo(styled(problem))
+        if others := other_pages(problem):
+            click.secho(f"  also on {printable(others)}", dim=True)
     if hidden := report.counts.errors + report.counts.warnings - len(shown):
         click.secho(f"and {hidden:,} more of the same kinds, which --format json lists", dim=True)
     if shown:

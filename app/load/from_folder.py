@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from urllib.parse import quote
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -62,7 +63,7 @@ def read_folder(settings: Settings, record: FolderRecord, advance: Advance | Non
         raise at_maps_address(settings, in_the_way)
     sorted_sitemaps = sitemaps.sort(files)
 
-    rules, is_excluded = HostRules(folder, f"{settings.base_path}/"), matcher(settings, settings.exclude)
+    rules, is_excluded = HostRules(folder, f"{settings.base_url}/"), matcher(settings, settings.exclude)
     pages = {file: with_headers(page, rules.robots_tag(file)) for file, page in pages.items()}
     hidden = same_pages(pages, links) | hidden_by_host(pages, links, rules)
     hidden |= {file: Reason.EXCLUDED for file, real in links.items() if is_excluded(real)}
@@ -107,8 +108,10 @@ def hidden_by_host(pages: Iterable[str], links: Mapping[str, str], rules: HostRu
     for file in pages:
         if rules.is_closed(file) or (file in links and rules.is_closed(links[file])):
             hidden[file] = Reason.CLOSED
-        elif rules.redirects.target(rules.base_path + spellings(file)[0], has_file=True):
-            hidden[file] = Reason.REDIRECT
+        elif ruling := rules.redirects.first(quote(rules.base_path + spellings(file)[0]), has_file=True):
+            status = ruling[0].status
+            if status >= 300:
+                hidden[file] = Reason.REDIRECT if status < 400 else Reason.CLOSED
     return hidden
 
 

@@ -50,6 +50,17 @@ def site_at(url: str) -> str:
     return folder(url) if "?" in url or url.endswith(("/", *PAGE_ENDINGS, *SCRIPT_ENDINGS)) else f"{url}/"
 
 
+def names_a_file(path: str) -> bool:
+    """Whether an address or a path has an ending, and not that of a page or of a script that makes one."""
+    stem, _, ending = path.partition("?")[0].rpartition("/")[2].lower().rpartition(".")
+    return bool(stem) and ending[:1].isalpha() and f".{ending}" not in PAGE_ENDINGS + SCRIPT_ENDINGS
+
+
+def is_hosts_own(url: str) -> bool:
+    """Cloudflare, Netlify and Vercel answer these themselves, and write links to them into pages."""
+    return url.startswith(("/cdn-cgi/", "/.netlify/", "/_vercel/"), len(origin(url)))
+
+
 def path_of(url: str) -> str:
     """A normal address from its host's root, as a person would type it."""
     return unquote(url.removeprefix(origin(url)))

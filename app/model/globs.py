@@ -12,6 +12,7 @@ def matches(glob: str, text: str) -> bool:
 def glob_pattern(glob: str) -> re.Pattern[str]:
     meanings = {"**": ".*", "*": "[^/]*", "?": "[^/]"}
     if re.fullmatch(r"[^{}]*(\{[^{}]*\}[^{}]*)*", glob):
-        meanings |= {"{": "(?:", "}": ")", ",": "|"}
+        meanings |= {"{": "(?:", "}": ")", "\0": "|"}
+        glob = re.sub(r",(?=[^{]*\})", "\0", glob)  # outside braces, a comma is only a comma
     tokens = re.findall(r"\*\*|.", re.sub(r"\*{3,}", "**", glob))
     return re.compile("".join(meanings.get(token) or re.escape(token) for token in tokens), re.I)

@@ -150,3 +150,11 @@ def test_language_codes_get_their_canonical_spelling_or_none():
     spellings = {"pt_BR": "pt-BR", "zh-cn": "zh-CN", "uz-latn": "uz-Latn", "zh-hant-tw": "zh-Hant-TW", "EN": "en"}
     assert {code: hreflang(code) for code in spellings} == spellings
     assert [hreflang(code) for code in ("pcm", "es-419", "en-UK", "jp", "en-Abcd", "", "en\n")] == [None] * 7
+
+
+@pytest.mark.parametrize(("entries", "found"), [(1000, []), (1200, [("too-many", 1003)])])
+def test_a_news_sitemap_holds_a_thousand_entries(audit_file, xml, entries, found):
+    parts = {"name": "Post", "language": "en", "publication_date": "2020-01-02", "title": "News"}
+    news = "".join(f"<news:{name}>{value}</news:{name}>" for name, value in parts.items())
+    urls = (f"<url><loc>https://example.org/{n}</loc><news:news>{news}</news:news></url>" for n in range(entries))
+    assert audit_file(xml.urlset(*urls)).found == found

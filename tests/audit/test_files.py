@@ -85,11 +85,14 @@ def test_only_utf8_passes(audit_file, xml):
     assert audit_file(f"{A}\n{B}é".encode("latin-1")).found == [("encoding", 2)]
 
 
-def test_a_byte_order_mark_or_a_stylesheet_is_only_a_warning(audit_file, xml):
+def test_a_byte_order_mark_is_only_a_warning_and_a_stylesheet_only_a_note(audit_file, xml):
     styled = xml.urlset(A).replace("?>", '?><?xml-stylesheet href="a.xsl"?>')
-    for content, kind in (("\ufeff" + A, "encoding"), ("\ufeff" + xml.urlset(A), "encoding"), (styled, "stylesheet")):
+    for content in ("\ufeff" + A, "\ufeff" + xml.urlset(A)):
         outcome = audit_file(content)
-        assert (outcome.status, outcome.kinds, outcome.counts["urls"]) == (0, [kind], 1)
+        assert (outcome.status, outcome.kinds, outcome.counts["urls"]) == (0, ["encoding"], 1)
+    outcome = audit_file(styled, "--strict")
+    assert (outcome.status, "XSLT" in outcome.report["notes"][0]) == (0, True)
+    assert "XSLT" not in str(audit_file(styled, "--ignore", "stylesheet").report)
 
 
 def test_the_namespace_must_be_right_under_any_prefix(audit_file, xml):

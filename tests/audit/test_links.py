@@ -101,7 +101,7 @@ def test_what_no_sitemap_needs_is_not_called_unlisted_or_dead(audit, site):
     files = {
         "hidden.html": html("Hidden", head='<meta name="robots" content="noindex">'),
         "paper.pdf": "%PDF",
-        "search.html": html("Search"),
+        "search.html": html("Search", "<input type=search>"),
         "page/2/index.html": html("Home"),
         "404.html": html("Not found"),
     }

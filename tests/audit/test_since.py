@@ -2,12 +2,11 @@
 
 import shutil
 import subprocess
+from urllib.parse import unquote
 
 import pytest
 from html_folders import BASE, html
 from sites import page, run
-
-from twinmap.sources.fetch.redirect_rules import RedirectRules
 
 TEXT = "<p>A lens bends light towards its focus.</p>"
 
@@ -59,7 +58,7 @@ def test_each_kind_of_change_is_told_apart(audit, state):
         "/edited/": ("changed", "", False),
     }
     assert (outcome.status, outcome.kinds) == (1, ["gone", "delisted", "gone"])
-    assert f"it moved to {BASE}/optics/; add to its front matter: aliases: [/lenses/]" in outcome.text
+    assert f'it moved to {BASE}/optics/; add "/lenses/" = "/optics/" under [redirects]' in outcome.text
     assert "moved    /lenses/ -> /optics/ (broken)" in run("audit", new, "--since", old).output
 
 
@@ -168,20 +167,13 @@ def test_another_hosts_sitemap_in_the_earlier_robots_txt_does_not_hinder_the_com
 
 
 @pytest.mark.parametrize(
-    ("path", "target"),
-    [
-        ("/a/", "/b"),
-        ("/blog/2020/post/", "/news/2020/post/"),
-        ("/blog", "/news/"),
-        ("/u/ann/cv", "/people/ann"),
-        ("/u/ann", None),
-        ("/app/x", None),
-        ("/local", None),
-    ],
+    ("pattern", "broken"),
+    [("/a*", {"/A/"}), ("/a,b/", {"/A/", "/a[1]/"}), ("/a[1]/", {"/A/", "/a,b/"}), ("", {"/A/", "/a,b/", "/a[1]/"})],
 )
-def test_a_redirects_file_is_read_as_hosts_read_it(path, target):
-    rules = "# /a /c\n/a /b 301! # why\n/blog/* /news/:splat\n/u/:name/cv /people/:name 302\n/app/* / 200\n"
-    assert RedirectRules(rules + "/local /de 302 Country=de").target(path) == target
+def test_only_a_star_is_special_in_an_accepted_removal(audit, site, pattern, broken):
+    old = site(["/", "/A/", "/a,b/", "/a%5B1%5D/"], {}, name="old") / "sitemap.xml"
+    outcome = audit(site(["/"], {"index.html": html("Home")}), "--since", old, "--allow-removed", pattern)
+    assert {unquote(url) for url, change in changes(outcome).items() if change[2]} == broken
 
 
 @pytest.mark.skipif(not shutil.which("hugo"), reason="needs Hugo")

@@ -255,7 +255,6 @@ def test_a_download_that_is_cut_short_fails(audit, server):
     ("headers", "words"),
     [
         ({"Content-Type": "text/html"}, "send application/xml"),
-        ({"ETag": None}, "no ETag or Last-Modified"),
         ({"ETag": None, "Last-Modified": "Thu, 02 Jan 2020 03:04:05 GMT"}, "If-Modified-Since is ignored"),
         ({"Content-Encoding": "gzip"}, "Vary: Accept-Encoding"),
         ({"Content-Encoding": "gzip", "Vary": "Accept-Encoding", "ETag": '"1"'}, "share one strong ETag"),
@@ -274,3 +273,10 @@ def test_poor_headers_on_a_sitemap_are_warnings(audit, server, headers, words):
     outcome = audit(server.url)
     assert (outcome.status, outcome.kinds) == (0, ["http"])
     assert words in outcome.text
+
+
+def test_a_sitemap_with_no_validator_gets_only_a_note(audit, server):
+    server.publish({"/": PAGE})
+    server.routes["/sitemap.xml"] = 200, {"ETag": None}, server.routes["/sitemap.xml"]
+    outcome = audit(server.url)
+    assert (outcome.problems, "no ETag or Last-Modified" in outcome.report["notes"][0]) == ([], True)

@@ -8,10 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...disk.read import MAX_FILE_BYTES
-from ...model.addresses import PAGE_ENDINGS, decoded, without_scheme
+from ...model.addresses import PAGE_ENDINGS, SCRIPT_ENDINGS, decoded, names_a_file, without_scheme
 from ...model.dates import http_time
 from ..fetch.source import ACCEPT_GZIP, CHUNK, Halted, Reply, Source, Unreadable
-from ..html.links import PageLinks
+from ..html.links import INDEXES, PageLinks
 from ..html.metadata import Head
 from ..html.page import HtmlPage, declared_by, read_page
 from ..html.parser import is_html
@@ -90,6 +90,7 @@ class Asker(Struct, frozen=True):
     is_brief: bool = False
     zone: str = "UTC"
     earlier: Mapping[str, Answer] = {}  # of the last run, which need not be fetched again if they have not changed
+    with_needs: bool = False
 
     def ask(self, url: str) -> Answer | None:
         """None if the server is being left alone."""
@@ -109,11 +110,14 @@ class Asker(Struct, frozen=True):
 
     def read(self, answer: Answer, reply: Reply) -> Answer:
         url, file, headers = answer.url, self.scope.file_of(answer.url), reply.headers
+        if url.endswith("/") and reply.file and not reply.file.endswith(INDEXES):
+            url = url[:-1]  # a host that answers a/ with a.html first drops the slash, or its links would break
         if data := html_of(reply):
-            page = read_page(data, url, file, headers, self.zone, is_brief=self.is_brief)
-            answer.page = replace(
-                page, links=self.scope.among(page.links), unfollowed=self.scope.among(page.unfollowed)
-            )
+            page = read_page(data, url, file, headers, self.zone, is_brief=self.is_brief, with_needs=self.with_needs)
+            among, needs = self.scope.among, page.needs
+            if self.with_needs:
+                needs = replace(needs, files=among(needs.files), fragments=among(needs.fragments))
+            answer.page = replace(page, links=among(page.links), unfollowed=among(page.unfollowed), needs=needs)
             answer.is_html, answer.is_cut, answer.redirect = True, len(data) > MAX_FILE_BYTES, page.redirect
         else:
             answer.page = declared_by(Head(None, headers), url, file, PageLinks(url))
@@ -130,7 +134,14 @@ class Asker(Struct, frozen=True):
 def html_of(reply: Reply) -> bytes:
     """The body up to one byte past the limit, or nothing if it is not HTML."""
     media_type, start = reply.headers.get("content-type"), reply.body.read(CHUNK)
-    if "html" in media_type.lower() if media_type else reply.file.endswith(PAGE_ENDINGS) or is_html(start[:1024]):
+    # A script or a page's source may start with a tag, and its ending says that hosts do not send it as a page.
+    name = reply.file.lower()
+    may_be_page = not (names_a_file(name) or name.endswith(SCRIPT_ENDINGS))
+    if (
+        "html" in media_type.lower()
+        if media_type
+        else name.endswith(PAGE_ENDINGS) or (may_be_page and is_html(start[:1024]))
+    ):
         # Asking a file for the limit sets that much memory aside, which for 30,000 small pages takes seconds.
         return start + reply.body.read(MAX_FILE_BYTES + 1 - CHUNK) if len(start) == CHUNK else start
     return b""

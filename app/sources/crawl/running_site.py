@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from ...disk.read import MAX_FILE_BYTES
-from ...model.addresses import origin
+from ...model.addresses import is_hosts_own, origin
 from ...model.problems import Failure, Problem, error, warning
 from ...model.protocol import MAX_URL_LENGTH
 from ...model.robots import Robots
@@ -195,7 +195,7 @@ class Crawl:
         return self.asked_as[link]
 
     def is_wanted(self, url: str) -> bool:
-        if NAMES_A_FILE(url, len(origin(url))) or len(url) > MAX_URL_LENGTH or "/cdn-cgi/" in url:
+        if NAMES_A_FILE(url, len(origin(url))) or len(url) > MAX_URL_LENGTH or is_hosts_own(url):
             return False
         if self.is_excluded(self.scope.file_of(url)):
             self.crawled.excluded.append(url)

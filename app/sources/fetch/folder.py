@@ -10,17 +10,20 @@ from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from ...model.addresses import folder, origin
+from ...model.addresses import folder, names_a_file, origin, resolved
 from ...model.wording import printable
-from ..html.links import files_for
+from ..html.kinds import NOT_FOUND
+from ..html.links import files_for, stem_of
 from .host_rules import HostRules
 from .source import Reply, opened
+
+NOT_IN_FOLDER = 204  # the host answers, with something that no file here shows
 
 
 class Folder:
     """`base` is its address."""
 
-    is_served, reason = False, ""
+    is_served, has_halted, reason = False, False, ""
 
     def __init__(self, root: Path, base: str) -> None:
         self.root, self.base = root, base
@@ -45,13 +48,23 @@ class Folder:
     @contextmanager
     def open(self, url: str, limit: int, headers: Mapping[str, str] = {}, wanted: str = "") -> Iterator[Reply]:
         name, path = self.find(url), url.removeprefix(origin(url))
-        if target := self.rules.redirects.target(path, has_file=bool(name)):
-            yield Reply(301, headers={"location": target})
+        rule, target = self.rules.redirects.first(path, has_file=bool(name)) or (None, "")
+        if rule and rule.status == 200:  # a rewrite
+            shown = resolved(url, target)
+            name = self.find(shown)
+        if rule and rule.status != 200:
+            yield Reply(rule.status, headers={"location": target})
+        elif rule and (not self.holds(shown) or (name and rule.is_catch_all)):
+            # Another host or a page's script makes the answer. A page cannot stand in for an image, though.
+            is_lost = name and (NOT_FOUND(stem_of(name)) or (names_a_file(url) and not names_a_file(name)))
+            yield Reply(404 if is_lost else NOT_IN_FOLDER)
         elif not name:
             yield Reply(404)
         elif self.rules.is_closed(name):
             yield Reply(401)
-        elif name.count("/") > self._relative(url).count("/"):  # a folder's index, asked for without the slash
+        elif not rule and name.count("/") > self._relative(url).count(
+            "/"
+        ):  # a folder's index, asked for without the slash
             yield Reply(301, headers={"location": "/?".join(url.split("?", 1)) if "?" in url else f"{url}/"})
         else:
             with opened(self.inside + name) as file:
@@ -59,7 +72,7 @@ class Folder:
 
     @cached_property
     def rules(self) -> HostRules:
-        return HostRules(self.inside, self.base.removeprefix(origin(self.base)))
+        return HostRules(self.inside, self.base)
 
     def _has(self, name: str) -> bool:
         """Whether it is a file that lies within the folder, wherever symbolic links lead."""

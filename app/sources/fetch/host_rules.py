@@ -5,13 +5,15 @@ import re
 from collections.abc import Iterator
 from fnmatch import translate
 from functools import cached_property
-from urllib.parse import unquote
+from itertools import takewhile
+from urllib.parse import urlsplit
 
 from msgspec import Struct
 
 from ...disk.read import read_bytes
+from ...model.addresses import origin, path_of
 from ..html.links import spellings
-from .redirect_rules import RedirectRules
+from .redirect_rules import RedirectRules, pattern_of
 
 CLOSING = re.compile(r"require\s+(?!all\s+granted|not\s)|deny\s+from\s+all").match
 OPENING = re.compile(r"require\s+all\s+granted|allow\s+from\s+all").match
@@ -25,16 +27,17 @@ class Rule(Struct, frozen=True):
     pattern: re.Pattern[str]
     closes: bool | None = None
     robots_tag: str = ""
+    detaches: bool = False  # the X-Robots-Tag of the rules before it
 
 
 class HostRules:
     """Apache's .htaccess, and the _headers and _redirects of Netlify and Cloudflare. Raises Failure if one is unread.
 
-    `base_path` is the folder's path on its host, with both slashes.
+    `base` is the folder's address, with its last slash.
     """
 
-    def __init__(self, root: str, base_path: str) -> None:
-        self.root, self.base_path = root, unquote(base_path)
+    def __init__(self, root: str, base: str) -> None:
+        self.root, self.site, self.base_path = root, origin(base), path_of(base)
         self.by_folder: dict[str, list[Rule]] = {}
 
     def text_of(self, name: str) -> str:
@@ -43,11 +46,11 @@ class HostRules:
 
     @cached_property
     def redirects(self) -> RedirectRules:
-        return RedirectRules(self.text_of("_redirects"))
+        return RedirectRules(self.text_of("_redirects"), self.site)
 
     @cached_property
     def headers(self) -> list[Rule]:
-        return list(rules_in_headers(self.text_of("_headers")))
+        return list(rules_in_headers(self.text_of("_headers"), urlsplit(self.site).hostname or ""))
 
     def is_closed(self, file: str) -> bool:
         """Whether visitors need a password for it, or are turned away, though they may see the site's top."""
@@ -62,7 +65,8 @@ class HostRules:
         return next((rule.closes for rule in reversed(self.rules_for(file)) if rule.closes is not None), False)
 
     def robots_tag(self, file: str) -> str:
-        return "\n".join(rule.robots_tag for rule in self.rules_for(file) if rule.robots_tag)
+        rules = takewhile(lambda rule: not rule.detaches, reversed(self.rules_for(file)))
+        return "\n".join(rule.robots_tag for rule in rules if rule.robots_tag)
 
     def rules_for(self, file: str) -> list[Rule]:
         """The last one counts most."""
@@ -103,21 +107,25 @@ def section_of(opening: re.Match[str], outer: re.Pattern[str]) -> re.Pattern[str
         return outer if ("GET" in argument.upper()) is (kind == "limit") else None
     if not kind.startswith("files"):  # a condition on the visitor
         return None
-    try:
+    try:  # Apache's wildcards have [ranges], as fnmatch's do
         return re.compile(argument if opening[3] or kind == "filesmatch" else f"^{translate(argument)}")
     except re.error:  # Apache knows more syntax, and it may be closing any file
         return outer
 
 
-def rules_in_headers(text: str) -> Iterator[Rule]:
+def rules_in_headers(text: str, host: str) -> Iterator[Rule]:
     """A rule for another host, as for a preview's, is passed over."""
     pattern = None
     for line in map(str.strip, text.splitlines()):
         name, _, value = line.partition(":")
         if line.startswith("/"):
-            pattern = re.compile(re.sub(r":\w+", "[^/]+", re.escape(unquote(line)).replace(r"\*", ".*")), re.I)
-        elif value.startswith("//"):
-            pattern = None
+            pattern = re.compile(pattern_of(line), re.I)
+        elif value.startswith("//") and not line.startswith("#"):
+            hosts, _, path = value[2:].partition("/")
+            is_ours = re.fullmatch(pattern_of(f"/{hosts}"), f"/{host}", re.I)
+            pattern = re.compile(pattern_of(f"/{path}"), re.I) if is_ours else None
+        elif pattern and line.lower().split() == ["!", "x-robots-tag"]:
+            yield Rule(pattern, detaches=True)
         elif pattern and name.lower() == "x-robots-tag":
             yield Rule(pattern, robots_tag=value)
         elif pattern and name.lower() == "basic-auth":

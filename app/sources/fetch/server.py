@@ -39,6 +39,10 @@ class Server:
         self.halted = Event()
         self.reason = "the run ended"
 
+    @property
+    def has_halted(self) -> bool:
+        return self.halted.is_set()
+
     def slow_down(self, delay: float) -> None:
         """Leave this many seconds between requests, counting from now."""
         if delay > LONGEST_WAIT_SECONDS:

@@ -54,6 +54,9 @@ class Source(Protocol):
     is_served: bool
     reason: str  # why it is being left alone, once it is
 
+    @property
+    def has_halted(self) -> bool: ...
+
     def holds(self, url: str) -> bool:
         """Whether this URL may be asked for at all."""
 

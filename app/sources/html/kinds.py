@@ -74,9 +74,3 @@ def is_attachment(page: HtmlPage) -> bool:
     """It shows one picture, links to that at its full size, and has no prose."""
     is_bare = len(page.images) == 1 and not page.paragraphs and not page.has_teasers and not page.category
     return is_bare and any(link.lower().endswith(PICTURE_ENDINGS) for link in page.links)
-
-
-def is_named_like_helper(file: str) -> bool:
-    """For a page of which only the address is known."""
-    stem = stem_of(file)
-    return bool(re.search(r"(?:^|/)(?:genindex[^/]*|search|page/?\d+|index\d+)$", stem) or NOT_FOUND(stem))

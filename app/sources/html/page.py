@@ -14,6 +14,7 @@ from .links import INDEXES, PageLinks
 from .menu import Step
 from .metadata import MODIFIED, PUBLISHED, Head, Metadata
 from .navigation import Anchors, read_navigation
+from .needs import NO_NEEDS, Needs, read_needs
 from .parser import parse
 from .prose import LONGEST
 from .teasers import find_teasers, own_paragraphs
@@ -43,6 +44,7 @@ class HtmlPage(Struct, frozen=True, array_like=True, gc=False):
     sitemaps: tuple[str, ...] = ()
     links: tuple[str, ...] = ()  # in the order of the page
     unfollowed: tuple[str, ...] = ()  # the other links: marked nofollow, or hidden
+    needs: Needs = NO_NEEDS  # only where they were asked for
 
     # These are left out of a brief reading.
     social_title: str = ""
@@ -76,12 +78,20 @@ class HtmlPage(Struct, frozen=True, array_like=True, gc=False):
 
 
 def read_page(
-    data: bytes, url: str, file: str, headers: Mapping[str, str] = {}, zone: str = "UTC", *, is_brief: bool = False
+    data: bytes,
+    url: str,
+    file: str,
+    headers: Mapping[str, str] = {},
+    zone: str = "UTC",
+    *,
+    is_brief: bool = False,
+    with_needs: bool = False,
 ) -> HtmlPage:
     """A brief reading, which is all that most audits need, takes half the time."""
     tree = parse(data, headers.get("content-type") or ("xhtml" if file.lower().endswith(".xhtml") else ""))
     head = Head(tree, headers) if is_brief else Metadata(tree, headers, data)
     link_of = PageLinks((resolved(url, base) or url) if (base := head.first("<base>")) else url)
+    needs = read_needs(tree, url, link_of) if with_needs else NO_NEEDS
     unseen = unseen_parts(tree)
     closed = [part for part in unseen if not can_be_opened(part)]
     hidden_links = [link_of(link.attr("href")) for part in closed for link in (part, *part.select("a"))]
@@ -90,6 +100,7 @@ def read_page(
     unfollowed = anchors.unfollowed(tree).union(hidden_links - anchors.links.keys()) - {""}
     page = replace(
         declared_by(head, url, file, link_of),
+        needs=needs,
         language=language_of(tree),
         is_map=is_our_map(tree, head),
         swaps_pages=file in INDEXES and b'"navigation.instant"' in data,

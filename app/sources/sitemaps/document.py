@@ -117,8 +117,8 @@ def _is_readable(head: bytes, log: Faults) -> bool:
         message = f"the declared encoding is {quoted(declared[1].decode())}"
         log.error("encoding", head.count(b"\n", 0, declared.end()) + 1, message, "declare and save it as UTF-8")
     if stylesheet := re.search(rb"<\?xml-stylesheet(?![^<>]*text/css)", head):
-        message = "Chrome is dropping XSLT, so this stylesheet will stop working"
-        log.warning("stylesheet", head.count(b"\n", 0, stylesheet.start()) + 1, message, "give people an HTML site map")
+        message = "A sitemap has an XSLT stylesheet, which Chrome is dropping. Crawlers do not use it."
+        log.warning("stylesheet", head.count(b"\n", 0, stylesheet.start()) + 1, message)
     return True
 
 

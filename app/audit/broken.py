@@ -1,0 +1,142 @@
+"""Finds the links, anchors and files that lead nowhere, each with all the pages that hold it."""
+
+import posixpath
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+
+from msgspec import Struct
+
+from ..model.addresses import folder, names_a_file
+from ..model.problems import closest
+from ..model.wording import counted
+from ..sources.crawl.answers import Answer
+from ..sources.html.needs import has_anchor
+from .findings import BrokenTarget
+from .inspector import Inspector, hops
+from .targets import NOWHERE
+
+FEWEST_ALIKE = 3  # addresses, before they are taken for one fault of the theme
+MOST_SUGGESTIONS = 1000
+
+
+class Fault(Struct, frozen=True):
+    kind: str
+    what: str  # to follow "which"
+    hint: str
+
+
+def check_targets(reader: Inspector, pages: list[Answer]) -> None:
+    """The pages come in the order in which they are to be named. Their links' targets have been read."""
+
+    def report(held_by: Callable[[Answer], Iterable[str]], faults: Iterable[tuple[str, Fault]]) -> None:
+        found = dict(faults)
+        for urls, holders in _alike(_holders(set(found), pages, held_by)):
+            reader.visit.findings.keep(_problem(found[urls[0]], urls, holders))
+
+    def all_of(held_by: Callable[[Answer], Iterable[str]]) -> set[str]:
+        return set[str]().union(*map(held_by, pages))
+
+    report(_links, _link_faults(reader, all_of(_links)))
+    report(_fragments, _anchor_faults(reader, all_of(_fragments)))
+    files = sorted(all_of(_files))
+    reader.read_through_redirects(map(reader.as_asked, files), "Checking files")
+    report(_files, _file_faults(reader, files))
+
+
+def _links(page: Answer) -> Iterable[str]:
+    return page.links
+
+
+def _fragments(page: Answer) -> Iterable[str]:
+    return page.page.needs.fragments
+
+
+def _files(page: Answer) -> Iterable[str]:
+    return page.page.needs.files
+
+
+def _link_faults(reader: Inspector, links: Iterable[str]) -> Iterator[tuple[str, Fault]]:
+    for url in links:
+        route = reader.route(url)
+        if not route or route[0].is_page:
+            continue
+        if fault := reader.dead_end(route):
+            yield url, Fault("dead-link", fault, "correct the link, or redirect that address")
+        elif hops(route) > 1:
+            hint = f"link to {route[-1].redirect or route[-1].url}, and redirect each old address straight there"
+            yield url, Fault("redirect-chain", f"redirects {hops(route)} times", hint)
+
+
+def _anchor_faults(reader: Inspector, links: Iterable[str]) -> Iterator[tuple[str, Fault]]:
+    """A browser carries a fragment through redirects."""
+
+    @cache
+    def anchors_at(url: str) -> set[str] | None:
+        """None where they are not known. A link to no page is a dead link, and no more."""
+        route = reader.route(url)
+        if not route or reader.dead_end(route) or route[0].url != reader.as_asked(url):
+            return None
+        last = route[-1]
+        return set(last.page.needs.anchors.split("\0")) if last.is_page and last.is_html and not last.is_cut else None
+
+    found = 0
+    for link in links:
+        url, _, fragment = link.partition("#")
+        if (anchors := anchors_at(url)) is not None and not has_anchor(anchors, fragment):
+            found += 1
+            is_worded = found <= MOST_SUGGESTIONS and not fragment[-1].isdigit()  # #note-1 is no slip for #note-19
+            meant = closest(fragment[:200], anchors, 0.8) if is_worded else None
+            hint = f"did you mean #{meant}?" if meant else "correct the link, or give that id to an element there"
+            yield link, Fault("dead-anchor", "names no anchor of that page", hint)
+
+
+def _file_faults(reader: Inspector, files: Iterable[str]) -> Iterator[tuple[str, Fault]]:
+    for url in files:
+        if route := reader.route(url):
+            fault = reader.dead_end(route)
+            if not fault and route[-1].is_html and names_a_file(url):
+                fault = "answers with a page in place of the file"
+            if fault:
+                yield url, Fault("missing-file", fault, "publish the file, or correct its address")
+
+
+def _holders(
+    urls: set[str], pages: list[Answer], held_by: Callable[[Answer], Iterable[str]]
+) -> dict[str, list[Answer]]:
+    found: dict[str, list[Answer]] = {url: [] for url in sorted(urls)}
+    for page in pages if urls else ():
+        for url in urls.intersection(held_by(page)):
+            found[url].append(page)
+    return found
+
+
+def _alike(holders: dict[str, list[Answer]]) -> Iterator[tuple[list[str], list[Answer]]]:
+    """A theme's "#main" or "img/logo.png" is another address on each page, and yet one fault."""
+    groups: dict[str, list[str]] = {}
+    for url, pages in holders.items():
+        groups.setdefault(_as_written(url, pages), []).append(url)
+    for urls in groups.values():
+        for few in [urls] if len(urls) >= FEWEST_ALIKE else ([url] for url in urls):
+            yield few, [page for url in few for page in holders[url]]
+
+
+def _as_written(url: str, pages: list[Answer]) -> str:
+    """The fragment, or else the relative link, if it is the same from all these pages."""
+    if "#" in url:
+        return url[url.index("#") :]
+    path, starts = url.partition("?")[0], {folder(page.url) for page in pages}
+    if len({start.count("/") for start in starts}) > 1:
+        return path
+    links = {posixpath.relpath(f"/{path}", f"/{start}") for start in starts}
+    return path if len(links) > 1 else links.pop()
+
+
+def _problem(fault: Fault, urls: list[str], holders: list[Answer]) -> BrokenTarget:
+    pages = tuple(dict.fromkeys(page.name for page in holders))
+    urls = [url.replace(NOWHERE, "/") for url in urls]
+    one, many = ("needs", "need") if fault.kind == "missing-file" else ("links to", "link to")
+    subject = f"this page and {len(pages) - 1:,} more {many}" if pages[1:] else f"this page {one}"
+    message = f"{subject} {urls[0]}, which {fault.what.replace(NOWHERE, '/')}"
+    if urls[1:]:
+        message += f"; the same goes for {counted(len(urls) - 1, 'other URL')} written alike"
+    return BrokenTarget("warning", fault.kind, pages[0], 0, message, fault.hint, tuple(urls), pages)
