@@ -1,8 +1,9 @@
 """Finds the links, anchors and files that lead nowhere, each with all the pages that hold it."""
 
 import posixpath
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -17,6 +18,8 @@ from .targets import NOWHERE
 
 FEWEST_ALIKE = 3  # addresses, before they are taken for one fault of the theme
 MOST_SUGGESTIONS = 1000
+# Where an answer holds its addresses of each kind.
+LINKS, FRAGMENTS, FILES, ON_A_DISK = "links", "page.needs.fragments", "page.needs.files", "page.needs.on_a_disk"
 
 
 class Fault(Struct, frozen=True):
@@ -28,31 +31,22 @@ class Fault(Struct, frozen=True):
 def check_targets(reader: Inspector, pages: list[Answer]) -> None:
     """The pages come in the order in which they are to be named. Their links' targets have been read."""
 
-    def report(held_by: Callable[[Answer], Iterable[str]], faults: Iterable[tuple[str, Fault]]) -> None:
+    def report(part: str, faults: Iterable[tuple[str, Fault]]) -> None:
         found = dict(faults)
-        for urls, holders in _alike(_holders(set(found), pages, held_by)):
-            reader.visit.findings.keep(_problem(found[urls[0]], urls, holders))
+        holders = _holders(set(found), pages, part)
+        for urls in _alike(found, holders):
+            reader.visit.findings.keep(_problem(found[urls[0]], urls, [page for url in urls for page in holders[url]]))
 
-    def all_of(held_by: Callable[[Answer], Iterable[str]]) -> set[str]:
-        return set[str]().union(*map(held_by, pages))
+    def all_of(part: str) -> set[str]:
+        return set[str]().union(*map(attrgetter(part), pages))
 
-    report(_links, _link_faults(reader, all_of(_links)))
-    report(_fragments, _anchor_faults(reader, all_of(_fragments)))
-    files = sorted(all_of(_files))
+    report(LINKS, _link_faults(reader, all_of(LINKS)))
+    report(FRAGMENTS, _anchor_faults(reader, all_of(FRAGMENTS)))
+    files = sorted(all_of(FILES))
     reader.read_through_redirects(map(reader.as_asked, files), "Checking files")
-    report(_files, _file_faults(reader, files))
-
-
-def _links(page: Answer) -> Iterable[str]:
-    return page.links
-
-
-def _fragments(page: Answer) -> Iterable[str]:
-    return page.page.needs.fragments
-
-
-def _files(page: Answer) -> Iterable[str]:
-    return page.page.needs.files
+    report(FILES, _file_faults(reader, files))
+    unshared = Fault("missing-file", "is on its author's disk", "publish the file, and give its address on the site")
+    report(ON_A_DISK, ((path, unshared) for path in all_of(ON_A_DISK)))
 
 
 def _link_faults(reader: Inspector, links: Iterable[str]) -> Iterator[tuple[str, Fault]]:
@@ -100,35 +94,33 @@ def _file_faults(reader: Inspector, files: Iterable[str]) -> Iterator[tuple[str,
                 yield url, Fault("missing-file", fault, "publish the file, or correct its address")
 
 
-def _holders(
-    urls: set[str], pages: list[Answer], held_by: Callable[[Answer], Iterable[str]]
-) -> dict[str, list[Answer]]:
+def _holders(urls: set[str], pages: list[Answer], part: str) -> dict[str, list[Answer]]:
     found: dict[str, list[Answer]] = {url: [] for url in sorted(urls)}
+    held_by = attrgetter(part)
     for page in pages if urls else ():
         for url in urls.intersection(held_by(page)):
             found[url].append(page)
     return found
 
 
-def _alike(holders: dict[str, list[Answer]]) -> Iterator[tuple[list[str], list[Answer]]]:
-    """A theme's "#main" or "img/logo.png" is another address on each page, and yet one fault."""
-    groups: dict[str, list[str]] = {}
+def _alike(faults: dict[str, Fault], holders: dict[str, list[Answer]]) -> Iterator[list[str]]:
+    """A theme's "#main", "img/logo.png" or "app.js?time=1" is another address on each page, and yet one fault."""
+    groups: dict[tuple[str, str], list[str]] = {}
     for url, pages in holders.items():
-        groups.setdefault(_as_written(url, pages), []).append(url)
+        kind = faults[url].kind
+        address = url.partition("?")[0] if kind == "missing-file" else url
+        groups.setdefault((kind, _as_written(address, pages)), []).append(url)
     for urls in groups.values():
-        for few in [urls] if len(urls) >= FEWEST_ALIKE else ([url] for url in urls):
-            yield few, [page for url in few for page in holders[url]]
+        yield from [urls] if len(urls) >= FEWEST_ALIKE else ([url] for url in urls)
 
 
 def _as_written(url: str, pages: list[Answer]) -> str:
     """The fragment, or else the relative link, if it is the same from all these pages."""
     if "#" in url:
         return url[url.index("#") :]
-    path, starts = url.partition("?")[0], {folder(page.url) for page in pages}
-    if len({start.count("/") for start in starts}) > 1:
-        return path
-    links = {posixpath.relpath(f"/{path}", f"/{start}") for start in starts}
-    return path if len(links) > 1 else links.pop()
+    links = (posixpath.relpath(f"/{url}", f"/{start}") for start in {folder(page.url) for page in pages})
+    first = next(links)
+    return first if all(link == first for link in links) else url
 
 
 def _problem(fault: Fault, urls: list[str], holders: list[Answer]) -> BrokenTarget:

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import count
 
 from ..model.addresses import normal
@@ -35,11 +35,12 @@ def follow_links(reader: Inspector) -> bool:
             return shape_of(url) in shapes
         return url == answer.redirect or url in answer.page.onward
 
-    def links_of(answer: Answer) -> Iterator[str]:
-        new = set(map(reader.as_asked, set((answer.redirect,) if answer.redirect else answer.links) - seen))
-        wanted = sorted(url for url in new if "?" not in url or may_send(url, answer))
+    def links_of(answer: Answer) -> list[str]:
+        new = set((answer.redirect,) if answer.redirect else answer.links) - seen
+        own = {reader.as_asked(url) for url in new if url.startswith(visit.base)}
+        wanted = sorted(url for url in own if "?" not in url or may_send(url, answer))
         seen.update(wanted)
-        return (url for url in wanted if url.startswith(visit.base))
+        return wanted
 
     def is_content(answer: Answer) -> bool:
         taken.add(answer.url)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -109,9 +109,9 @@ def hidden_by_host(pages: Iterable[str], links: Mapping[str, str], rules: HostRu
         if rules.is_closed(file) or (file in links and rules.is_closed(links[file])):
             hidden[file] = Reason.CLOSED
         elif ruling := rules.redirects.first(quote(rules.base_path + spellings(file)[0]), has_file=True):
-            status = ruling[0].status
-            if status >= 300:
-                hidden[file] = Reason.REDIRECT if status < 400 else Reason.CLOSED
+            rule, target = ruling
+            if rule.status != 200 or unquote(target).removeprefix(rules.base_path) not in spellings(file):
+                hidden[file] = Reason.REDIRECT if rule.status < 400 else Reason.CLOSED
     return hidden
 
 

@@ -101,3 +101,8 @@ def test_a_servers_redirect_to_its_error_page_is_a_dead_link(audit, server):
     server.routes |= {"/a/": (302, {"Location": "/404.html"}, ""), "/404.html": html("Oops")}
     outcome = audit(server.url, "--all")
     assert (outcome.kinds, "/a/, which redirects to the error page" in outcome.text) == (["dead-link"], True)
+
+
+def test_map_leaves_out_a_page_in_whose_place_the_host_shows_another(tmp_path):
+    files = linked({"a/index.html": html("A")}) | {"_redirects": "/a/* /index.html 200!\n/ /index.html 200!"}
+    assert HtmlFolder(tmp_path).write(files).map().listed == {"/", "/map/"}

@@ -71,6 +71,12 @@ def test_each_way_to_load_a_file_is_checked(audit, site, markup):
     assert audit(out).problems == []
 
 
+def test_a_file_on_its_authors_disk_is_missing(audit, site):
+    paths = ["C:\\Users\\a.png", "file:///home/b.png"]
+    outcome = audit(site(["/"], {"index.html": html("Home", "".join(f'<img src="{path}">' for path in paths))}))
+    assert broken(outcome) == {("missing-file", path) for path in paths}
+
+
 def test_what_no_browser_loads_from_the_site_is_no_fault(audit, site):
     body = (
         '<img src="data:image/png;base64,AAAA" data-src="no.png"><img src=""><img src="//example.com/no.png">'
@@ -137,3 +143,9 @@ def test_a_page_that_is_read_for_a_map_is_not_searched_for_them():
     data = html("A", '<img src="a.png" id="a">', links=["b#c"]).encode()
     plain, full = (read_page(data, f"{BASE}/", "index.html", with_needs=wanted).needs for wanted in (False, True))
     assert (plain.files, plain.anchors, full.files, full.anchors) == ((), "", (f"{BASE}/a.png",), "a")
+
+
+def test_separate_mistakes_stay_separate_findings(audit, server):
+    server.publish({"/": html("Home", links=[*(f"/?p={number}" for number in range(5)), "/app/"]), "/?p=0": html("A")})
+    server.routes["/app/"] = 302, {"Location": "app:open?id=1"}, ""
+    assert audit(server.url, "--all").kinds == ["dead-link"] * 4

@@ -1,5 +1,6 @@
 """Reads what only an audit asks of a page: the files that it loads, its anchors, and its links to anchors."""
 
+import re
 from urllib.parse import unquote
 
 from ada_url import join_url
@@ -16,10 +17,12 @@ LOADERS = (
 )
 LOADING = frozenset(("src", "srcset", "imagesrcset", "poster", "data", "style"))
 LOADING_BY_HREF = frozenset(("link", "image", "use"))
+ON_A_DISK = re.compile(r"file:|[a-z]:[/\\]", re.IGNORECASE).match
 
 
 class Needs(Struct, frozen=True, array_like=True, gc=False):
     files: tuple[str, ...] = ()
+    on_a_disk: tuple[str, ...] = ()  # as written
     fragments: tuple[str, ...] = ()  # links with theirs, but not those that the page itself answers
     anchors: str = ""  # parted by NUL, which no attribute holds. One string takes a fifth of the memory of many
 
@@ -29,8 +32,8 @@ NO_NEEDS = Needs()
 
 def read_needs(tree: Document, url: str, link_of: PageLinks) -> Needs:
     """Hidden parts count too: browsers load their files, and find their anchors."""
-    files = {
-        link_of(link.url)
+    loaded = {
+        link.url
         for selector in LOADERS
         for node in tree.select(selector)
         for link in node.links()
@@ -38,13 +41,13 @@ def read_needs(tree: Document, url: str, link_of: PageLinks) -> Needs:
     }
     anchors = {node.attr("id") or "" for node in tree.select("[id]")}
     anchors.update(node.attr("name") or "" for node in tree.select("a[name]"))
-    fragments = set()
+    files, fragments = set(map(link_of, loaded)) - {""}, set()
     for href in {node.attr("href") or "" for tag in ("a", "area") for node in tree.select(f"{tag}[href*='#']")}:
         address, _, fragment = href.partition("#")
         link = link_of(address) if address.strip() else link_of.base
         if link and not (link == url and has_anchor(anchors, fragment)):
             fragments.add(f"{link}#{fragment}")
-    return Needs(tuple(files - {""}), tuple(fragments), "\0".join(anchors))
+    return Needs(tuple(files), tuple(filter(ON_A_DISK, loaded)), tuple(fragments), "\0".join(anchors))
 
 
 def has_anchor(anchors: set[str], fragment: str) -> bool:
