@@ -105,4 +105,4 @@ def test_a_servers_redirect_to_its_error_page_is_a_dead_link(audit, server):
 
 def test_map_leaves_out_a_page_in_whose_place_the_host_shows_another(tmp_path):
     files = linked({"a/index.html": html("A")}) | {"_redirects": "/a/* /index.html 200!\n/ /index.html 200!"}
-    assert HtmlFolder(tmp_path).write(files).map().listed == {"/", "/map/"}
+    assert HtmlFolder(tmp_path).write(files).map().entries.keys() == {"/", "/map/"}

@@ -43,7 +43,7 @@ def test_the_unlisted_pages_are_those_that_map_would_add(audit, server, site, tm
         found = unlisted(audit(server.url, "--all"), server.url)
     else:
         files = {f"{path[1:]}index.html": text for path, text in (PAGES | {"/": HOME}).items() if path[-1] == "/"}
-        by_map = HtmlFolder(tmp_path).write(files).map().listed - {"/", "/map/"}
+        by_map = HtmlFolder(tmp_path).write(files).map().listed
         found = unlisted(audit(site(["/", "/blog/"], files)), BASE)
     assert found == by_map - {"/blog/"}
     assert {"/search/", "/page/7/"} <= found and not found & {"/paid/", "/blog/page/2/", "/500/", "/login/"}
