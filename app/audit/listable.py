@@ -68,4 +68,5 @@ def _hidden(answers: Mapping[str, Answer], pages: Mapping[str, HtmlPage], reader
         return from_server.same_pages(answers, dict.fromkeys(reader.visit.pages, ""))
     links: dict[str, str] = {}
     list(html_files(reader.source.inside[:-1], links=links))
-    return from_folder.same_pages(pages, links) | from_folder.hidden_by_host(pages, links, reader.source.rules)
+    same = from_folder.same_pages(pages, links, [reader.visit.base.removesuffix("/")])
+    return {*same, *from_folder.hidden_by_host(pages, links, reader.source.rules)}

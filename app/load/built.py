@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -20,6 +21,7 @@ from ..sources.html.choices import FORMAT, Choices
 from ..sources.html.languages import page_languages
 from ..sources.html.links import INDEXES, Files, spellings
 from ..sources.html.page import HtmlPage
+from ..sources.html.parser import is_html
 from ..sources.html.records import Known, address_of, make_records
 from ..sources.html.selection import HIDES_ONWARD, Reason, front_pages, helpers, reached, refusals, unwanted
 from ..sources.robots import read_rules
@@ -93,7 +95,8 @@ def choose_pages(reading: Reading, originals: Originals) -> tuple[dict[str, Reas
     """Why each page that is not listed is left out, and what the site's own sitemap decided."""
     settings, pages, files = reading.settings, reading.pages, reading.files
     is_included, is_excluded = matcher(settings, settings.include), matcher(settings, settings.exclude)
-    hidden = copies_by_scheme(reading) | originals.hidden | dict.fromkeys(filter(is_excluded, pages), Reason.EXCLUDED)
+    hidden = copies_by_scheme(reading) | {files.at(file) or file: why for file, why in originals.hidden.items()}
+    hidden |= dict.fromkeys(filter(is_excluded, pages), Reason.EXCLUDED)
     hidden |= {file: why for file, why in reading.hidden.items() if hidden.get(file) not in HIDES_ONWARD}
     refused = refusals(pages, files, hidden)
     hiding = {file for file, reason in refused.items() if reason in HIDES_ONWARD}
@@ -104,7 +107,7 @@ def choose_pages(reading: Reading, originals: Originals) -> tuple[dict[str, Reas
     aids = helpers(pages, files, is_served=bool(settings.origin.url))
     choices = choices_of(reading, [file for file in candidates if file in linked and file not in aids])
     left_out = refused | unwanted(candidates, linked, aids, choices, is_included)
-    no_pages = {file: why for file, why in hidden.items() if file not in pages} | scripts_among(links, reading)
+    no_pages = {file: why for file, why in hidden.items() if file not in pages} | dict(passed_over(links, reading))
     return dict(sorted((no_pages | left_out).items())), choices
 
 
@@ -133,15 +136,18 @@ def choices_of(reading: Reading, public: list[str]) -> Choices:
     )
 
 
-def scripts_among(links: Iterable[str], reading: Reading) -> dict[str, Reason]:
-    """The linked files of a folder that only a server can turn into pages."""
+def passed_over(links: Iterable[str], reading: Reading) -> Iterator[tuple[str, Reason]]:
+    """The linked files of a folder that may be pages on a server, and are not read here."""
     origin, files = reading.settings.origin, reading.files
-    paths = () if origin.url else (files.path(link) for link in links if files[link] is None)
-    names = (
-        path + f"index{ending}" if path[-1] == "/" else path for path in paths if path for ending in SCRIPT_ENDINGS
-    )
-    scripts = {name for name in names if name.lower().endswith(SCRIPT_ENDINGS)}
-    return {name: Reason.SCRIPT for name in scripts if os.path.isfile(f"{origin.output}/{name}")}
+    for path in () if origin.url else filter(None, (files.path(link) for link in links if files[link] is None)):
+        for name in [f"{path}index{ending}" for ending in SCRIPT_ENDINGS] if path[-1] == "/" else [path]:
+            if not os.path.isfile(file := f"{origin.output}/{name}"):
+                continue
+            if name.lower().endswith(SCRIPT_ENDINGS):
+                yield name, Reason.SCRIPT
+            else:
+                with suppress(OSError), open(file, "rb") as opened:
+                    yield from [(name, Reason.OTHER_ENDING)] if is_html(opened.read(1024)) else []
 
 
 def unreadable_pages(reading: Reading, left_out: Mapping[str, Reason]) -> Iterable[Problem]:

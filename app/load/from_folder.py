@@ -22,7 +22,7 @@ from ..sources.html.host_pages import find_host_pages, is_at_map
 from ..sources.html.links import INDEXES, Files, base_of_canonicals, base_of_sitemap, is_on_the_web, spellings
 from ..sources.html.page import HtmlPage
 from ..sources.html.scan import scan_html
-from ..sources.html.selection import Reason
+from ..sources.html.selection import Reason, front_pages, reached
 from ..sources.robots import read_published_robots
 from ..workers import Advance
 from .folder_sitemaps import FolderSitemaps
@@ -58,14 +58,16 @@ def read_folder(settings: Settings, record: FolderRecord, advance: Advance | Non
     in_sitemap = base_of_sitemap(filter(is_on_the_web, sitemaps.links()), Files(pages))
     settings = free_in_folder(with_base_url(settings, canonical, in_sitemap, problems), record, problems)
     owners_pages, pages = frozenset(pages), pages | redirect_pages(settings)
-    files = Files(pages, (settings.base_url, canonical, in_sitemap))
+    bases = settings.base_url, canonical, in_sitemap
+    same = same_pages(pages, links, bases)
+    files = Files(pages, bases, same)
     if (in_the_way := files.at(settings.map.path[1:])) and in_the_way.endswith(INDEXES):
         raise at_maps_address(settings, in_the_way)
     sorted_sitemaps = sitemaps.sort(files)
 
     rules, is_excluded = HostRules(folder, f"{settings.base_url}/"), matcher(settings, settings.exclude)
     pages = {file: with_headers(page, rules.robots_tag(file)) for file, page in pages.items()}
-    hidden = same_pages(pages, links) | hidden_by_host(pages, links, rules)
+    hidden = dict.fromkeys(same, Reason.SAME) | hidden_by_host(pages, links, rules)
     hidden |= {file: Reason.EXCLUDED for file, real in links.items() if is_excluded(real)}
 
     def public_address(link: str) -> str:
@@ -115,14 +117,24 @@ def hidden_by_host(pages: Iterable[str], links: Mapping[str, str], rules: HostRu
     return hidden
 
 
-def same_pages(pages: Mapping[str, HtmlPage], links: Mapping[str, str]) -> dict[str, Reason]:
-    """Of a file and the symbolic links to it, a folder's index is listed, or else the file itself."""
+def same_pages(pages: Mapping[str, HtmlPage], links: Mapping[str, str], bases: Iterable[str]) -> dict[str, str]:
+    """Each other name of a file that has symbolic links, with the one that is listed.
+
+    That is one that visitors reach, and of those a folder's index, or else the file's own.
+    """
     names: dict[str, list[str]] = {}
     for file, real in links.items():
         if real in pages and not pages[real].canonical:  # which would say which of them counts
             names.setdefault(real, [real]).append(file)
-    ranked = (sorted(files, key=lambda file: file.rpartition("/")[2] not in INDEXES) for files in names.values())
-    return {file: Reason.SAME for files in ranked for file in files[1:]}
+    if not names:
+        return {}
+    files = Files(pages, bases)
+    linked, _ = reached(pages, files, front_pages(pages, files), ())
+    ranked = (
+        sorted(own, key=lambda file: (file not in linked, file.rpartition("/")[2] not in INDEXES))
+        for own in names.values()
+    )
+    return {file: first for first, *others in ranked for file in others}
 
 
 def built_by_us(map_pages: Iterable[HtmlPage], files: Files, record: FolderRecord) -> set[str]:

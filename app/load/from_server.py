@@ -11,7 +11,7 @@ from ..disk.state import load_cache, save_cache
 from ..model.addresses import normal
 from ..model.robots_part import SITEMAP_LINE, split_robots, text_of
 from ..model.settings import Settings
-from ..sources.crawl.answers import Answer, Scope
+from ..sources.crawl.answers import NO_PAGE, Answer, Scope
 from ..sources.crawl.running_site import Crawled, crawl_site
 from ..sources.fetch.source import MOST_REDIRECTS
 from ..sources.html.choices import load_choices
@@ -61,8 +61,8 @@ class ServedFiles(Files):
     """Finds pages by what the server answered, not by what a static host would."""
 
     def __init__(self, pages: Mapping[str, HtmlPage], crawled: Crawled, same: Mapping[str, str]) -> None:
-        super().__init__(pages, (base.removesuffix("/") for base in (crawled.base, *crawled.other_bases)))
-        self.scope, self.answers, self.same = Scope(crawled.base, *crawled.other_bases), crawled.answers, same
+        super().__init__(pages, (base.removesuffix("/") for base in (crawled.base, *crawled.other_bases)), same)
+        self.scope, self.answers = Scope(crawled.base, *crawled.other_bases), crawled.answers
         # A wiki's home page is also at the likes of ?id=start, and so its section "a" is at a:start.
         homes = (
             each
@@ -77,8 +77,7 @@ class ServedFiles(Files):
         for _ in range(MOST_REDIRECTS):
             if (answer := self.answers.get(url)) and answer.redirect and not answer.is_html:
                 url = self.scope[answer.redirect]
-        file = self.name_of(url)
-        return self.same.get(file) or self.files.get(file)
+        return self.files.get(self.name_of(url))
 
     def name_of(self, link: str) -> str:
         return self.scope.file_of(url) if (url := self.scope[link]) else ""
@@ -138,15 +137,19 @@ def page_of(answer: Answer) -> HtmlPage:
 
 
 def same_pages(answers: Mapping[str, Answer], listed: Mapping[str, str]) -> dict[str, str]:
-    """Each page that is only another spelling of one, as /a is of /a/ and /a/?from=menu, with the one that counts."""
+    """Each page that is only another spelling of one, as /a is of /a/ and /a/?from=menu, with the one that counts.
+
+    Some servers give their home page at any address that they do not know.
+    """
     kept: dict[tuple[str, int, str], str] = {}
-    same = {}
+    same, home = {}, answers["index.html"].page if "index.html" in answers else NO_PAGE
     for file in sorted(
         answers, key=lambda file: (answers[file].url not in listed, "?" in file, len(answers[file].url))
     ):
         page = answers[file].page
         if page.digest and not (page.canonical or page.noindex or page.redirect):
             first = kept.setdefault((stem_of(file.partition("?")[0]).lower(), page.digest, page.title), file)
+            first = home.file if (page.digest, page.title) == (home.digest, home.title) else first
             if first != file:
                 same[file] = first
     return same

@@ -279,6 +279,13 @@ def test_posts_stand_under_their_categories_and_archives_only_lead_to_them(runni
     assert [built.parent(path) for path in paths] == ["History", "Physics"] * 3
 
 
+def test_an_unknown_address_that_gives_the_home_page_is_not_listed(running):
+    running.link("/lost/", "?page=2")
+    running.server.otherwise = running.routes["/"]
+    assert running.map().listed == set(NAMES)
+    assert "/lost/?page=2" not in running.server.asked
+
+
 def test_a_query_is_part_of_an_address_and_a_wikis_namespaces_nest(running):
     ids = {"physics:start": "Physics", "physics:lenses": "Thin lenses", "physics:a&b": "Both", "news": "News"}
     routes = {f"/doku.php?id={name.replace('&', '%26')}": title for name, title in ids.items()}

@@ -31,6 +31,11 @@ def canonical(url):
         ("x.html", html("SECRET", head='<meta name="bingbot" content="noindex">'), "noindex"),
         ("api/500.html", html("500: Internal Server Error"), "error page"),
         ("search.html", html("Search", "<form><input name=q></form>"), "search form"),
+        ("404.de.html", html("SECRET"), "do not exist"),
+        ("a/error404.html", html("Lost?"), "error page"),
+        ("error.html", html("Something went wrong"), "error page"),
+        ("oshibka.html", html("Страница не найдена"), "error page"),
+        ("about", html("SECRET"), "does not end in .html"),
         ("x.php", "<?php echo 'SECRET';", "a server must run it"),
         ("x.xhtml", '<html><title>X</title><script/><meta name="robots" content="noindex"/></html>', "noindex"),
         ("x.html", "", "empty"),
@@ -42,6 +47,35 @@ def test_a_page_that_is_not_for_listing_is_left_out_and_named(built_folder, name
     built = built_folder(linked({"a.html": html("Alpha"), name: text})).map()
     assert built.listed == set(built.on_map()) - {"/"} == {"/a.html"}
     assert name in built.said and why in built.said
+
+
+PARTS = "".join(f"<h2>Part {n}</h2><p>Here we go through case {n} step by step, and mend it.</p>" for n in range(12))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("status/500.html", html("500 Internal Server Error", PARTS)),
+        ("status/418.html", html("418 I'm a teapot")),
+        ("glossary/error.html", html("Error")),
+        ("genindex.html", html("Index theory", PARTS)),
+        ("python3.html", "<title>Python 3</title><h1>Python 3</h1><a href=/>Home</a>"),
+        ("python/page/2/index.html", "<title>Python - Page 2</title><h1>Python</h1><img src=2.png>"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_page_that_is_only_named_like_an_error_page_or_a_finding_aid_is_listed(built_folder, name, text):
+    first = "<title>Python</title><h1>Python</h1><a href=/>Home</a>"
+    assert len(built_folder(linked({"python.html": first, name: text})).map().listed) == 2
+
+
+@pytest.mark.parametrize("linked_to", ["latest", "v3"])
+def test_a_folder_with_a_symbolic_link_is_listed_once_as_visitors_reach_it(built_folder, linked_to):
+    pages = {"v3/index.html": html("Manual", links=["guide.html", "new.html"]), "v3/guide.html": html("Guide")}
+    draft = {"v3/new.html": html("Plans"), "../src/v3/new.md": page(title="Plans", draft=True)}
+    folder = built_folder({"index.html": html("Home", links=[f"{linked_to}/"])} | pages | draft)
+    (folder.out / "latest").symlink_to("v3")
+    assert folder.map().listed == {f"/{linked_to}/", f"/{linked_to}/guide.html"}
 
 
 @pytest.mark.parametrize(

@@ -176,7 +176,9 @@ class Crawl:
         if page.category and not page.nofollow and (category := self.address_for(page.category.link)):
             self.frontier.add([category])
         links = (answer.redirect, *page.onward)
-        original = self.scope[page.canonical]
+        original, home = self.scope[page.canonical], self.reader.answers[self.scope.base].page
+        if page.digest and page is not home and (page.digest, page.title) == (home.digest, home.title):
+            return  # the answer for an unknown address, whose relative links would start the site again
         if original and not answer.url.startswith(original.rstrip("/")) and page.paragraphs and not page.has_teasers:
             # Its original has the same links, but for those that are about this address, as "redirected from" is.
             links = (original, *(link for link in links if "?" not in link))

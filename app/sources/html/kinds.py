@@ -7,10 +7,20 @@ from http import HTTPStatus
 from .links import Files, stem_of
 from .page import HtmlPage
 
-NOT_FOUND = re.compile(r"(?:[a-z]{2}(?:[-_]\w+)?/)?404").fullmatch  # at the top, or in a language's folder
-ERROR_NAME = re.compile(r"(?:error[-_]?)?([45][0-9][0-9x])|error|not[-_]?found").fullmatch
-SAYS_NOT_FOUND = re.compile(r"(?:error )?(?:404\W+)?(?:page )?not found\W*|error 404\W*", re.IGNORECASE).fullmatch
-PAGE_NUMBER = re.compile(r"(?:(?:^|/)(?:page|index)[/-]?|[/_-]?)\d{1,6}$")
+LANGUAGE = r"[a-z]{2}(?:[-_]\w+)?"
+NOT_FOUND = re.compile(rf"(?:{LANGUAGE}/)?404(?:\.{LANGUAGE})?").fullmatch  # at the top, or for a language
+ERROR_NAME = re.compile(
+    rf"(?:(?P<code>40[0134]|410|429|50[0234x])|(?P<word>error)|error[-_]?[45]\d[\dx]|(?:page[-_]?)?not[-_]?found)"
+    rf"(?:\.{LANGUAGE})?"
+).fullmatch
+SAYS_NOT_FOUND = re.compile(
+    r"(?:error )?(?:404\W+)?(?:(?:page )?not found|seite nicht gefunden|página no encontrada|страница не найдена"
+    r"|sahifa topilmadi|page (?:introuvable|non trouvée))\W*|error 404\W*",
+    re.IGNORECASE,
+).fullmatch
+APOLOGY = re.compile(r"sorry|went wrong|occurred|try again|not found", re.IGNORECASE).search
+LONGEST_ERROR_PAGE = 450  # bytes of main text. An article about an error says more
+PAGE_NUMBER = re.compile(r"(?:((?:^|/)(?:page|index)[/-]?|/)|[_-]?)\d{1,6}$")
 DATE_ONLY = re.compile(r"(?:^|/)(?:19|20)\d\d(?:[/-]?[01]?\d(?:[/-]?[0-3]?\d)?)?$").search
 PICTURE_ENDINGS = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 WORD = re.compile(r"\w+")
@@ -19,22 +29,22 @@ PHRASES = {str(status.value): status.phrase.lower() for status in HTTPStatus}
 
 def is_error_page(page: HtmlPage) -> bool:
     """By its name and its words, since a room or a post may be numbered 500."""
-    stem = stem_of(page.file)
-    if page.minutes > 1:
+    name = ERROR_NAME(stem_of(page.file).rpartition("/")[2].lower())
+    if not name:
+        return page.minutes == 1 and bool(SAYS_NOT_FOUND(page.heading))
+    if page.size > LONGEST_ERROR_PAGE:
         return False
-    if not (name := ERROR_NAME(stem.rpartition("/")[2].lower())):
-        return bool(SAYS_NOT_FOUND(page.heading))
-    code, words = name[1] or "404", f"{page.heading}\n{page.title}".lower()
-    return any(line.startswith(code) for line in words.split("\n")) or any(
-        phrase in words for phrase in ("error", PHRASES.get(code, "error"))
-    )
+    words = f"{page.heading}\n{page.title}".lower()
+    if code := name["code"]:
+        return f"\n{code}" in f"\n{words}" or "error" in words or PHRASES.get(code, "error") in words
+    return not (name["word"] and page.paragraphs) or bool(APOLOGY(" ".join((words, *page.paragraphs))))
 
 
 def is_finding_aid(page: HtmlPage, pages: Mapping[str, HtmlPage], files: Files) -> bool:
     """A word index, a search form, or a later page or another view of a list."""
     name = stem_of(page.file).rpartition("/")[2]
     if name.partition("-")[0] == "genindex":
-        return True
+        return len(page.paragraphs) < 3
     if name == "search":
         return page.minutes == 1 and (page.has_search_form or not page.paragraphs)
     firsts = (files.at(path) for path in first_pages(page.file)) if name[-1:].isdigit() or "?" in page.file else ()
@@ -58,10 +68,13 @@ def continues(page: HtmlPage, first: HtmlPage) -> bool:
     added = own - theirs
     if added and not (any(map(str.isdigit, added)) and sum(not word.isdigit() for word in added) <= 2):
         return False
+    number = PAGE_NUMBER.search(stem_of(page.file)) if "?" not in page.file else None
+    if number and not number[1] and page.heading != first.heading:  # "Python 3" is no second page of "Python"
+        return False
     if page.has_teasers and not page.paragraphs:
         return True
-    is_headed_alike = page.heading.startswith(first.heading)
-    return is_headed_alike and (page.has_teasers or page.paragraphs[:1] == first.paragraphs[:1])
+    says_the_same = page.paragraphs[:1] == first.paragraphs[:1] and (page.paragraphs or page.images == first.images)
+    return page.heading.startswith(first.heading) and bool(page.has_teasers or says_the_same)
 
 
 def is_archive_by_date(page: HtmlPage) -> bool:

@@ -5,7 +5,7 @@ A page is named by its file's path from the folder. A server's page is named as 
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from unicodedata import normalize
 from urllib.parse import parse_qsl, unquote
@@ -82,12 +82,15 @@ def stem_of(file: str) -> str:
 
 
 class Files:
-    """Finds the page that a link leads to. `bases` are the addresses of the site, with no closing slash."""
+    """Finds the page that a link leads to. `bases` are the addresses of the site, with no closing slash.
+
+    A link to a page that is the `same` as another leads to that other.
+    """
 
     index_name = ""  # by which a site calls the page of a section, if that is not "index"
 
-    def __init__(self, files: Collection[str], bases: Iterable[str] = ()) -> None:
-        self.files = {normalize("NFC", file): file for file in files}
+    def __init__(self, files: Collection[str], bases: Iterable[str] = (), same: Mapping[str, str] = {}) -> None:
+        self.files = {normalize("NFC", file): same.get(file, file) for file in files}
         own = [without_scheme(unquote(base)) + "/" for base in bases if base]
         from_root = [NO_HOST + base[base.index("/", 2) :] for base in own]
         self.bases = [*own, *map(without_scheme, (FOLDER, *from_root, f"{NO_HOST}/"))]

@@ -58,7 +58,7 @@ def match_sources(
 
 
 def by_path(titles: Mapping[str, str], sources: Mapping[str, Record]) -> dict[str, str]:
-    """A page /a/b/ comes from docs/a/b.md if docs/ is the folder under which most pages have such a file."""
+    """A page /a/b/ comes from docs/a/b.md if their titles agree, or if most pages have such a file in docs/."""
     pages = unique(titles, lambda file: f"/{stem_of(file).casefold()}")
     candidates: dict[str, list[tuple[str, str]]] = {}
     for path in sources:
@@ -66,16 +66,17 @@ def by_path(titles: Mapping[str, str], sources: Mapping[str, Record]) -> dict[st
             if rest in pages:
                 candidates.setdefault(folder, []).append((pages[rest], path))
     ranked = sorted(candidates.values(), key=len, reverse=True)
-    if not ranked or (ranked[1:] and len(ranked[1]) == len(ranked[0])):
-        return {}
-    counts = Counter(file for file, _ in ranked[0])
+    best = ranked[0] if ranked and not (ranked[1:] and len(ranked[1]) == len(ranked[0])) else []
     # Any folder has an index or a README, so a few matches count only where the titles agree as well.
-    is_sure = len(counts) > 2
-    return {
-        file: path
-        for file, path in ranked[0]
-        if counts[file] == 1 and (is_sure or may_be_same(file, titles[file], sources[path]))
-    }
+    alike = [(file, path) for pairs in ranked for file, path in pairs if may_be_same(file, titles[file], sources[path])]
+    sure = best if len(dict(best)) > 2 else list(set(best).intersection(alike))
+    return only_matches(alike) | only_matches(sure)
+
+
+def only_matches(pairs: list[tuple[str, str]]) -> dict[str, str]:
+    """Without the pages that have several sources, and the sources that have several pages."""
+    files, paths = (Counter(pair[side] for pair in set(pairs)) for side in (0, 1))
+    return {file: path for file, path in pairs if files[file] == paths[path] == 1}
 
 
 def source_stem(path: str) -> str:

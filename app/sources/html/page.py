@@ -54,7 +54,7 @@ class HtmlPage(Struct, frozen=True, array_like=True, gc=False):
     description: str = ""
     paragraphs: tuple[str, ...] = ()
     digest: int = 0  # of the main text; 0 where it has none
-    minutes: int = 0
+    size: int = 0  # of the main text, in bytes without white space
     script_language: str = ""  # as the letters of its text suggest
     modified: str = ""
     published: str = ""
@@ -68,6 +68,10 @@ class HtmlPage(Struct, frozen=True, array_like=True, gc=False):
     has_teasers: bool = False
     has_search_form: bool = False
     asks_password: bool = False
+
+    @property
+    def minutes(self) -> int:
+        return max(1, round(self.size / CHARACTERS_A_MINUTE))
 
     @property
     def onward(self) -> tuple[str, ...]:
@@ -167,7 +171,7 @@ def with_main_text(page: HtmlPage, tree: Document, link_of: PageLinks, leads_on:
         inner_headings=text.inner_headings,
         paragraphs=paragraphs,
         digest=text.digest if text.size else 0,
-        minutes=max(1, round(text.size / CHARACTERS_A_MINUTE)),
+        size=text.size,
         script_language=language_of_script(" ".join(text.paragraphs) or page.title),
         images=tuple(dict.fromkeys(filter(None, map(link_of, text.images)))),
         has_teasers=bool(teasers),

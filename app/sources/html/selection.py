@@ -37,6 +37,7 @@ class Reason(Enum):
     ARCHIVE = "it is an archive by tag, author or date, or shows one attachment", INCLUDE
     UNREADABLE = "it cannot be read", "mend it, or remove it"
     SCRIPT = "a server must run it", "map the running site: twinmap map URL -o FOLDER"
+    OTHER_ENDING = "it holds HTML, and its name does not end in .html", "rename it, or map the running site"
     GONE = "no page is there", "correct the links to it"
     FAILED = "the server failed to give it", "mend the page, and run the command again"
     DISALLOWED = "robots.txt closes it, so it was not fetched", "allow it there"
