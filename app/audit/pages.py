@@ -72,7 +72,7 @@ def alternates_of(answer: Answer) -> Alternates:
 
 
 def check_titles(reader: Inspector) -> None:
-    """Translations may share a title, so only pages in one language are compared."""
+    """Translations may share a title, and so may a category's list of posts and the page on its subject."""
     visit = reader.visit
     groups: dict[tuple[str, str], dict[str, Answer]] = {}
     for answer in map(reader.answers.get, visit.pages):
@@ -80,9 +80,12 @@ def check_titles(reader: Inspector) -> None:
             groups.setdefault((answer.page.title, answer.page.language.lower()), {})[answer.name] = answer
     if groups:
         visit.findings.checked.add("titles")
+    sharing = [answer for group in groups.values() if len(group) > 1 for answer in group.values()]
+    pairs = zip(sharing, reader.in_full(sharing), strict=True)
+    lists = {answer.name for answer, page in pairs if page.has_teasers and not page.paragraphs}
     for group in groups.values():
-        if len(group) > 1:
-            first, *others = group.values()
+        if len(rivals := [answer for name, answer in group.items() if name not in lists]) > 1:
+            first, *others = rivals
             translations = {url for _, url in alternates_of(first) | visit.pages[first.url].alternates}
             if others := [other for other in others if other.url not in translations]:
                 more = f" and {len(others) - 1:,} more" if others[1:] else ""

@@ -12,7 +12,7 @@ from ..model.urls import encode
 from ..model.wording import counted, printable
 from ..sources.crawl.answers import Asker, Scope
 from ..sources.fetch.folder import Folder, likeliest_base
-from ..sources.fetch.source import CHUNK, Unreadable, exists, followed, opened
+from ..sources.fetch.source import CHUNK, Unreadable, followed, opened
 from ..sources.html.files import html_files
 from ..sources.html.links import is_on_the_web
 from ..sources.html.parser import is_html
@@ -139,7 +139,7 @@ def _visit_site(base: str, visit: Visit) -> None:
             )
     urls = [url for url in named if url.startswith(base)]
     if not urls:
-        usual = next((base + name for name in USUAL_NAMES if exists(visit.source, base + name)), None)
+        usual = next((base + name for name in USUAL_NAMES if _may_be_sitemap(base + name, visit)), None)
         # Failing that, a sitemap higher up may cover the sub-folder.
         urls = [usual] if usual else _named_in_folder(base, visit) or _named_by_home(base, visit)
         urls = urls or [url for url in named if base.startswith(folder(url))]
@@ -152,6 +152,13 @@ def _visit_site(base: str, visit: Visit) -> None:
         visit.findings.checked.add("robots")
     elif visit.knows_robots and not (base == root and visit.named):
         _ask_for_sitemap_line(urls[0], base, visit)
+
+
+def _may_be_sitemap(url: str, visit: Visit) -> bool:
+    """Some sites answer every address with a page."""
+    with suppress(Unreadable), followed(visit.source, url, CHUNK) as (_, reply):
+        return reply.status == 200 and not is_html(reply.body.read(1024))
+    return False
 
 
 def _named_in_folder(base: str, visit: Visit) -> list[str]:

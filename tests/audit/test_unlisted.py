@@ -91,3 +91,13 @@ def test_a_wiki_with_no_sitemap_is_followed_as_a_crawler_would(audit, server):
 def test_a_link_with_a_query_is_checked_where_listed_pages_have_the_like(audit, server):
     server.publish({"/": html("Home", links=["/?p=1", "/?p=2", "/?p=1&reply=3"]), "/?p=1": html("One")})
     assert (audit(server.url, "--all").kinds, "/?p=1&reply=3" in server.asked) == (["dead-link"], False)
+
+
+def test_a_list_of_posts_may_have_the_title_of_a_page(audit, site):
+    files = {"a.html": html("Optics"), "b.html": html("B"), "list.html": teasers("Optics", "/", "/a.html", "/b.html")}
+    assert audit(site(["/", *(f"/{name}" for name in files)], linked(files))).problems == []
+
+
+def test_a_site_that_answers_every_address_with_a_page_has_no_sitemap(audit, server):
+    server.routes["/robots.txt"], server.otherwise = "", html("Home")
+    assert audit(server.url).kinds == ["no-sitemap"]
