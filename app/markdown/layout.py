@@ -1,7 +1,9 @@
 """Asks the parser where a page's code, comments, formulas and HTML tags lie, so that the rest is known to be text."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 from msgspec import Struct
@@ -23,7 +25,7 @@ _VERBATIM = frozenset(("pre", "code", "script", "style", "textarea"))
 _MOST_PARSES = 6  # each halves a run of prices
 
 
-class Tag(Struct, frozen=True):
+class Tag(Struct, frozen=True, order=True):
     start: int
     end: int
     name: str  # in lower case
@@ -68,7 +70,10 @@ def layout_of(text: str) -> Layout:
     doubtful: list[int] = []
     for _ in range(_MOST_PARSES):
         layout = Layout(doubtful=doubtful)
-        _read(layout, text, stand_in.decode(), 0)
+        if blocks := _read(layout, text, stand_in.decode()):
+            _read(layout, text, *_as_paragraphs(stand_in.decode(), blocks))
+            for found in (layout.formulas, layout.tags):
+                found.sort()
         if not layout.not_formulas:
             break
         for offset in layout.not_formulas:  # each pair hid what lay between its signs
@@ -81,8 +86,16 @@ def _as_item(found: re.Match[bytes], text: str) -> bytes:
     return found[1] + b"-   x" if text[found.end(1) - 1].isascii() else found[0]  # other scripts' letters are "?" too
 
 
-def _read(layout: Layout, text: str, stand_in: str, shift: int) -> None:
-    """Adds what lies in `stand_in`, which is at `shift` in the text."""
+def _as_paragraphs(stand_in: str, blocks: list[Span]) -> tuple[str, list[int]]:
+    """The parser does not look into a block of HTML, so it gets each again as one line. With each line's shift."""
+    lines = ["x" + stand_in[start:end].replace("\n", " ") + "\n\n" for start, end in blocks]
+    places = accumulate(map(len, lines), initial=1)
+    return "".join(lines), [start - place for (start, _), place in zip(blocks, places, strict=False)]
+
+
+def _read(layout: Layout, text: str, stand_in: str, shifts: Iterable[int] = ()) -> list[Span]:
+    """Adds what lies in `stand_in`, and gives its blocks of HTML. `shifts` lead from each paragraph to the text."""
+    blocks, shifts, shift = list[Span](), iter(shifts), 0
     html_end = cell_end = -1
     fence = None
     opened: Tag | None = None  # of an element whose text is not Markdown
@@ -107,10 +120,13 @@ def _read(layout: Layout, text: str, stand_in: str, shift: int) -> None:
             elif kind == "TableRow" and text[cell_end:end].strip("| \t\n"):
                 layout.long_rows.append(start)
         elif (kind := event.get("Start")) is not None:
+            if kind == "Paragraph":
+                shift = next(shifts, 0)
+                continue
             code = kind.get("CodeBlock") if type(kind) is dict else None
             is_nested = code == "Indented" and _is_nested(text, start, html_end)
             if kind == "HtmlBlock" or is_nested:
-                _read_html(layout, text, stand_in[start - shift : end - shift], start)
+                blocks += () if _is_open_comment(layout, text, start, end) else [(start, end)]
                 html_end = end
             elif code:
                 layout.code.append((start, end))
@@ -136,6 +152,7 @@ def _read(layout: Layout, text: str, stand_in: str, shift: int) -> None:
                     opened = None
                 elif not opened and tag.name in _VERBATIM and not tag.closes:
                     opened = tag
+    return blocks
 
 
 def _is_nested(text: str, start: int, html_end: int) -> bool:
@@ -145,11 +162,11 @@ def _is_nested(text: str, start: int, html_end: int) -> bool:
     return text.startswith(("{{<", "{{%"), start)
 
 
-def _read_html(layout: Layout, text: str, block: str, start: int) -> None:
-    """The parser does not look into a block of HTML, so it gets the block again as one line of a paragraph."""
-    if block.lstrip().startswith("<!--") and "-->" not in block:
-        if layout.unclosed_comment is None and text.rfind("-->") < start:
-            layout.unclosed_comment = start
-        layout.code.append((start, start + len(block)))
-    else:
-        _read(layout, text, "x" + block.replace("\n", " "), start - 1)
+def _is_open_comment(layout: Layout, text: str, start: int, end: int) -> bool:
+    """Whether a block of HTML is a comment that does not end in it. Such a block is added to the layout's code."""
+    if not text[start:end].lstrip().startswith("<!--") or text.find("-->", start, end) >= 0:
+        return False
+    if layout.unclosed_comment is None and text.rfind("-->") < start:
+        layout.unclosed_comment = start
+    layout.code.append((start, end))
+    return True

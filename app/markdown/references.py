@@ -29,10 +29,12 @@ SRCSET_URL = re.compile(r"([^\s,]\S*?)(?=,?\s|,?$)([^,]*)")
 
 _SPACED_TARGET = re.compile(r"""\]\( *+((?:[^()<>"'\n]|\([^()\n]*+\)|(?<! )')++)(["'][^\n)]*+)?\)""")
 _NO_FILE = r"https?://|#|[\w./%-]*+(?:(?<=/)|(?<=\.md))(?:[)#\"]|$)"
-_NO_DEFINITION = r"[ \t]*+\n\n|\s*+\w++,? \w"  # a sentence goes on after the colon
+_NO_DEFINITION = r"""[ \t]*+\n\n|\s*+[^\s<{]++ ++[^\s"'(]"""  # a sentence goes on after the colon
 _IMAGE, _WIKI_LINK = re.compile(r"!\["), re.compile(WIKI_BRACKETS)
 _UNPLAIN_LINK = re.compile(rf"\](?:\((?!{_NO_FILE})|:(?!{_NO_DEFINITION}|\s*+(?:{_NO_FILE})))", re.MULTILINE)
 _MAY_HOLD_ADDRESS = re.compile(rf"""<(?!a (?:href="(?:{_NO_FILE})|id="[^"]*+">))(?i:{"|".join(TARGETS)})\s""")
+_LEFT_LINK = re.compile(r"\][(:\[]").search
+_SURE_CODE = re.compile(r"<code(?:(?<!<pre><code)>| class=)[^<]*+")  # an indented block may be none to Python-Markdown
 _FIGURE = re.compile(r"\{(?:\{[<%]|%[-+]?)\s*+figure\b")
 _DEFINITION = re.compile(r"\[[^\]]++\]:")
 
@@ -85,7 +87,7 @@ def _may_be_file(target: str) -> bool:
 
 def may_hide_references(html: str) -> bool:
     """Whether CommonMark left something as text that Python-Markdown may take for a link."""
-    if "]" in html and ("](" in html or "]:" in html or "][" in html):
+    if "]" in html and _LEFT_LINK(html) and _LEFT_LINK(_SURE_CODE.sub("", html)):
         return True
     return "&" in html and "<pre><code>" in html and "&lt;" in html  # indented HTML, taken for code
 

@@ -1,9 +1,16 @@
 """Quick tests of whether a text may hold some syntax, which spare most pages any closer look."""
 
+from collections.abc import Collection
+
 from ..model.unseen import HIDING_CLASSES, HIDING_STYLES, UNSEEN_TAGS
 
-_CLASSES = [name.encode() for name in HIDING_CLASSES]
-_STYLES = [name.encode() for name in HIDING_STYLES]
+
+def _shortest(words: Collection[str]) -> list[bytes]:
+    """A text that holds "is-hidden" holds "hidden" too."""
+    return [word.encode() for word in words if not any(other in word for other in words if other != word)]
+
+
+_CLASSES, _STYLES = _shortest(HIDING_CLASSES), _shortest(HIDING_STYLES)
 _TAGS = [f"<{tag}".encode() for tag in UNSEEN_TAGS]
 
 
@@ -49,4 +56,4 @@ def _may_lie_in_markup(text: bytes, word: bytes) -> bool:
 
 
 def may_have_includes(text: str) -> bool:
-    return ("{" in text and "include" in text) or ("<" in text and "-8<-" in text)
+    return (holds(text, "{{") and "include" in text) or holds(text, "8<-")

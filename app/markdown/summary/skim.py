@@ -20,7 +20,7 @@ from ..signs import holds, may_have_unseen
 from ..source import HELD
 from ..spelling import plain_text
 from ..surroundings import ALONE, Surroundings
-from ..syntax.tags import may_contain_unsafe_tag
+from ..syntax.tags import has_unsafe_tag_outside_code, may_contain_unsafe_tag
 from .description import describe, reading_minutes
 from .paragraphs import paragraphs
 
@@ -50,6 +50,7 @@ _TIGHT_HEADING = re.compile(r"\n*+#{1,6}+(?=[^\s#])").match  # "#Title" is one o
 _FIRST_PROSE = 100  # characters, within which a title and a description seldom end
 _MAY_RUN_ON = ("<", "{", "%", ":", "：", "///")  # into the next paragraph
 _END_OF_PAIR = re.compile(r"\{(?:\{[<%] */|%[-+]? *end)").search  # of shortcodes
+_BY_LABEL = re.compile(r"\](?!\()").search  # a link whose address a definition gives
 _LONGEST_TITLE = 1_000
 _MOST_APART = 30  # included files whose images are told apart, which takes one more reading of the page for each
 
@@ -148,7 +149,7 @@ def _start_of(body: str, last_link: int) -> str:
     start = body[: body.find(".\n\n", _FIRST_PROSE, 1_000) + 1]
     if not start or last_link >= len(start) or any(map(start.__contains__, _MAY_RUN_ON)):
         start = body[: max(0, body.find("\n\n#", max(last_link, 1)))]
-    needs_definitions = "[" in start and body.find("]:", len(start)) >= 0
+    needs_definitions = _BY_LABEL(start) and body.find("]:", len(start)) >= 0
     return body if not start or needs_definitions or _may_span_sections(start) else start
 
 
@@ -156,7 +157,7 @@ def _may_span_sections(text: str) -> bool:
     """Whether something in the text may end only in a later section, so that it cannot be read without the rest."""
     if "{" in text and any(map(text.__contains__, ("{{", "{%", "{/*", "{# ", "{#\n"))):
         return True
-    return "<" in text and ("<pre" in text or may_contain_unsafe_tag(text))
+    return "<" in text and ("<pre" in text or (may_contain_unsafe_tag(text) and has_unsafe_tag_outside_code(text)))
 
 
 def _without(targets: tuple[str, ...], known: tuple[str, ...]) -> tuple[str, ...]:

@@ -52,7 +52,7 @@ _SILENT = frozenset(("export", "import", "assign", "set", "else", "elif", "elsif
 def may_contain_shortcode(text: str) -> bool:
     return (
         ("{" in text and bool(_IN_BRACES.search(text) or _CONTENTS.search(text)))
-        or ("<" in text and ("-8<-" in text or holds(text, "<<< ")))
+        or ("<" in text and (holds(text, "8<-") or holds(text, "<<< ")))
         or holds(text, "::: ")
         or holds(text, "[/caption")
         or (("'" in text or '"' in text or "{" in text) and _starts_script(text))
