@@ -43,7 +43,7 @@ def build(
         raise Failure(*faults)
     theme = Theme(settings)
     if maps_only:
-        reading = preparing(theme, advance, MAP_TEMPLATES, "..sources.markdown.read")
+        reading = preparing(theme, advance, MAP_TEMPLATES, "..sources.markdown.record")
     else:
         reading = preparing(theme, advance, (*MAP_TEMPLATES, *PAGE_TEMPLATES), "..render.page.text")
     with writing_into(out), opened(settings) as target, drafts_for(settings, maps_only) as drafts:

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from sites import page
 
 from twinmap.model.dates import parse_date
-from twinmap.sources.markdown.read import read_record
+from twinmap.sources.markdown.record import PageFile, read_records
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 
 
 def record(text, zone="UTC"):
-    return read_record(text if isinstance(text, bytes) else text.encode(), "a.md", 1, zone)
+    return read_records([PageFile(text if isinstance(text, bytes) else text.encode(), "a.md", 1)], zone)[0]
 
 
 def fault(text):

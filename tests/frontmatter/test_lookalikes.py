@@ -4,11 +4,11 @@ import pytest
 from sites import page
 
 from twinmap.model.records import FOREVER, Switches
-from twinmap.sources.markdown.read import read_record
+from twinmap.sources.markdown.record import PageFile, read_records
 
 
 def record(text):
-    return read_record(text.encode(), "a.md", 1, "UTC")
+    return read_records([PageFile(text.encode(), "a.md", 1)], "UTC")[0]
 
 
 DRAFTS = [

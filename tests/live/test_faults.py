@@ -259,13 +259,11 @@ def test_text_that_fails_to_render_leaves_the_last_good_version(live, monkeypatc
 
 
 def test_only_changed_files_are_read_again(live, monkeypatch):
-    from twinmap.sources.markdown import read
+    from twinmap.sources.markdown.record import PageFile
 
-    web, paths, real = live(FILES), [], read.read_record
+    web, paths, real = live(FILES), [], PageFile.record
     web.wait(3)  # a file that was just saved is always read once more
-    monkeypatch.setattr(
-        read, "read_record", lambda data, path, *rest, **more: paths.append(path) or real(data, path, *rest, **more)
-    )
+    monkeypatch.setattr(PageFile, "record", lambda file, *rest: paths.append(file.path) or real(file, *rest))
     web.save({"a.md": "# Edited"})
     assert paths == ["content/a.md"]
 

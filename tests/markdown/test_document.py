@@ -11,7 +11,7 @@ from twinmap.markdown import commonmark, elements, layout
 from twinmap.markdown.document import Document
 from twinmap.markdown.summary.skim import skim
 from twinmap.markdown.surroundings import ALONE
-from twinmap.sources.markdown.read import read_record
+from twinmap.sources.markdown.record import PageFile, read_records
 
 WORDS = (
     *(
@@ -57,7 +57,8 @@ def texts():
 
 
 def scanned_headings(text, title):
-    return read_record(page(text, title=title).encode(), "a.md", 1, "UTC", with_headings=True).label.headings
+    file = PageFile(page(text, title=title).encode(), "a.md", 1)
+    return read_records([file], "UTC", with_headings=True)[0].label.headings
 
 
 def test_the_scan_finds_the_headings_that_the_page_shows(texts):

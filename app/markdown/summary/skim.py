@@ -105,9 +105,8 @@ def _gained(more: Skim, own: Skim, sources: tuple[str, ...]) -> IncludedFiles:
 def _skim(body: str, wanted: Wanted, around: Surroundings, document: Document | None) -> Skim:
     last_link = last_reference(body)
     needs_whole = len(body) >= LONG or holds(body, "%%")  # a fault may lie anywhere in such a page
-    if last_link >= 0 and not needs_whole:
-        parsed = document.text if document else _start_of(body, last_link)
-        last_link = last_link if last_reference(without_fenced_code(parsed)) >= 0 else -1
+    if last_link >= 0 and not (needs_whole or document):
+        last_link = last_link if last_reference(without_fenced_code(_start_of(body, last_link))) >= 0 else -1
     if last_link < 0 and not wanted.heading and not wanted.description and not needs_whole:
         return NOTHING
     if not document:

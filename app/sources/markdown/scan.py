@@ -79,8 +79,9 @@ def scan(
     for done, (batch, drafted) in enumerate(spread(read_batch, reading, jobs), 1):
         if drafts:
             drafts.keep(drafted)
-        for path, record in zip(jobs[done - 1], RECORDS.decode(batch), strict=True):
-            records[path] = sharing(record, path)
+        own = {path: path for path in jobs[done - 1]}
+        for record in RECORDS.decode(batch):
+            records[record.path] = sharing(record, own[record.path])
         if advance:
             advance("Reading", done, len(jobs))
     if known and paths is not known:  # keyed by the records' own strings, so that the listing's copies can go
@@ -109,32 +110,28 @@ def only_dated(date: str) -> Placement:
 def read_batch(reading: Reading, paths: Sequence[str]) -> tuple[bytes, list[Encoded]]:
     """The files' records, encoded, and their drafts."""
     from ..surroundings import SiteSurroundings
-    from .read import digest_of, read_record, unread_record
+    from .read import digest_of, unread_record
+    from .record import PageFile, read_records
 
     settings, names = reading.settings, Names(reading.settings)
     records, drafted = [], []
-    # A few reads in a row, then their parsing: system calls would push the parsers out of the processor's cache.
-    for few in batches(paths, 20):
-        for path, found in [(path, try_reading(settings.origin.root, path, reading.clock)) for path in few]:
-            if isinstance(found, Failure):
-                records.append(unread_record(path, found.problems))
+    for few in batches(paths, BATCH):
+        files, depends = [], []
+        for path in few:
+            try:
+                data, stat = read_file(settings.origin.root, path)
+            except Failure as failure:
+                records.append(unread_record(path, failure.problems))
                 continue
-            (data, stamp), around, drafting = found, SiteSurroundings(settings, path), None
+            around, drafting = SiteSurroundings(settings, path), None
             if reading.drafts and reading.known.get(path, UNREAD).digest != digest_of(data):
                 drafting = Drafting(reading.drafts, names.page(path)[0], settings.markdown)
-            record = read_record(
-                data, path, stamp, settings.timezone, around, with_headings=reading.with_headings, drafting=drafting
-            )
-            records.append(replace(record, depends=tuple(around.depends.items())) if around.depends else record)
+            files.append(PageFile(data, path, settled_stamp(stat, reading.clock()), around, drafting))
+            depends.append(around.depends)
+        made = read_records(files, settings.timezone, with_headings=reading.with_headings)
+        for file, record, asked in zip(files, made, depends, strict=True):
+            records.append(replace(record, depends=tuple(asked.items())) if asked else record)
             # Rendering must ask again whether the page lies in a vault, so that its receipt has the answer.
-            if drafting and not any(name.endswith(VAULT) for name in around.depends):
-                drafted += drafting.made
+            if file.drafting and not any(path.endswith(VAULT) for path in asked):
+                drafted += file.drafting.made
     return msgpack.encode(records), drafted
-
-
-def try_reading(root: str, path: str, clock: Clock) -> tuple[bytes, int] | Failure:
-    try:
-        data, stat = read_file(root, path)
-    except Failure as failure:
-        return failure
-    return data, settled_stamp(stat, clock())
