@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Receipt(Struct, frozen=True, array_like=True, gc=False):
-    """Of one rendering."""
+    """Says what an output was rendered from, so that a later run can tell whether it is still current."""
 
     inputs: int  # their fingerprint, or 0 for an output that must be rendered each time
     lookups: Lookups | None

@@ -48,7 +48,7 @@ def build(
         reading = preparing(theme, advance, (*MAP_TEMPLATES, *PAGE_TEMPLATES), "..render.page.text")
     with writing_into(out), opened(settings) as target, drafts_for(settings, maps_only) as drafts:
         options = Options(maps_only, owners_robots=read_published_robots(target.record)[0])
-        site = load_site(settings, options, reading, now, target.chores, drafts)
+        site = load_site(settings, options, reading, now, target.deferred, drafts)
         from .write import write_site
 
         built = write_site(site, theme, target, Permissions(force), advance, drafts=drafts)

@@ -34,7 +34,7 @@ class Target(Struct, frozen=True):
     memory: Memory[Written]
     altered: Iterator[str]  # the addresses whose files are not as the last build left them
     # Done as soon as the workers have begun to write, or else at the end: 0.3 s less at 100,000 pages.
-    chores: ExitStack
+    deferred: ExitStack
 
 
 def published_stamp(stat: os.stat_result) -> int:
@@ -54,8 +54,8 @@ def opened(settings: Settings) -> Iterator[Target]:
         memory = Memory(origin.state, "build", os.fsencode(out), Written)  # a path may not be text
         workers = forks_at_hand() if len(memory.notes) >= FILES_WORTH_WORKERS else 0
         jobs = batches(list(memory.notes), FILES_A_JOB)
-        with started(workers, altered_among, (str(out), memory.notes), jobs) as found, ExitStack() as chores:
-            yield Target(out, staging, FolderRecord(out, settings), memory, chain.from_iterable(found), chores)
+        with started(workers, altered_among, (str(out), memory.notes), jobs) as found, ExitStack() as deferred:
+            yield Target(out, staging, FolderRecord(out, settings), memory, chain.from_iterable(found), deferred)
 
 
 def altered_among(shared: tuple[str, Mapping[str, Written]], urls: Sequence[str]) -> list[str]:

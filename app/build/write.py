@@ -54,7 +54,11 @@ def write_site(
     outputs.addresses  # noqa: B018  # once, for the workers that are forked
     memory.forget(target.altered)
     urls, staged = stage_all(
-        Staging(outputs, memory, str(out), str(target.staging), is_empty(out)), own, jobs, target.chores.close, advance
+        Staging(outputs, memory, str(out), str(target.staging), is_empty(out)),
+        own,
+        jobs,
+        target.deferred.close,
+        advance,
     )
     if staged.problems:
         raise Failure(*problems, *staged.problems)

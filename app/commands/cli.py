@@ -1,8 +1,6 @@
 """The `twinmap` command. Each subcommand imports what it needs only when it runs."""
 
-import atexit
 import io
-import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -42,18 +40,4 @@ def main() -> None:
 
 
 def run() -> None:
-    """Runs the command. After a success it leaves without taking the modules apart: 9 ms, or 3% of a small build."""
-    succeeded = False
-
-    @atexit.register  # the first to be registered is the last to run
-    def leave() -> None:
-        if succeeded:
-            for stream in filter(None, (sys.stdout, sys.stderr)):
-                stream.flush()
-            os._exit(0)
-
-    try:
-        main(prog_name="twinmap")
-    except SystemExit as stop:
-        succeeded = not stop.code
-        raise
+    main(prog_name="twinmap")

@@ -64,10 +64,14 @@ def progress() -> Iterator[Advance]:
     if not sys.stderr.isatty():
         yield lambda stage, done, total: None
         return
-    from rich.console import Console
-    from rich.progress import Progress
+    bar = click.progressbar(length=1, file=sys.stderr, show_eta=False)
 
-    # No refresh thread: worker processes are forked while the bar shows.
-    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
-        task = bar.add_task("")
-        yield lambda stage, done, total: bar.update(task, description=stage, completed=done, total=total, refresh=True)
+    def advance(stage: str, done: int, total: int) -> None:
+        bar.label, bar.length, bar.pos, bar.finished = stage, total, 0, False  # a crawl's total grows as it goes
+        bar.update(done)
+
+    try:
+        with bar:
+            yield advance
+    finally:
+        click.echo("\x1b[A\x1b[2K", err=True, nl=False)  # the finished bar gives way to the summary

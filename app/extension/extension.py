@@ -4,12 +4,14 @@ import os
 import weakref
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from flask import Flask, request_started
 from msgspec.structs import replace
 
 from ..lastmod.changes import Changes
+from ..live.feed import Feed, Source, SourceContext
 from ..live.reader import Reader
 from ..live.site import LiveSite
 from ..load.inputs import Inputs
@@ -22,7 +24,6 @@ from ..model.site import Options
 from ..sources.entries import Entry
 from ..sources.markdown.scan import Scan
 from .commands import commands
-from .feed import Feed, Source
 from .host import ENDPOINT, Host
 from .routes import entries_of_views
 
@@ -70,7 +71,10 @@ class Twinmap:
         load = partial(hosted_settings, folder, app.root_path, base_url, self._settings)
         origin = Reader(load, may_be_empty=True) if folder else no_files(load())
         live = LiveSite(origin, Options(hosted=True, owners_robots=self._robots.encode()))
-        host = Host(Feed(app, live, self._sources, self._refresh_every), folder, self._template)
+        signal = Path(app.instance_path, "twinmap.refresh")
+        host = Host(
+            Feed(live, self._sources, self._refresh_every, signal, request_contexts(app)), folder, self._template
+        )
         app.add_url_rule(live.inputs.settings.map.path, ENDPOINT, host.view, build_only=True)
         app.after_request(host.fill_in)
         request_started.connect(host.claim, app)
@@ -132,3 +136,9 @@ def hosted_settings(folder: str | None, root: str, base_url: str | None, given: 
         message = 'base_url is not set: pass base_url="https://example.org", or set TWINMAP_BASE_URL in app.config'
         raise Failure(error("settings", HERE, message))
     return settings
+
+
+def request_contexts(app: Flask) -> SourceContext:
+    """Sources run within a request, so that url_for works, and gives paths from the application's root."""
+    held = weakref.ref(app)  # the feed's thread must not keep alive an application that its maker has dropped
+    return lambda origin: alive.test_request_context(base_url=origin) if (alive := held()) else None

@@ -9,6 +9,7 @@ from flask import Flask, Response, abort, current_app, make_response, render_tem
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound, ServiceUnavailable
 from werkzeug.routing import RequestRedirect, Rule
 
+from ..live.feed import Feed
 from ..live.follow import Follower
 from ..model.problems import Problem, warning
 from ..model.settings import Settings
@@ -19,7 +20,6 @@ from ..web.answers import answer
 from ..web.responses import unavailable, unmet_condition
 from ..web.routes import locate, readings
 from .embedded import embedded
-from .feed import Feed
 
 ENDPOINT = "twinmap"
 PATIENCE = 20  # seconds that a request waits for the first entries; gunicorn ends a worker after 30

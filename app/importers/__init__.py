@@ -1,7 +1,8 @@
-"""Follows other generators' trees. Each has a folder here, and the rest of Twinmap calls two functions.
+"""Follows other generators' trees. Each has a folder here, and the rest of Twinmap calls three functions.
 
 `import_settings` reads a generator's settings file as our own settings, by the `read` of its `settings` module.
 `apply_rules` rewrites the records as those settings ask, by the `apply` of each module that they call for.
+`labels_may_move_pages` says whether those rules let an edit of a title change an address.
 """
 
 import os
@@ -12,6 +13,7 @@ from msgspec import Struct
 
 from ..model.content import Content
 from ..model.problems import Failure, Problem, error
+from ..model.settings import Settings
 
 ENDINGS = (".toml", ".yaml", ".yml", ".json")
 # In the order in which they are tried. A module answers None where a file of that name is not its generator's.
@@ -43,6 +45,11 @@ def apply_rules(content: Content, maps_only: bool) -> Content:
     for module in filter(is_wanted.get, is_wanted):
         content = import_module(f".{module}", __package__).apply(content, maps_only)
     return content
+
+
+def labels_may_move_pages(settings: Settings) -> bool:
+    """By Hugo's rules, and those for MkDocs' blog, an address may come from any key of the front matter."""
+    return settings.literal_urls
 
 
 def import_settings(root: str, file: str = "") -> Imported | None:

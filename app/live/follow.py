@@ -70,7 +70,7 @@ class Follower:
                 log.exception("the site could not be brought up to date, and stays as it was")
                 self.notice(None, set())
                 self.stopped.wait(SWEEP)
-            self.wake.wait(0.001 if self.live.chores else TICK)
+            self.wake.wait(0.001 if self.live.pending_work else TICK)
             self.wake.clear()
         if self.watcher:
             self.watcher.stop()
@@ -90,8 +90,8 @@ class Follower:
         elif changed or seen != self.seen or started >= live.due:
             if seen != self.seen or started >= live.due or not live.take_edits(changed):
                 live.refresh(ChangedPaths(changed))
-        elif live.chores:
-            live.do_chores(0.02)
+        elif live.pending_work:
+            live.do_pending_work(0.02)
         self.seen = seen
 
     def check_watches(self, site: str) -> object:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from ..importers import labels_may_move_pages
 from ..lastmod.changes import needs_date
 from ..load.inputs import Inputs, load_inputs, read_changes, read_inputs
 from ..model.content import Listing
@@ -43,18 +44,18 @@ class Reader:
         self.lacks_settings = False  # those in use are old ones, as the present ones cannot be read or used
         self.is_behind = False  # changes were passed over, so any file may have one
 
-    def read(self, suspects: Container[str] | None) -> None:
+    def read(self, changed_paths: Container[str] | None) -> None:
         """Bring `inputs` up to date. It stays the same object if nothing that matters has changed."""
         self.problems, self.due = [], inf
         before = self.inputs
         loaded = self.settings_now()
         wanted = self.debounced("settings", loaded, before.settings)
-        suspects, self.is_behind = None if self.is_behind else suspects, wanted != loaded
+        changed_paths, self.is_behind = None if self.is_behind else changed_paths, wanted != loaded
         if self.is_behind:  # files that came with the new settings must never be judged by the old ones
             self.problems += self.last_good.problems
             return
         for settings in (wanted, before.settings) if wanted and wanted != before.settings else (before.settings,):
-            if found := self.scan(settings, suspects, loaded):
+            if found := self.scan(settings, changed_paths, loaded):
                 break
         else:
             return
@@ -74,8 +75,8 @@ class Reader:
     def read_edits(self, paths: Collection[str]) -> list[Record] | None:
         """The new records, if these are only sound edits that move no page. Else None, and nothing is taken in."""
         settings, live = self.inputs.settings, self.last_good.live
-        edits = ChangedPaths([path for path in paths if not self.is_passing_file(path)])
-        if self.is_behind or self.pending or settings.literal_urls or not self.are_only_edits(edits):
+        edits = ChangedPaths([path for path in paths if not self.is_temporary_file(path)])
+        if self.is_behind or self.pending or labels_may_move_pages(settings) or not self.are_only_edits(edits):
             return None
         known = {path: self.scanned[path] for path in edits.paths}
         if any(live.get(path) is not record or path in self.included for path, record in known.items()):
@@ -84,8 +85,8 @@ class Reader:
         is_plain = (self.last_good.is_plain_edit(settings.origin.root, record) for record in records)
         return list(records) if all(is_plain) else None
 
-    def is_passing_file(self, path: str) -> bool:
-        """One that an editor made in order to save another, and that has gone again."""
+    def is_temporary_file(self, path: str) -> bool:
+        """Whether an editor made the file in order to save another, and it has gone again."""
         listing, below = self.inputs.scan.listing, f"{path}/"
         if path in self.scanned or os.path.lexists(os.path.join(self.inputs.settings.origin.root, path)):
             return False
@@ -119,13 +120,16 @@ class Reader:
         has_lost_content = new.content == "." and not os.path.isdir(os.path.join(new.origin.root, old.content))
         return replace(new, content=old.content) if has_lost_content else new
 
-    def scan(self, settings: Settings, suspects: Container[str] | None, loaded: Settings | None) -> Scan | None:
+    def scan(self, settings: Settings, changed_paths: Container[str] | None, loaded: Settings | None) -> Scan | None:
         """A scan that holds only the records that may go live. None if the content is not there, or is in flux."""
         started, old = self.clock(), self.inputs.settings
         is_same = settings == old
-        known, suspects = self.scanned if settings.reading_key == old.reading_key else {}, suspects if is_same else None
-        listing = self.listing if self.are_only_edits(suspects) else None
-        found = scan(settings, known, suspects, listing=listing, clock=self.clock)
+        known, changed_paths = (
+            self.scanned if settings.reading_key == old.reading_key else {},
+            changed_paths if is_same else None,
+        )
+        listing = self.listing if self.are_only_edits(changed_paths) else None
+        found = scan(settings, known, changed_paths, listing=listing, clock=self.clock)
         self.listing = None
         folders = (os.path.join(settings.origin.root, folder) for folder in settings.content_folders())
         if not found.records and not ((is_same or self.may_be_empty) and any(map(os.path.isdir, folders))):
@@ -145,13 +149,13 @@ class Reader:
         self.due = min(self.due, self.last_good.due)
         return Scan(self.last_good.live, found.listing)
 
-    def are_only_edits(self, suspects: Container[str] | None) -> bool:
+    def are_only_edits(self, changed_paths: Container[str] | None) -> bool:
         """Whether known pages were written to, and nothing else happened, so that no folder needs listing again."""
-        if not isinstance(suspects, ChangedPaths) or not self.listing or not 0 < len(suspects.paths) < 100:
+        if not isinstance(changed_paths, ChangedPaths) or not self.listing or not 0 < len(changed_paths.paths) < 100:
             return False
         root, links = self.inputs.settings.origin.root, self.listing.links
-        files = (os.path.join(root, path) for path in suspects.paths)
-        is_known = all(path in self.scanned and path not in links for path in suspects.paths)
+        files = (os.path.join(root, path) for path in changed_paths.paths)
+        is_known = all(path in self.scanned and path not in links for path in changed_paths.paths)
         return (
             is_known and not self.last_good.waiting and all(os.path.isfile(f) and not os.path.islink(f) for f in files)
         )

@@ -20,7 +20,7 @@ from ..model.records import Record
 from ..model.site import Options, Page, Site
 from ..model.wording import printable
 from ..outputs import Output, Outputs
-from ..tree.not_found import NOT_FOUND
+from ..outputs.not_found import NOT_FOUND
 from ..tree.relabel import relabel
 from .fallback_theme import FallbackTheme
 from .kept_back import kept_back, newly_published, without
@@ -55,16 +55,16 @@ class LiveSite:
         self.mentioned: set[Problem] = set()
         self.stale_since = inf  # when a change was noticed that is not live yet
         self.touches = 0  # changes to the files that are published as they are
-        self.chores: Iterator[None] | None = None
+        self.pending_work: Iterator[None] | None = None
         self.theme = FallbackTheme(self.inputs.settings, self.report_new)
         self.snapshot = self.make_snapshot(self.inputs, self.theme, None)
         # A site whose pages are all withheld still starts, since a save can mend it.
         if not self.inputs.scan.records and not options.hosted:
             raise Failure(*self.snapshot.site.problems)
         self.snapshot.modified = int(self.clock())
-        self.chores = self.chores_for(self.snapshot)
+        self.pending_work = self.pending_work_for(self.snapshot)
         self.report_new(self.snapshot.site.problems)
-        self.do_chores(0.1)
+        self.do_pending_work(0.1)
 
     def renew_locks(self) -> None:
         self.lock, self.telling = RLock(), Lock()
@@ -78,12 +78,12 @@ class LiveSite:
         """The time for Last-Modified. It stops during a refresh, so that old bytes never get the date of new ones."""
         return min(self.clock(), self.stale_since)
 
-    def refresh(self, suspects: Container[str] | None = None, entries: Mapping[str, Record] | None = None) -> None:
-        """Read what has changed, and serve it. `suspects` are the only known files that can have changed."""
+    def refresh(self, changed_paths: Container[str] | None = None, entries: Mapping[str, Record] | None = None) -> None:
+        """Read what has changed, and serve it. `changed_paths` are the only known files that can have changed."""
         with self.lock:
             self.stale_since = min(self.stale_since, self.clock())
             try:
-                self.renew(suspects, entries)
+                self.renew(changed_paths, entries)
             finally:
                 self.stale_since = inf
 
@@ -100,7 +100,11 @@ class LiveSite:
                 self.reader.take_edits(records)
                 snapshot = Snapshot(earlier.outputs.relabelled(site), earlier)
                 snapshot.modified = int(self.clock()) + 1
-                self.snapshot, self.inputs, self.chores = snapshot, self.reader.inputs, self.chores_for(snapshot)
+                self.snapshot, self.inputs, self.pending_work = (
+                    snapshot,
+                    self.reader.inputs,
+                    self.pending_work_for(snapshot),
+                )
                 return True
             finally:
                 self.stale_since = inf
@@ -112,10 +116,10 @@ class LiveSite:
             time.sleep(max(rest, 0))
             self.refresh()
 
-    def renew(self, suspects: Container[str] | None, entries: Mapping[str, Record] | None) -> None:
+    def renew(self, changed_paths: Container[str] | None, entries: Mapping[str, Record] | None) -> None:
         inputs, theme, snapshot, problems = self.inputs, self.theme, self.snapshot, []
         if reader := self.reader:
-            reader.read(suspects)
+            reader.read(changed_paths)
             inputs, problems = reader.inputs, list(reader.problems)
             try:
                 fresh = FallbackTheme(inputs.settings, self.report_new)
@@ -138,7 +142,7 @@ class LiveSite:
                 problems += taken_down(self.snapshot.site, snapshot.site, [*problems, *snapshot.site.problems])
                 snapshot.modified = int(self.clock()) + 1
                 self.snapshot, self.inputs, self.theme = snapshot, inputs, theme
-                self.chores = self.chores_for(snapshot)
+                self.pending_work = self.pending_work_for(snapshot)
         self.report_new([*problems, *self.kept_back, *snapshot.site.problems, *self.theme.problems], only=True)
 
     def make_snapshot(self, inputs: Inputs, theme: FallbackTheme, earlier: Snapshot | None) -> Snapshot:
@@ -208,16 +212,16 @@ class LiveSite:
                 self.reader.last_good.reject(page.record, fault.problems)
             self.refresh({path})
 
-    def do_chores(self, seconds: float) -> None:
+    def do_pending_work(self, seconds: float) -> None:
         with self.lock:
-            chores, end = self.chores, time.monotonic() + seconds
-            for _ in chores or ():
-                if time.monotonic() > end or self.chores is not chores:
+            pending_work, end = self.pending_work, time.monotonic() + seconds
+            for _ in pending_work or ():
+                if time.monotonic() > end or self.pending_work is not pending_work:
                     return
-            if self.chores is chores:
-                self.chores = None
+            if self.pending_work is pending_work:
+                self.pending_work = None
 
-    def chores_for(self, snapshot: Snapshot) -> Iterator[None]:
+    def pending_work_for(self, snapshot: Snapshot) -> Iterator[None]:
         """Work that can wait until a snapshot is live, in small steps: trial renders, and copies of the sources."""
         if snapshot.number > 1:
             garbage_collector.free_old_site()

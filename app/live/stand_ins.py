@@ -42,7 +42,7 @@ def without_an_address(site: Site, records: Mapping[str, Record]) -> Iterator[st
 
 
 def taken_down(before: Site, after: Site, faults: Iterable[Problem]) -> Iterator[Problem]:
-    """For each faulty file that has just cost the site a page."""
+    """A problem for each faulty file that has just cost the site a page."""
     for path in dict.fromkeys(problem.file for problem in faults if problem.file in after.unserved):
         lost = [
             page

@@ -11,8 +11,8 @@ from ..model.records import Record
 from ..model.settings import Origin, Settings
 from ..model.site import Options, Site
 from ..tree.relabel import relabel
-from ..tree.stored import StoredSite, restore, store
 from .inputs import Inputs
+from .stored import StoredSite, restore, store
 
 
 class Assembly(Struct, frozen=True):

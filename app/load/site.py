@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from msgspec.structs import replace
 
 from ..disk.stamps import stamp_now
-from ..importers import apply_rules
+from ..importers import apply_rules, labels_may_move_pages
 from ..model.content import Content, Listing
 from ..model.records import Record
 from ..model.settings import Settings
@@ -21,7 +21,7 @@ from ..workers import Advance, in_background
 from .earlier import Earlier, brought_up_to_date, decoded, encoded
 from .inputs import Inputs, read_inputs
 
-WORTH_KEEPING = 20_000  # pages. At 100,000, keeping the tree costs 0.2 s once, and saves as much after each edit
+WORTH_KEEPING = 20_000  # pages. On 40,000 of real text, the maps follow an edit in 0.58 s so, and in 0.73 s without
 
 
 def make_site(
@@ -58,10 +58,10 @@ def load_site(
     options: Options | None = None,
     advance: Advance | None = None,
     now: float | None = None,
-    chores: ExitStack | None = None,
+    deferred: ExitStack | None = None,
     drafts: Drafts | None = None,
 ) -> Site:
-    """The site as it is at `now`, by default the present. Saving the cache is left to `chores`, if they are given."""
+    """The site as it is at `now`, by default the present. Saving the cache is left to `deferred`, if it is given."""
     clock = time.time if now is None else lambda: now
     options, cache = options or Options(), ScanCache(settings)
     found, earlier = scan_and_restore(cache, settings, options, advance, drafts)
@@ -71,7 +71,7 @@ def load_site(
         cache.save(found, encoded(*assembled) if assembled else b"")
 
     with ExitStack() as at_once:
-        (chores or at_once).callback(save)
+        (deferred or at_once).callback(save)
         # The clock is read after the files, so that a file saved meanwhile does not seem to lie in the future.
         inputs, moment = read_inputs(settings, found, clock()), clock()
         edited = cache.edits(found)
@@ -79,8 +79,7 @@ def load_site(
             return site
         del earlier
         site = make_site(inputs, options, moment)
-        # By Hugo's and MkDocs' rules an address may come from any key of a header, so a new label can move a page.
-        if len(found.records) >= WORTH_KEEPING and not settings.literal_urls:
+        if len(found.records) >= WORTH_KEEPING and not labels_may_move_pages(settings):
             assembled = site, inputs, moment
         return site
 
@@ -88,7 +87,7 @@ def load_site(
 def scan_and_restore(
     cache: ScanCache, settings: Settings, options: Options, advance: Advance | None, drafts: Drafts | None
 ) -> tuple[Scan, Earlier | None]:
-    """On a large site, a worker looks at every file while the last tree is restored here."""
+    """Scans the files. On a large site, a worker looks at each while the last tree is restored here."""
     if cache.newer.pages < WORTH_KEEPING:
         return scan(settings, cache.records(), advance=advance, drafts=drafts), None
     with in_background(survey, settings) as surveyed:
@@ -98,7 +97,7 @@ def scan_and_restore(
         if advance:
             advance("Reading", 1, 2)
         listing, stamps = surveyed()
-    return scan(settings, known, *suspects_among(known, listing, stamps), advance=advance, drafts=drafts), earlier
+    return scan(settings, known, *changed_among(known, listing, stamps), advance=advance, drafts=drafts), earlier
 
 
 def survey(settings: Settings) -> tuple[Listing, list[int]]:
@@ -107,7 +106,7 @@ def survey(settings: Settings) -> tuple[Listing, list[int]]:
     return listing, [stamp_now(root + path) for path in listing.pages]
 
 
-def suspects_among(
+def changed_among(
     known: Mapping[str, Record], listing: Listing, stamps: list[int]
 ) -> tuple[set[str] | None, Listing | None]:
     """What `scan` takes: the changed files, and the listing, whose pages are left out if they are the known ones.
@@ -118,5 +117,5 @@ def suspects_among(
         return None, None
     is_same_files = listing.pages == list(known)
     records = known.values() if is_same_files else (known.get(path, UNREAD) for path in listing.pages)
-    suspects = {record.path for record, stamp in zip(records, stamps, strict=True) if record.stamp != stamp}
-    return suspects, replace(listing, pages=[]) if is_same_files else listing
+    changed_paths = {record.path for record, stamp in zip(records, stamps, strict=True) if record.stamp != stamp}
+    return changed_paths, replace(listing, pages=[]) if is_same_files else listing

@@ -41,7 +41,7 @@ def commonmark(source: Source) -> str:
 
 @lru_cache(maxsize=1)
 def without_fenced_code(text: str) -> str:
-    """For the signs of other syntax, most of which lie in code. It costs a tenth of asking for the layout.
+    """The text in which to look for signs of other syntax. Most lie in code, and would cost a layout for nothing.
 
     A block that cannot be found in the text as the parser gave it, such as one in a list, stays.
     """

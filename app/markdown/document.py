@@ -49,7 +49,7 @@ class Document:
         return to_html(self.seen) if self.has_unseen else self.html
 
     def take_seen(self) -> Element:
-        """For a reader that changes the tree. Any later reader gets a new one."""
+        """Hands the tree to a reader that will change it. Any later reader gets a new one."""
         body = self.seen
         del self.seen
         return body

@@ -55,7 +55,7 @@ def seen_part_of(element: Element) -> Element:
 
 
 def with_sheets_applied(html: str) -> str:
-    """With a flag on each element that the page's own <style> hides."""
+    """The HTML, with a flag on each element that the page's own <style> hides."""
     if "<style" not in html.lower():
         return html
     from turbohtml import parse
@@ -71,7 +71,7 @@ def with_sheets_applied(html: str) -> str:
 
 
 def _unseen_parts(body: Element) -> list[Element]:
-    """With the footnotes that only they call."""
+    """The hidden elements, and the footnotes that only they call."""
     parts = [element for element in body.iterdescendants() if is_hidden(element)]
     hidden, shown = set[str](), set[str]()
     for call, name in footnote_calls(body) if parts else ():

@@ -18,9 +18,9 @@ from ..model.visibility import Visibility
 from ..render.page.html import content_page, not_found_page, redirect_page
 from ..render.page.inputs import PageInputs
 from ..render.theme import Theme
-from ..tree.not_found import NOT_FOUND, not_found_source, not_found_urls
 from ..workers import batches
 from .maps import MapOutputs
+from .not_found import NOT_FOUND, not_found_source, not_found_urls
 from .output import ASSET_TYPES, HTML, File, Output, Rendered, made
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class Outputs(MapOutputs):
         return Outputs, (self.site, self.theme)
 
     def relabelled(self, site: Site) -> "Outputs":
-        """For the same Site with new labels, in which links lead where they did."""
+        """The outputs of the same Site with new labels, in which links lead where they did."""
         outputs = Outputs(site, self.theme, self.read_source)
         outputs.links = self.links.relabelled(site)
         return outputs

@@ -9,7 +9,7 @@ from ..disk.state import code_version
 
 
 class CompiledTemplates(BytecodeCache):
-    """In Jinja's private folder among the user's temporary files. Without it, templates are compiled each time."""
+    """Keeps them in Jinja's private temporary folder. Where there is none, templates are compiled each time."""
 
     def __init__(self) -> None:
         self.files: BytecodeCache | None = None

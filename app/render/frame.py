@@ -12,7 +12,6 @@ from ..model.urls import encode, map_root
 from .language import Language, language_for
 from .map.lines import Wording
 from .search.index import SEARCH_INDEX
-from .stencil import Stencils
 from .theme import Theme
 
 MAX_CRUMBS = 8
@@ -63,7 +62,6 @@ class Frame:
         }
         self.choices = choices(languages) if len(languages) > 1 else {}
         self.recent: dict[Hashable, Any] = {}
-        self.page_stencils: Stencils | None = None
         home = site.homes.get(code) or next(iter(site.homes.values()), None)
         map_href = self.maps[home.language] if home else self.base_path + encode(settings.map.path)
         # Where no page of ours is at the root, only another program can have put one there.

@@ -7,8 +7,6 @@ from datetime import date
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from . import english_dates
-
 if TYPE_CHECKING:
     from babel import Locale
 
@@ -19,7 +17,7 @@ DAY_PLACES = {"d": "\1", "dd": "\2"}  # characters that Babel passes through
 
 
 class Language:
-    """Babel and the catalogue are loaded on first need, which in English never comes."""
+    """Babel and the catalogue are loaded on first need."""
 
     def __init__(self, code: str) -> None:
         self.tag = code.replace("_", "-")
@@ -39,6 +37,10 @@ class Language:
                 return Locale.parse("_".join(parts[:length]))
         return None
 
+    @property
+    def date_locale(self) -> "Locale | str":
+        return self.locale or "en"
+
     @cached_property
     def direction(self) -> str:
         if self.script:
@@ -54,7 +56,7 @@ class Language:
 
     @cached_property
     def full_name(self) -> str:
-        """With the script or region, for a site that has two forms of one language."""
+        """Its name with the script or region, which tells two forms of one language apart."""
         if self.locale and (self.locale.script or self.locale.territory) and "-" in self.tag:
             return capitalised(self.locale.display_name or self.tag)
         return f"{self.name} ({self.tag})" if "-" in self.tag and self.name != self.tag else self.name
@@ -102,37 +104,27 @@ class Language:
 
     def month(self, iso: str) -> str:
         first = date.fromisoformat(f"{iso}-01")
-        if self.has_english_dates:
-            return english_dates.month(first)
         from babel.dates import format_skeleton
 
-        return format_skeleton("yMMMM", first, locale=self.locale)
+        return format_skeleton("yMMMM", first, locale=self.date_locale)
 
     def day_in(self, month: str) -> str:
         """A whole date with a place for its day."""
         first = date.fromisoformat(f"{month}-01")
-        if self.has_english_dates:
-            return english_dates.day_in(first)
         from babel.dates import format_date, get_date_format
 
-        pattern = get_date_format("long", self.locale).pattern
+        pattern = get_date_format("long", self.date_locale).pattern
         # Outside quotes, "d" or "dd" is the day.
         pattern = re.sub(r"'[^']*'|dd?", lambda found: DAY_PLACES.get(found[0], found[0]), pattern)
-        return format_date(first, pattern, self.locale).replace("\1", "%d").replace("\2", "%02d")
+        return format_date(first, pattern, self.date_locale).replace("\1", "%d").replace("\2", "%02d")
 
     def period(self, first: str, last: str) -> str:
         if first == last or len(first) == 4:
             return capitalised(self.date(first)) if first == last else f"{first}–{last}"
         start, end = (date.fromisoformat(f"{iso}-01"[:10]) for iso in (first, last))
-        if self.has_english_dates:
-            return english_dates.period(start, end, has_days=len(first) > 7)
         from babel.dates import format_interval
 
-        return capitalised(format_interval(start, end, "yMMMd" if len(first) > 7 else "yMMM", locale=self.locale))
-
-    @property
-    def has_english_dates(self) -> bool:
-        return self.tag == "en" or not self.locale
+        return capitalised(format_interval(start, end, "yMMMd" if len(first) > 7 else "yMMM", locale=self.date_locale))
 
     def with_rtl_mark(self, text: str) -> str:
         """Browsers take a text's direction from its first letter, but Persian may well open with a Latin name."""

@@ -32,72 +32,96 @@ from .warnings import nothing_to_publish, site_warnings
 
 def assemble(content: Content, options: Options, now: float, incumbents: Mapping[str, Page] = {}) -> Site:
     """Always gives a whole Site: a page with an error is left out of it, and the error is among its problems."""
-    settings, names = content.settings, Names(content.settings)
-    problems = [*content.problems, *without_hreflang(settings)]
-    problems += (problem for record in content.records.values() for problem in record.problems)
-    robots_rules = joined([text_of(options.owners_robots), content.robots_rules])
-    is_closed = make_disallow_check(robots_rules, settings.base_url)
-    rules = VisibilityRules(settings, now, options.preview, is_closed)
+    assembly = Assembly(content, options, now)
+    assembly.place_pages(incumbents)
+    assembly.judge_problems()
+    assembly.attach_files()
+    return assembly.site()
 
-    tops = sort_into_folders(content.records.values(), names, settings)
-    denied = outside_outlines(content, names, problems)
-    has_parents = any(record.placement.parent for record in content.records.values())
-    while True:  # a second time only after a clash, to leave out the pages that lost
-        builders = {code: TreeBuilder(settings, options, rules, content.dates, denied, code) for code in tops}
-        homes = {code: home for code in tops if (home := build_home(builders[code], tops, content, names, has_parents))}
-        off_map = [page for builder in builders.values() for page in builder.off_map]
-        served = chain(descend(homes.values()), (page for page in off_map if page.visibility.served))
-        addresses = AddressBook(settings, served, incumbents)
-        if addresses.denied.keys() <= denied.keys():
-            break
-        problems += addresses.problems
-        denied |= addresses.denied
-    del tops  # the rest of the work can use its memory
-    pages = addresses.pages
-    problems += (problem for builder in builders.values() for problem in builder.problems)
-    if not options.preview and has_errors(problems):
-        problems = excuse_drafts(problems, off_map)
-    if not pages and not options.hosted and not has_errors(problems):
-        problems.append(nothing_to_publish(settings, content.listing, off_map))
 
-    attachments = Attachments(content, builders, is_closed)
-    attachments.gather(pages.values())
-    static, files = attachments.static, {url: path for path, url in attachments.urls.items()}
-    if not options.maps_only:  # else another tool publishes the files, and settles their clashes
-        static = dict(addresses.admit(static.items()))
-        files = dict(addresses.admit((url, path) for path, url in attachments.urls.items()))
-    problems += site_warnings(settings, homes, pages.values(), robots_rules, is_closed)
-    if attachments.documents:
-        homes = with_documents(homes, attachments.documents, is_closed)
-        pages |= {page.url: page for page in descend(homes.values()) if page.url}
-    # Every page links to the map, and a host application's templates do, so it must be there even if it is empty.
-    if (pages or options.hosted) and names.first not in homes:
-        homes = {names.first: empty_home(settings)} | homes
-    maps = {map_root(settings, language): home for language, home in homes.items()}
-    closed = (url for url, home in maps.items() if not home.size or (is_closed and is_closed(encode(url))))
-    site = Site(
-        settings=settings,
-        options=options,
-        homes=homes,
-        pages=pages,
-        unserved={page.record.path: page for page in off_map if not page.visibility.served},
-        redirects={},
-        translations=pair(settings, pages.values(), problems),
-        files=files,
-        static=static,
-        images=attachments.images,
-        videos=attachments.videos,
-        robots_rules=content.robots_rules,
-        closed=frozenset(closed if options.map_in_sitemap else maps),
-        git_ignored=tuple(content.listing.git_ignored),
-        knows_headings=content.knows_headings and settings.search != "titles",
-        problems=(),
-        next_change=rules.next_change,
-        lineage=Lineage(Shape(homes.values(), off_map)),
-    )
-    redirects = find_redirects(site, addresses, problems) if options.with_redirects or not options.maps_only else {}
-    problems += (*addresses.problems, *attachments.problems)
-    return replace_fields(site, redirects=redirects, problems=tuple(dict.fromkeys(problems)))
+class Assembly:
+    """Holds what each step of assembling leaves for the later ones."""
+
+    def __init__(self, content: Content, options: Options, now: float) -> None:
+        self.content, self.options, self.settings = content, options, content.settings
+        self.problems = [*content.problems, *without_hreflang(self.settings)]
+        self.problems += (problem for record in content.records.values() for problem in record.problems)
+        self.robots_rules = joined([text_of(options.owners_robots), content.robots_rules])
+        self.is_closed = make_disallow_check(self.robots_rules, self.settings.base_url)
+        self.rules = VisibilityRules(self.settings, now, options.preview, self.is_closed)
+
+    def place_pages(self, incumbents: Mapping[str, Page]) -> None:
+        content, settings, names = self.content, self.settings, Names(self.settings)
+        tops = sort_into_folders(content.records.values(), names, settings)
+        denied = outside_outlines(content, names, self.problems)
+        has_parents = any(record.placement.parent for record in content.records.values())
+        while True:  # a second time only after a clash, to leave out the pages that lost
+            builders = {
+                code: TreeBuilder(settings, self.options, self.rules, content.dates, denied, code) for code in tops
+            }
+            homes = ((code, build_home(builders[code], tops, content, names, has_parents)) for code in tops)
+            self.builders, self.homes = builders, {code: home for code, home in homes if home}
+            self.off_map = [page for builder in builders.values() for page in builder.off_map]
+            served = chain(descend(self.homes.values()), (page for page in self.off_map if page.visibility.served))
+            self.addresses = AddressBook(settings, served, incumbents)
+            if self.addresses.denied.keys() <= denied.keys():
+                break
+            self.problems += self.addresses.problems
+            denied |= self.addresses.denied
+        self.pages = self.addresses.pages
+
+    def judge_problems(self) -> None:
+        self.problems += (problem for builder in self.builders.values() for problem in builder.problems)
+        if not self.options.preview and has_errors(self.problems):
+            self.problems = excuse_drafts(self.problems, self.off_map)
+        if not self.pages and not self.options.hosted and not has_errors(self.problems):
+            self.problems.append(nothing_to_publish(self.settings, self.content.listing, self.off_map))
+        self.problems += site_warnings(
+            self.settings, self.homes, self.pages.values(), self.robots_rules, self.is_closed
+        )
+
+    def attach_files(self) -> None:
+        self.attachments = attachments = Attachments(self.content, self.builders, self.is_closed)
+        attachments.gather(self.pages.values())
+        # With only the maps to make, another tool publishes the files and settles their clashes.
+        admit = iter if self.options.maps_only else self.addresses.admit
+        self.static = dict(admit(attachments.static.items()))
+        self.files = dict(admit((url, path) for path, url in attachments.urls.items()))
+        if attachments.documents:
+            self.homes = with_documents(self.homes, attachments.documents, self.is_closed)
+            self.pages |= {page.url: page for page in descend(self.homes.values()) if page.url}
+
+    def site(self) -> Site:
+        settings, options, homes, problems = self.settings, self.options, self.homes, self.problems
+        # Every page links to the map, and a host application's templates do, so it must be there even if it is empty.
+        if (self.pages or options.hosted) and settings.languages[0] not in homes:
+            homes = {settings.languages[0]: empty_home(settings)} | homes
+        maps, is_closed = {map_root(settings, language): home for language, home in homes.items()}, self.is_closed
+        closed = (url for url, home in maps.items() if not home.size or (is_closed and is_closed(encode(url))))
+        site = Site(
+            settings=settings,
+            options=options,
+            homes=homes,
+            pages=self.pages,
+            unserved={page.record.path: page for page in self.off_map if not page.visibility.served},
+            redirects={},
+            translations=pair(settings, self.pages.values(), problems),
+            files=self.files,
+            static=self.static,
+            images=self.attachments.images,
+            videos=self.attachments.videos,
+            robots_rules=self.content.robots_rules,
+            closed=frozenset(closed if options.map_in_sitemap else maps),
+            git_ignored=tuple(self.content.listing.git_ignored),
+            knows_headings=self.content.knows_headings and settings.search != "titles",
+            problems=(),
+            next_change=self.rules.next_change,
+            lineage=Lineage(Shape(homes.values(), self.off_map)),
+        )
+        has_redirects = options.with_redirects or not options.maps_only
+        redirects = find_redirects(site, self.addresses, problems) if has_redirects else {}
+        problems += (*self.addresses.problems, *self.attachments.problems)
+        return replace_fields(site, redirects=redirects, problems=tuple(dict.fromkeys(problems)))
 
 
 def build_home(

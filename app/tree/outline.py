@@ -65,59 +65,70 @@ def follow_outline(home: Page, outline: Outline, names: Names, is_whole: bool) -
     An outline that `is_whole` lists every page, and so gives a textbook its numbers too.
     """
     numbers = dict(outline_numbers(outline.items, "", count(1))) if is_whole and home.kind == "textbook" else {}
-    tree = list(descend(home.children))
-    files = (page for page in tree if page.record.has_body)
-    by_name = {names.page(page.record.path)[1].lower(): page for page in files}
-    parents = {child: page for page in tree for child in page.children}
-    placed: dict[int, Page] = {}
-    for item in all_items(outline.items):
-        name = name_in_outline(item, names) if item.path else ""
-        if page := by_name.pop(name, None) or by_name.pop(f"{name}/", None):
-            placed[id(item)] = page
-    outlined = frozenset(placed.values())
-    taken = set(outlined)
-    headings = count(1)
+    arrangement = Arrangement(home, outline, names, numbers)
+    arrangement.place_sections()
+    return with_children(home, [*arrangement.outlined_pages(outline.items), *arrangement.other_pages(home.children)])
 
-    def section_for(item: OutlineItem) -> Page | None:
+
+def pages_named(outline: Outline, pages: Iterable[Page], names: Names) -> dict[int, Page]:
+    """The page that each item names, by the item's id. A page goes to the first item that names it."""
+    by_name = {names.page(page.record.path)[1].lower(): page for page in pages if page.record.has_body}
+    wanted = ((id(item), name_in_outline(item, names) if item.path else "") for item in all_items(outline.items))
+    return {key: page for key, name in wanted if (page := by_name.pop(name, None) or by_name.pop(f"{name}/", None))}
+
+
+class Arrangement:
+    """Knows which page stands at each item of an outline, by the item's id."""
+
+    def __init__(self, home: Page, outline: Outline, names: Names, numbers: dict[int, str]) -> None:
+        self.home, self.outline, self.names, self.numbers = home, outline, names, numbers
+        self.placed = pages_named(outline, descend(home.children), names)
+        self.parents = {child: page for page in descend(home.children) for child in page.children}
+        self.named = frozenset(self.placed.values())
+        self.taken = set(self.named)
+        self.headings = count(1)
+
+    def place_sections(self) -> None:
+        for item in all_items(self.outline.items):
+            if not item.path and item.items and (section := self.section_for(item)):
+                self.placed[id(item)] = section
+
+    def section_for(self, item: OutlineItem) -> Page | None:
         """The page that a heading stands for: the index file listed first under it, or the folder of its pages."""
-        first = item.items[0]
-        if id(first) in placed and item.numbered and not numbers and names.is_index(first.path.rpartition("/")[2]):
+        first, placed = item.items[0], self.placed
+        is_index = self.names.is_index(first.path.rpartition("/")[2])
+        if id(first) in placed and item.numbered and not self.numbers and is_index:
             return placed.pop(id(first))
-        folders = {parents.get(placed[id(inner)]) for inner in item.items if id(inner) in placed}
+        folders = {self.parents.get(placed[id(inner)]) for inner in item.items if id(inner) in placed}
         folder = folders.pop() if len(folders) == 1 else None
-        if not folder or folder in taken or not (folder.is_generated or item.numbered):
+        if not folder or folder in self.taken or not (folder.is_generated or item.numbered):
             return None
         within = {placed.get(id(inner)) for inner in all_items(item.items)}
-        if any(child in outlined and child not in within for child in folder.children):
+        if any(child in self.named and child not in within for child in folder.children):
             return None  # several headings share the folder
-        taken.add(folder)
+        self.taken.add(folder)
         return folder
 
-    for item in all_items(outline.items):
-        if not item.path and item.items and (section := section_for(item)):
-            placed[id(item)] = section
-
-    def rest(pages: Iterable[Page]) -> Iterator[Page]:
+    def other_pages(self, pages: Iterable[Page]) -> Iterator[Page]:
         for page in pages:
-            if page not in taken:
-                kept = with_children(page, rest(page.children))
+            if page not in self.taken:
+                kept = with_children(page, self.other_pages(page.children))
                 if kept.children or not page.is_generated:
                     yield kept
 
-    def arranged(items: list[OutlineItem]) -> Iterator[Page]:
+    def outlined_pages(self, items: list[OutlineItem]) -> Iterator[Page]:
+        home, file = self.home, self.outline.file
         for item in items:
-            page, below = placed.get(id(item)), list(arranged(item.items))
-            title, number = clean_line(item.title), numbers.get(id(item), "" if item.numbered else UNNUMBERED)
+            page, below = self.placed.get(id(item)), list(self.outlined_pages(item.items))
+            title, number = clean_line(item.title), self.numbers.get(id(item), "" if item.numbered else UNNUMBERED)
             if page:
                 lacks_title = title and not page.record.label.title
                 page = replace(page, title=title if lacks_title else page.title, number=number)
                 if item.path:
-                    page = replace(page, outline_item=f"{outline.file}:{item.line}" if item.line else outline.file)
-                yield with_children(page, [*below, *rest(page.children)])
+                    page = replace(page, outline_item=f"{file}:{item.line}" if item.line else file)
+                yield with_children(page, [*below, *self.other_pages(page.children)])
             elif below and title and not item.path:
-                key = f"/{next(headings)}-{title.replace('/', ' ')[:40]}/"
+                key = f"/{next(self.headings)}-{title.replace('/', ' ')[:40]}/"
                 yield with_children(replace(heading(title, key, home.language, home.inherited), number=number), below)
             else:  # a draft's title must not show, so what lies below it moves up
                 yield from below
-
-    return with_children(home, [*arranged(outline.items), *rest(home.children)])

@@ -9,7 +9,7 @@ from ..live.site import LiveSite
 from ..live.snapshot import Snapshot
 from ..model.problems import Failure
 from ..outputs import File
-from ..tree.not_found import NOT_FOUND
+from ..outputs.not_found import NOT_FOUND
 from .responses import respond, unavailable
 from .routes import file_response, headers_for, locate, readings, redirect_of
 

@@ -74,7 +74,7 @@ def test_a_slip_costs_at_most_its_own_page_and_publishes_nothing(client, clock, 
         for _ in range(2):  # the second time, any wait is over
             clock.ahead += 3
             running.refresh()
-            running.application.extensions["twinmap"].live.do_chores(60)
+            running.application.extensions["twinmap"].live.do_pending_work(60)
 
     for _ in range(8):
         is_public = rng.random() < 0.5

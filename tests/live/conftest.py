@@ -8,7 +8,7 @@ def live(client, clock):
     def make(*arguments, **options):
         web = client(*arguments, **options)
         site = web.application.extensions["twinmap"].live
-        site.do_chores(60)
+        site.do_pending_work(60)
 
         def save(files):
             web.folder.write({name: text for name, text in files.items() if text is not None})
@@ -19,7 +19,7 @@ def live(client, clock):
         def wait(seconds):
             clock.ahead += seconds
             web.refresh()
-            site.do_chores(60)
+            site.do_pending_work(60)
 
         web.site, web.save, web.wait, web.status = site, save, wait, lambda path: web.get(path).status_code
         return web

@@ -206,7 +206,7 @@ def test_the_servers_own_state_does_not_wake_it(site, until, monkeypatch):
     folder.write({"marker.md": "x"})  # events come in order, so once this one is seen, the other has been
     assert until(lambda: refreshes)
     follower.stop()
-    assert {path for suspects in refreshes for path in suspects.paths} == {"content/marker.md"}
+    assert {path for changed_paths in refreshes for path in changed_paths.paths} == {"content/marker.md"}
 
 
 def test_rapid_and_broken_saves_under_load_end_as_a_fresh_build_would(site, serve, until):

@@ -151,7 +151,7 @@ def test_500_random_slips_take_down_no_public_page_and_publish_no_hidden_one(liv
         for _ in range(2):  # the second time, any wait is over
             clock.ahead += 3
             web.site.refresh(ChangedPaths({f"content/{name}"}))
-            web.site.do_chores(60)
+            web.site.do_pending_work(60)
 
     for _ in range(500):
         name = rng.choice(rng.choice([headed, list(HIDDEN)]))

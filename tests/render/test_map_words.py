@@ -1,7 +1,6 @@
 """What a map's lines tell a visitor, and which of them are open."""
 
 from datetime import date
-from itertools import combinations_with_replacement
 
 import pytest
 from babel.dates import format_date
@@ -109,10 +108,8 @@ def test_a_map_pages_language_menu_leads_to_the_same_section(site):
     assert built.html("/map/b/").xpath("body//a[@hreflang]/@href") == ["/map/ru/b/", "/map/de/"]
 
 
-def test_english_months_and_periods_are_as_babel_writes_them():
-    days = [date(2024, month, day) for month in range(1, 13) for day in (2, 28)] + [date(1999, 1, 2)]
-    english, by_babel = Language("en"), Language("en-US")
-    for first, last in combinations_with_replacement(sorted(map(str, days)), 2):
-        for grain in (7, 10):
-            ends = first[:grain], last[:grain]
-            assert english.period(*ends).split() == by_babel.period(*ends).split()
+@pytest.mark.parametrize("code", ["en", "qqq"])
+def test_english_and_an_unknown_language_have_english_dates(code):
+    language = Language(code)
+    assert (language.date("2024-03-02"), language.date("2024-03")) == ("March 2, 2024", "March 2024")
+    assert language.period("2024-03-02", "2024-03-28").split() == ["Mar", "2", "–", "28,", "2024"]

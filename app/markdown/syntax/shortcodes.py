@@ -60,7 +60,7 @@ def may_contain_shortcode(text: str) -> bool:
 
 
 def shows_shortcode(text: str) -> bool:
-    """In Hugo's way, which works in code too."""
+    """Whether the text escapes a shortcode as Hugo does, which works in code too."""
     return "{" in text and bool(_ESCAPED.search(text))
 
 

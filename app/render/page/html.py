@@ -1,8 +1,6 @@
 """Renders the pages themselves: articles, chapters, sections, redirects and the page for a wrong address."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import partial
-from operator import itemgetter
+from collections.abc import Iterable
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -16,11 +14,8 @@ from ...model.visibility import Visibility
 from ..frame import Frame
 from ..map.layout import Layout
 from ..sitemap.files import Alternates
-from ..stencil import Stencils
 from .contents import Contents
 from .others import Others, link_to
-
-PLAIN_TEXTS = itemgetter("site_title", "title", "heading", "description", "canonical", "image", "published", "updated")
 
 
 def content_page(
@@ -59,51 +54,13 @@ def content_page(
         "lines": lines,
         "is_section": page.kind == "section",
     }
-    pieces = (
-        trail.html,
-        frame.breadcrumb_data(trail, here),
-        contents_html(frame, others.contents, here.href) if others.contents else b"",
-        frame.theme.call("lines.html", "items", lines, 3, frame.language.gettext) if lines else b"",
-        body.html.encode() if body else b"",
-    )
-    if frame.theme.paths or video or not body or body.title_html or page.kind == "textbook":
-        return in_full(frame, context, pieces)
-    context["site_title"] = frame.context["site_title"]  # the template compares the title with it
-    if page.children:  # they are in a piece already, and marking a whole branch would take long
-        context |= {"page": replace(page, children=()), "lines": bool(lines)}
-    frame.page_stencils = frame.page_stencils or Stencils(partial(in_full, frame))
-    return frame.page_stencils.render(context, pieces, *stencil_inputs(page, body, context))
-
-
-def in_full(frame: Frame, context: Mapping[str, Any], pieces: Sequence[bytes]) -> bytes:
-    crumbs, data, contents, lines, text = (Markup(piece.decode()) for piece in pieces)
-    body = context["body"] and replace(context["body"], html=str(text))
-    html = {"crumbs_html": crumbs, "breadcrumb_data": data, "contents_html": contents, "lines_html": lines}
-    return frame.render("page.html", **{**context, **html, "body": body})
-
-
-def stencil_inputs(page: Page, body: Body, context: Mapping[str, Any]) -> tuple[list[str], Hashable]:
-    """The texts that page.html prints for a page with no video, and all else that it looks at."""
-    texts = [*PLAIN_TEXTS(context), page.number, page.lastmod, page.record.placement.date, body.title_id]
-    texts.append(context["count"])
-    before, after = context["beside"]
-    others: list[Hashable] = [
-        page.visibility.name,
-        context["is_section"],
-        not before,
-        not after,
-        len(context["versions"]),
-    ]
-    for link in filter(None, (before, after)):
-        texts += link.title, link.href, link.number
-    for heading in context["outline"]:
-        texts += heading.id, heading.text
-        others.append(heading.level)
-    for version in context["versions"]:
-        texts += version.name, version.tag, version.href
-    for alternate in context["alternates"]:
-        texts += alternate
-    return texts, tuple(others)
+    pieces = {
+        "crumbs_html": trail.html,
+        "breadcrumb_data": frame.breadcrumb_data(trail, here),
+        "contents_html": contents_html(frame, others.contents, here.href) if others.contents else b"",
+        "lines_html": frame.theme.call("lines.html", "items", lines, 3, frame.language.gettext) if lines else b"",
+    }
+    return frame.render("page.html", **context, **{name: Markup(html.decode()) for name, html in pieces.items()})
 
 
 def contents_html(frame: Frame, contents: Contents, href: str) -> bytes:

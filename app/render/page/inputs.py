@@ -13,7 +13,7 @@ from .others import OtherPages
 
 
 class PageInputs:
-    """For the pages of one language."""
+    """Lists the inputs of each page of one language."""
 
     def __init__(self, site: Site, frame: Frame, sitemaps: Sitemaps, layout: Callable[[], Layout]) -> None:
         self.site, self.sitemaps, self.layout = site, sitemaps, layout

@@ -22,7 +22,7 @@ class Others(Struct, frozen=True, gc=False):
 
 
 class OtherPages:
-    """For the pages of one language. What siblings share is found once."""
+    """Finds what the pages of one language show of others. What siblings share is found once."""
 
     def __init__(self, site: Site, frame: Frame) -> None:
         self.site, self.frame = site, frame

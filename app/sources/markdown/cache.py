@@ -13,7 +13,7 @@ MOST_NEWER = 1000
 
 
 class Part(Struct, frozen=True, array_like=True):
-    """Of the large file."""
+    """Holds one stretch of the large cache file, which is read and written a stretch at a time."""
 
     records: list[Record] = []
     tree: bytes = b""  # what was assembled from just the records of this file

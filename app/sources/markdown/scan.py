@@ -50,13 +50,13 @@ class Reading(Struct, frozen=True):
 def scan(
     settings: Settings,
     known: Mapping[str, Record],
-    suspects: Container[str] | None = None,
+    changed_paths: Container[str] | None = None,
     listing: Listing | None = None,
     advance: Advance | None = None,
     clock: Clock = time.time,
     drafts: Drafts | None = None,
 ) -> Scan:
-    """Bring `known` records up to date. If `suspects` is given, only those paths are checked for changes.
+    """Bring `known` records up to date. If `changed_paths` is given, only those paths are checked for changes.
 
     Passing a `listing` skips the walk. One with no pages stands for the known ones. `drafts` gains those of new text.
     """
@@ -71,7 +71,9 @@ def scan(
         if not record.stamp
         or (with_headings and record.label.headings is None)
         or (record.depends and is_outdated(settings, record))
-        or ((suspects is None or path in suspects or path in links) and stamp_now(root + path) != record.stamp)
+        or (
+            (changed_paths is None or path in changed_paths or path in links) and stamp_now(root + path) != record.stamp
+        )
     ]
     is_same_files = paths is known or (len(records) == len(known) and all(path in known for path in stale))
     jobs = tapering(stale, max(BATCH, len(stale) // 100))

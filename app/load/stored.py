@@ -61,7 +61,7 @@ AS_THEY_ARE = StoredSite.__struct_fields__[StoredSite.__struct_fields__.index("r
 
 
 def store(site: Site, records: Mapping[str, Record]) -> StoredSite:
-    """For a Site as it was assembled from these records."""
+    """The Site must be as it was assembled from these records, and not relabelled since."""
     off_map = site.lineage.shape.off_map
     pages = list(descend([*site.homes.values(), *off_map]))[::-1]
     numbers = {page: number for number, page in enumerate(pages)}

@@ -1,23 +1,22 @@
 """Runs a host application's sources in the background, and hands their last good entries to the live site."""
 
 import os
-import weakref
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from contextvars import Context, ContextVar
 from math import inf
 from pathlib import Path
 from threading import Event, Lock, Thread
 
-from flask import Flask
-
 from ..disk.state import replace_file
-from ..live.site import LiveSite, log
 from ..model.problems import Problem, error, warning
 from ..model.records import Record
 from ..sources.entries import Entry, read_entries
+from .site import LiveSite, log
 
 Source = Callable[[], Iterable[Entry]]
+SourceContext = Callable[[str], AbstractContextManager[object] | None]
+"""Given the site's origin, makes the context in which a source runs. None once the application has gone."""
 TICK = 0.25
 RETRY = 5.0
 SHOWN = 20
@@ -25,11 +24,12 @@ IN_SOURCE = ContextVar("in_source", default=False)
 
 
 class Feed:
-    def __init__(self, app: Flask, live: LiveSite, sources: list[Source], interval: float | None) -> None:
-        self.app = weakref.ref(app)  # our thread must not keep alive an application that its maker has dropped
+    def __init__(
+        self, live: LiveSite, sources: list[Source], interval: float | None, signal: Path, context: SourceContext
+    ) -> None:
+        """The `signal` file is rewritten to ask for a refresh, as the process that asks is one of several."""
         self.live, self.sources, self.interval = live, sources, interval or inf
-        # Rewritten to ask for a refresh, since the process that asks is one of several that serve.
-        self.signal = Path(app.instance_path, "twinmap.refresh")
+        self.signal, self.context = signal, context
         self.good: dict[Source, list[Record]] = {}
         self.answered = 0  # how many sources the live site holds
         self.told: set[object] = set()
@@ -93,9 +93,6 @@ class Feed:
 
     def pull(self) -> None:
         """Run every source. One that raises keeps its earlier entries, and is soon tried again."""
-        app = self.app()
-        if app is None:
-            return
         IN_SOURCE.set(True)
         with self.lock:
             self.asked.clear()
@@ -104,7 +101,7 @@ class Feed:
             sources = list(self.sources)
             for source in sources:
                 try:
-                    self.read(app, source, problems)
+                    self.read(source, problems)
                 except BaseException as fault:  # sys.exit() too, which would end this thread in silence
                     told.add(key := (source, repr(fault)))
                     if key not in self.told:
@@ -124,16 +121,17 @@ class Feed:
             if sources == self.sources:
                 self.has_run.set()
 
-    def read(self, app: Flask, source: Source, problems: list[Problem]) -> None:
+    def read(self, source: Source, problems: list[Problem]) -> None:
         settings = self.settings
-        # A request context, so that url_for works, and gives paths from the application's root.
-        with app.test_request_context(base_url=settings.base_url.removesuffix(settings.base_path)):
+        if not (context := self.context(settings.base_url.removesuffix(settings.base_path))):
+            return
+        with context:
             records = read_entries(source(), settings, name_of(source), problems)
         if records != self.good.get(source):
             self.good[source] = records
 
     def joined(self, problems: list[Problem]) -> dict[str, Record]:
-        """Of several entries with one path, the first counts."""
+        """The entries of all sources by path. Where several have one path, the first counts."""
         records: dict[str, Record] = {}
         for source, own in self.good.items():
             for record in own:
