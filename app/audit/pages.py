@@ -82,7 +82,7 @@ def check_titles(reader: Inspector) -> None:
         visit.findings.checked.add("titles")
     sharing = [answer for group in groups.values() if len(group) > 1 for answer in group.values()]
     pairs = zip(sharing, reader.in_full(sharing), strict=True)
-    lists = {answer.name for answer, page in pairs if page.has_teasers and not page.paragraphs}
+    lists = {answer.name for answer, page in pairs if page.teasers and not page.paragraphs}
     for group in groups.values():
         if len(rivals := [answer for name, answer in group.items() if name not in lists]) > 1:
             first, *others = rivals

@@ -61,7 +61,12 @@ def map_folder(settings: Settings, target: Target, force: bool, now: float | Non
 
     hosts = [file_of(page.url) for page in folder.site.options.host_pages]
     may = Permissions(force, borrowed=hosts, replaced=occupants.replaced, is_protected=is_protected)
-    return Mapped(write_maps(folder, target, may, advance), folder)
+    built = write_maps(folder, target, may, advance)
+    for file in occupants.abandoned:  # or it would go on quoting pages after they are withdrawn
+        from ..render.map.host_page import without_map
+
+        (target.out / file).write_bytes(without_map((target.out / file).read_bytes()))
+    return Mapped(built, folder)
 
 
 def map_server(settings: Settings, target: Target, force: bool, now: float | None, advance: Advance | None) -> Mapped:

@@ -39,6 +39,7 @@ class Departure(Struct, frozen=True):
     url: str
     redirect: str = ""  # where it now leads
     is_published: bool = False  # the page is still there
+    is_unrecorded: bool = False  # so is its file, which no record says that we wrote
     moved_to: str = ""  # the new address of the same text or title
     file: str = ""  # the source of the page at that address
 
@@ -122,6 +123,8 @@ def departure(url: str, moved_to: str, site: Site, out: Path) -> Departure:
         return Departure(url, redirect)
     if any(map(site.pages.__contains__, (url, f"/{file_of(url)}", url.removesuffix("index.html")))):  # all one file
         return Departure(url, is_published=True)
+    if not site.options.maps_only and (out / file_of(url)).is_file():
+        return Departure(url, is_unrecorded=True)
     # Another generator's redirects, and its pages that are left out, are known only by their files.
     for name in (file_of(url), f"{url[1:].rstrip('/')}.html", file_of(f"{url}/")) if site.options.maps_only else ():
         with suppress(Failure):

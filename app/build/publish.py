@@ -1,5 +1,6 @@
 """Decides which files a job may replace or remove, and publishes its own once all of that is allowed."""
 
+import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import islice
 
@@ -44,11 +45,14 @@ def publish(target: Target, staged: Staged, may: Permissions, before_moving: Cal
     wanted = set(map(file_of, staged.maps)) if may.replaced else ()
     dropped = [name for name in may.replaced if name not in wanted and name not in gone]
     foreign = [name for name in not_ours(staged.replaces, record) if name not in (*may.merged, *may.borrowed)]
+    kept = [name for name in (*may.merged, *may.borrowed) if staged.replaces.get(name)]
     stale |= {name: digest_of_file(f"{out}/{name}") for name in (*touched, *dropped)}
-    if problems := list(refusals(target, may, foreign, touched, dropped, stale)):
+    if problems := list(refusals(target, may, foreign, touched, dropped, stale, kept)):
         raise Failure(*problems)
 
     before_moving()
+    for name in kept:
+        os.chmod(target.staging / name, os.stat(out / name).st_mode)
     in_order = record.in_order
     if new := after - record.marks:
         in_order = sorted([*in_order, *new])  # which is quick, as most are in order already
@@ -92,14 +96,21 @@ def not_ours(replaces: Mapping[str, str], record: FolderRecord) -> list[str]:
 
 
 def refusals(
-    target: Target, may: Permissions, foreign: list[str], touched: list[str], dropped: list[str], stale: Collection[str]
+    target: Target,
+    may: Permissions,
+    foreign: list[str],
+    touched: list[str],
+    dropped: list[str],
+    stale: Collection[str],
+    kept: list[str],
 ) -> Iterator[Problem]:
     def each(names: Iterable[str], message: str, hint: str) -> Iterator[Problem]:
         return (error("foreign-file", str(target.out / name), message, hint) for name in islice(names, MOST_NAMED))
 
     blocking = list(in_the_way(target.staging, target.out, "", stale))
     links = [name for name in blocking if (target.out / name).is_symlink()]
-    yield from each(links, "this is a symbolic link, and Twinmap writes nothing through one", "make it a real folder")
+    links += (name for name in kept if (target.out / name).is_symlink())
+    yield from each(links, "this is a symbolic link, and Twinmap writes nothing through one", "put a copy in its place")
     yield from each((name for name in blocking if name not in links), "this is in the way of the site's own", "move it")
     protected = list(filter(may.is_protected, foreign))
     yield from each(

@@ -55,6 +55,10 @@ def show_left_out(mapped: Mapped) -> None:
             click.echo(f"The old sitemap listed {counted(len(links), 'URL')}, and the new one loses {lost.total():,}")
         for why, count in lost.most_common():
             click.echo(f"  {why}: {count:,}")
+    if not crawled and (
+        gone := [name for name in folder.old_sitemap.files if f"/{name}" not in mapped.built.outputs.crawler_urls()]
+    ):
+        click.echo(f"Removed {first_few(gone)}, which it replaces; to keep one, name it in extra under [sitemap]")
 
 
 def show_uploads(mapped: Mapped, output: str) -> None:

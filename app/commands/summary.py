@@ -63,6 +63,8 @@ def show_departures(departures: "Sequence[Departure]") -> None:
 def fate_of(departure: "Departure") -> str:
     if departure.redirect:
         return f"redirects to {departure.redirect}"
+    if departure.is_unrecorded:
+        return "is still public, in a file that Twinmap has no record of writing; remove that file"
     if departure.is_published:
         return "is still published"
     if not departure.moved_to:

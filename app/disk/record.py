@@ -24,7 +24,7 @@ class StoredRecord(Versioned, frozen=True):
 class FolderRecord:
     def __init__(self, out: Path, settings: Settings) -> None:
         self.out = out
-        remedy = "delete it, and build with --force"
+        remedy = "build into an empty folder; or delete it, build with --force, and remove any stale page by hand"
         stored = load_versioned(out / NAME, str(out / NAME), StoredRecord, FORMAT, remedy) or StoredRecord(FORMAT, [])
         self.in_order, self.marks, self.is_outdated = stored.files, set(stored.files), stored.format < FORMAT
         self.maps = set(maps_among(out, self.names, settings) if self.is_outdated else stored.maps)

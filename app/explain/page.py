@@ -15,7 +15,7 @@ CAUSES: dict[Visibility, tuple[tuple[str, ...], str]] = {
     Visibility.NOT_IN_SITEMAP: (("sitemap",), "remove that key to list it"),
     Visibility.COPY: (("canonical",), "remove that key to list it"),
     Visibility.CLOSED: ((), "remove the Disallow rule that matches it from robots.txt, or add an Allow rule"),
-    Visibility.NOINDEX: (("noindex",), "remove that key to list it"),
+    Visibility.NOINDEX: (("noindex", "listed"), "remove that key to list it"),
     Visibility.REDIRECT: (("redirect_to",), "remove that key to publish its own text"),
     Visibility.DRAFT: (("draft",), "remove that key to publish it; twinmap serve --preview shows it meanwhile"),
     Visibility.SCHEDULED: (("publish", "date"), "wait and build again, or correct the date"),

@@ -17,7 +17,7 @@ def reading_plan(keys: tuple[Any, ...]) -> tuple[list[tuple[Any, str, Reader]], 
     """The known keys in order of precedence, and those that resemble one. Most pages of a site share one plan."""
     named = [(key, key_name(key)) for key in keys]
     known = sorted(((key, name, KEYS[name]) for key, name in named if name in KEYS), key=lambda row: RANK[row[1]])
-    return known, [key for key, name in named if may_be_lookalike(name) or near_miss(name)]
+    return known, [key for key, name in named if may_be_lookalike(name) or near_miss(name) or name == "cascade"]
 
 
 def read_header(header: FrontMatter, path: str, zone: str) -> tuple[Fields, list[Problem]]:
@@ -52,6 +52,11 @@ def read_header(header: FrontMatter, path: str, zone: str) -> tuple[Fields, list
 def read_lookalike(header: FrontMatter, key: Any, fields: Fields, path: str, zone: str) -> Problem | None:
     """Adds to `fields` whatever a key that is not ours was meant to hide, and gives the warning for it."""
     name, (meant, value) = key_name(key), as_meant(key, header.values[key])
+    if name == "cascade" and value != header.values[key]:
+        fields["cascades"] = hiding_fields(key, value, zone).get("cascades", ())
+        message = "a key under cascade is none of ours, but may be meant to hide pages, so it is read as one that does"
+        hint = "write draft, publishDate or expiryDate in its place; or, if they are not to be hidden, delete it"
+        return warning("near-miss-key", path, message, hint, header.line_of(key))
     if meant == key:
         ours = near_miss(name)
         if not ours or (len(ours) < 5 and sorted(ours) != sorted(name)):  # most short words are a slip from "kind"

@@ -19,6 +19,7 @@ Fields = dict[str, Any]
 Reader = Callable[[Any, str], Fields]
 """From a key's value and the site's time zone to the fields that it sets."""
 
+SHOWN = ("always", "true", "local")
 HIDING_KEYS = ("draft", "noindex", "headless")
 CASCADING_KEYS = ("published", "draft", "build", "sitemap", "robots", "noindex", "publishdate", "expirydate")
 
@@ -65,7 +66,7 @@ def read_permalink(value: Any, zone: str) -> Fields:
         return {"note": ("permalink", "the permalink is another tool's template, and is ignored", "write it out")}
     if re.search(r"\?\w+=", text(value)):  # as WordPress exports a post that had no address yet
         return {"note": ("permalink", "the permalink is a query, not a path, and is ignored", "give a path")}
-    return {"url": read_url(value)}
+    return {"url": url} if (url := read_url(value)) else {"render": False}  # as Eleventy writes no page for "false"
 
 
 def read_canonical(value: Any) -> str:
@@ -82,7 +83,7 @@ def read_robots(value: Any, zone: str) -> Fields:
         rules = table(value)
         return {"noindex": flag(rules.get("noindex", False)) or not flag(rules.get("index", True))}
     text = re.sub(r"no[-_ ]index|index\W+false|^false$", "noindex", ", ".join(values.texts(value)).lower())
-    return {"noindex": "noindex" in rules_in(text)}
+    return {"noindex": any(closest(rule, ["noindex"], 0.85) for rule in rules_in(text))}
 
 
 def read_sitemap(value: Any, zone: str) -> Fields:
@@ -99,10 +100,12 @@ def read_sitemap(value: Any, zone: str) -> Fields:
 
 
 def read_build(value: Any, zone: str) -> Fields:
-    render = table(value).get("render") if isinstance(value, dict) else None  # others use "build" for a version
-    if render is None:
-        return {}
-    return {"render": values.choice(render, ("always", "never", "link", "true", "false")) in ("always", "true")}
+    rules, fields = table(value) if isinstance(value, dict) else {}, Fields()  # others use "build" for a version
+    if "render" in rules:
+        fields["render"] = values.choice(rules["render"], ("always", "never", "link", "true", "false")) in SHOWN
+    if "list" in rules:
+        fields["listed"] = values.choice(rules["list"], ("always", "never", "local", "true", "false")) in SHOWN
+    return fields
 
 
 def read_cascades(value: Any, zone: str) -> tuple[Cascade, ...]:

@@ -24,7 +24,7 @@ OTHER_WORDS = frozenset({
 })  # fmt: skip
 # Other tools' flags, each with the value by which it makes a draft. Any of them may start with "is".
 DRAFT_FLAGS = dict.fromkeys(
-    ("draft", "private", "hidden", "hide", "unpublished", "wip", "secret", "confidential"), True
+    ("draft", "private", "hidden", "hide", "unpublished", "wip", "secret", "confidential", "protected"), True
 )
 DRAFT_FLAGS |= dict.fromkeys(("published", "public", "visible", "dgpublish"), False)
 STATUS_KEYS = ("status", "state", "stage", "visibility", "poststatus", "publishstatus", "publicationstatus")
@@ -34,7 +34,10 @@ DRAFT_STATES = frozenset({
 })  # fmt: skip
 # These are plain only under their own key: an order or a ticket may be "pending" too.
 MORE_DRAFT_STATES = {"poststatus": ("pending", "future"), "visibility": ("internal", "members", "paid", "password")}
-DATES_OF_PUBLISHING = ("publishat", "publishon", "publishedat", "publishedon", "publisheddate")
+DATES_OF_PUBLISHING = ("publishat", "publishon", "publishedat", "publishedon", "publisheddate", "pubdatetime")
+OTHER_DATES = dict.fromkeys(DATES_OF_PUBLISHING, "publishdate")
+OTHER_DATES |= dict.fromkeys(("expires", "expiresat", "expiry", "expiredate", "expirationdate"), "expirydate")
+OTHER_KEYS = (*DRAFT_FLAGS, *STATUS_KEYS, *OTHER_DATES, "password")
 
 
 @lru_cache(maxsize=1024)
@@ -51,8 +54,19 @@ def near_miss(name: str) -> str | None:
 @lru_cache(maxsize=1024)
 def may_be_lookalike(name: str) -> bool:
     """Whether a key that is not ours hides its page with some value."""
-    is_foreign = name.removeprefix("is") in DRAFT_FLAGS or name in (*STATUS_KEYS, *DATES_OF_PUBLISHING, "password")
-    return name not in KEYS and (is_foreign or near_miss(name) in SPELLINGS)
+    return name not in KEYS and (bool(other_key(name)) or near_miss(name) in SPELLINGS)
+
+
+@lru_cache(maxsize=1024)
+def other_key(name: str) -> str:
+    """Another tool's key that this is, or is one slip from if it has six letters or more."""
+    if name.removeprefix("is") in DRAFT_FLAGS or name in OTHER_KEYS:
+        return name
+    if name in KEYS or name in OTHER_WORDS:
+        return ""
+    from rapidfuzz.distance.OSA import distance
+
+    return next((key for key in OTHER_KEYS if len(key) > 5 and key not in KEYS and distance(key, name) == 1), "")
 
 
 def says_draft(name: str, value: Any) -> bool:
@@ -71,12 +85,22 @@ def says_draft(name: str, value: Any) -> bool:
 def as_meant(key: Any, value: Any) -> tuple[str, Any]:
     """Our own key and value for a line that only resembles one that hides. Any other line stays as it is."""
     name = key_name(key)
+    if "cascade" in (name, near_miss(name)):
+        value = cascade_as_meant(value)
     if not may_be_lookalike(name):
         return key, value
-    if says_draft(name, value):
+    if says_draft(other_key(name), value):
         return "draft", "true"
-    meant = "publishdate" if name in DATES_OF_PUBLISHING else near_miss(name) or ""
+    meant = OTHER_DATES.get(name) or near_miss(name) or OTHER_DATES.get(other_key(name), "")
     return (SPELLINGS[meant], value) if meant in SPELLINGS and hiding_fields(meant, value, "UTC") else (key, value)
+
+
+def cascade_as_meant(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(cascade_as_meant, value))
+    if not isinstance(value, dict):
+        return value
+    return value | dict(meant for entry in value.items() if (meant := as_meant(*entry)) != entry)
 
 
 def hiding_fields(key: str, value: Any, zone: str) -> Fields:
@@ -92,7 +116,7 @@ def only_hiding(fields: Fields) -> Fields:
         for field, found in fields.items()
         if (
             found is False
-            if field in ("render", "sitemap")
+            if field in ("render", "sitemap", "listed")
             else found and field not in ("lastmod", "priority", "changefreq")
         )
     }

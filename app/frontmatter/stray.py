@@ -15,6 +15,7 @@ from .split import KEY_LINE, FrontMatter
 from .values import FLAGS
 
 HINT = "put it between two lines of --- at the top, or delete it"
+DATES = (*SCHEDULING_KEYS, "expirydate", "unpublishdate")
 EXAMPLE_MARKS = ("```", "~~~", "{{", "{%", "<pre", "<code")  # what follows one may be showing a header
 TABLES_WITH_FLAGS = ("cascade", "robots")
 HAS_ENTRY = re.compile(rf"\n{KEY_LINE}").search
@@ -32,7 +33,7 @@ def find_stray(page: FrontMatter, path: str, *, was_hidden: bool = False) -> Str
     """Where the page `was_hidden`, a line such as "draft: true" counts anywhere near the top."""
     # A table of YAML's may be there to be merged into the header.
     if (page.is_toml or "draft" not in page.values) and (key := next(flags_in_tables(page.values, page.is_toml), "")):
-        message = f'"{key}" would hide the page, but it stands under a table, and so belongs to that'
+        message = f'"{key}" would hide the page, but it stands under a table or another key, and so belongs to that'
         hint = "move it above the first line in [brackets]" if page.is_toml else "take away its indent"
         line = f"{key}: {HIDING_FLAGS[key_name(key)]}"
         return Stray(error("stray-key", path, message, hint, page.line_of(key)), [line], hides=True)
@@ -81,7 +82,9 @@ def find_stray(page: FrontMatter, path: str, *, was_hidden: bool = False) -> Str
                 return stray(number, "is not at the top in the front matter, so a fence has slipped", meant)
     for number in misplaced:
         if is_schedule(*entry_on(lines[number])):
-            message = "this date is not in the front matter: it is shown as text, and the page waits for it"
+            message = (
+                "this date is not in the front matter: it is shown as text, and still says when the page is public"
+            )
             return Stray(warning("stray-key", path, message, HINT, page.body_line + number), [lines[number]])
     return None
 
@@ -107,7 +110,7 @@ def is_hiding_flag(key: str, value: Any) -> bool:
 
 def is_schedule(key: str, value: str) -> bool:
     """With a capital, as in "Date: 4 March 2099", it is prose about an event."""
-    return key[:1].islower() and key_name(as_meant(key, value)[0]) in SCHEDULING_KEYS and any(map(str.isdigit, value))
+    return key[:1].islower() and key_name(as_meant(key, value)[0]) in DATES and any(map(str.isdigit, value))
 
 
 def flags_in_tables(values: dict[str, Any], is_toml: bool, is_inner: bool = False) -> Iterator[str]:
@@ -118,6 +121,8 @@ def flags_in_tables(values: dict[str, Any], is_toml: bool, is_inner: bool = Fals
     for key, value in values.items():
         if is_inner and is_hiding_flag(key, value) and (is_toml or key == "draft"):
             yield key
+        elif isinstance(value, str) and value.endswith("draft: true\n"):  # the last line of a text that spans lines
+            yield "draft"
         elif isinstance(value, dict | list) and (near_miss(key_name(key)) or key_name(key)) not in TABLES_WITH_FLAGS:
             for item in value if isinstance(value, list) and is_toml else [value]:
                 if isinstance(item, dict):

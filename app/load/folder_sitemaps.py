@@ -122,7 +122,7 @@ def lists_pages(name: str, sitemap: Sitemap, files: Files) -> bool:
     if name in (MAIN, f"{MAIN}.gz"):
         has_home = any(link.count("/") == 3 and link.endswith("/") for link in links)
         return bool(count) or has_home or not (sitemap.lastmods or sitemap.children)
-    return 2 * count >= len(sitemap.lastmods) > 0
+    return 2 * count >= len(sitemap.lastmods) > 0 and not sitemap.is_special
 
 
 def is_dead(link: str, files: Files) -> bool:

@@ -19,7 +19,7 @@ from ..sources.fetch.host_rules import HostRules
 from ..sources.html.choices import NO_CHOICES, load_choices
 from ..sources.html.files import html_files
 from ..sources.html.host_pages import find_host_pages, is_at_map
-from ..sources.html.links import INDEXES, Files, base_of_canonicals, base_of_sitemap, is_on_the_web, spellings
+from ..sources.html.links import INDEXES, Files, base_of_canonicals, base_of_sitemap, is_on_the_web, spellings, stem_of
 from ..sources.html.page import HtmlPage
 from ..sources.html.scan import scan_html
 from ..sources.html.selection import Reason, front_pages, reached
@@ -36,6 +36,7 @@ class Occupants(Struct, frozen=True):
     replaced: tuple[str, ...] = ()  # the generator's sitemaps, and maps of ours that the record does not hold
     protected: frozenset[str] = frozenset()  # the owner's pages, and other programs' sitemaps
     has_our_map: bool = False
+    abandoned: tuple[str, ...] = ()  # the owner's pages that held the map before it moved
 
 
 def read_folder(settings: Settings, record: FolderRecord, advance: Advance | None) -> tuple[Reading, Occupants]:
@@ -95,7 +96,9 @@ def read_folder(settings: Settings, record: FolderRecord, advance: Advance | Non
     in_map = [file for file in map_pages if f"/{file}".startswith(settings.map.path) and file not in links]
     unrecorded = [name for name in (*sitemaps.ours, *in_map) if not record.is_of_maps(name)]
     protected = owners_pages.union(sorted_sitemaps.others)
-    return reading, Occupants((*sorted_sitemaps.own.files, *unrecorded), protected, has_our_map)
+    old_hosts = (file for file in map_pages if record.is_of_maps(f"{stem_of(file)}/in-theme.css"))
+    abandoned = tuple(file for file in old_hosts if not (record.is_of_maps(file) or file in links or file in in_map))
+    return reading, Occupants((*sorted_sitemaps.own.files, *unrecorded), protected, has_our_map, abandoned)
 
 
 def with_headers(page: HtmlPage, robots_tag: str) -> HtmlPage:

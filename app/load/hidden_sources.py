@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Mapping
+from datetime import date
 
 from ..frontmatter.keys import read_cascades
 from ..model.records import SOME_DAY, Record, with_traits
@@ -37,13 +38,21 @@ class HiddenSources:
         kind = "section" if name.startswith("_index.") else "page"
         switches = cascaded(traits.switches, above.cascades, f"/{posixpath.splitext(inner)[0]}", kind, "")
         hidden = self.rules.hidden(source, switches) or above.hidden
-        if hidden in REASONS or "_drafts" in folder.split("/"):
+        is_scheduled = "_posts" in folder.split("/") and not source.placement.date and self.is_future_day(name[:10])
+        if hidden in REASONS or "_drafts" in folder.split("/") or is_scheduled:
             return Reason.DRAFT
         if hidden or (traits.may_hide_until and self.rules.is_future(traits.may_hide_until)):
             return Reason.DOUBTFUL
         if self.is_excluded(inner):
             return Reason.EXCLUDED
-        return Reason.UNINDEXED if switches.noindex else None
+        return Reason.UNINDEXED if switches.noindex or switches.listed is False else None
+
+    def is_future_day(self, day: str) -> bool:
+        """Jekyll dates a post by its file's name."""
+        try:
+            return self.rules.is_future(date.fromisoformat(day).isoformat())
+        except ValueError:
+            return False
 
     def inherited(self, folder: str) -> Inherited:
         if folder not in self.by_folder:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..disk.state import load_cache, save_cache
 from ..lastmod.changes import Changes
@@ -11,7 +12,7 @@ from ..model.content import Listing
 from ..model.names import is_page
 from ..model.outline import Outline
 from ..model.problems import Failure
-from ..model.records import NO_RECORD, Record
+from ..model.records import NO_RECORD, PLAIN, Record
 from ..model.settings import Settings
 from ..model.site import Options, Page, Site
 from ..model.urls import encode
@@ -54,6 +55,8 @@ def find_originals(settings: Settings, titles: Mapping[str, str], files: Files, 
         )
         follow_site(make_site(inputs, Options(maps_only=True), now), files, found)
     records |= {path: read_other_source(origin.root, path, settings.timezone) for path in paths if path not in records}
+    for path in [path for path in paths if not records[path].label.title and records[path].has_body]:
+        records[path] = with_bare_header(records[path], settings)
     taken = {record.path for record in found.records.values()}
     others = {path: record for path, record in records.items() if path not in taken}
     unmatched = {file: title for file, title in titles.items() if file not in found.records}
@@ -77,6 +80,17 @@ def outlines(settings: Settings) -> Mapping[str, Outline]:
         if settings.outline_only:
             raise
         return {}
+
+
+def with_bare_header(record: Record, settings: Settings) -> Record:
+    """Markdown in which we found no title may have a header that is broken, or of another kind."""
+    other = read_other_source(settings.origin.root, record.path, settings.timezone)
+    was_read = record.placement.date or record.placement.traits != PLAIN
+    return replace(
+        record,
+        label=replace(record.label, title=other.label.title),
+        placement=record.placement if was_read else other.placement,
+    )
 
 
 def is_bare_html(source: Record) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from urllib.parse import unquote
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -96,7 +97,12 @@ def matcher(settings: Settings, patterns: tuple[str, ...]) -> Callable[[str], bo
     """Tells the pages that `include` or `exclude` names, by any of their spellings."""
     if not patterns:
         return lambda file: False
-    matches = pattern_matcher(replace(settings, exclude=patterns))
+    # People copy them from the browser, or write them from the site's folder.
+    starts = {start for start in (shown(settings, ""), f"{settings.base_url}/") if start.strip("/")}
+    within = (
+        f"/{unquote(each.removeprefix(start))}" for each in patterns for start in starts if each.startswith(start)
+    )
+    matches = pattern_matcher(replace(settings, exclude=(*(each for each in within if each != "/"), *patterns)))
     return lambda file: any(matches(path) for path in (*spellings(file), file.partition("?")[0]) if path)
 
 

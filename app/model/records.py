@@ -28,6 +28,7 @@ class Switches(Struct, frozen=True, omit_defaults=True):
     render: bool | None = None
     sitemap: bool | None = None
     noindex: bool | None = None
+    listed: bool | None = None  # if not, it is as with noindex, but for the pages below
     publish: str = ""
     expiry: str = ""
 

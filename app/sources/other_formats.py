@@ -36,7 +36,7 @@ def read_other_source(root: str, path: str, zone: str) -> Record:
     salvage, header = Salvage(zone), list(header_lines(text))
     salvage.read_header(text)
     is_html = path.lower().endswith((".html", ".htm"))
-    fields = [loose_entry(line)[:2] for line in header] or FIELD.findall(text, 0, TOP)
+    fields = [loose_entry(line)[:2] for line in header] or FIELD.findall(text, 0, TOP) or bare_header(text)
     if is_html and not header:  # Pelican's have <meta name="status">
         values = Head(parse(text.encode())).values if "status" in text[:TOP] else {}
         fields = [("status", value) for value in values.get("status", ())]
@@ -45,9 +45,15 @@ def read_other_source(root: str, path: str, zone: str) -> Record:
     first_words = (
         "" if is_html or header else next((line for line in text.split("\n") if re.search(r"[^\W\d]", line)), "")
     )
-    title = next((value for key, value in fields if key.lower() == "title"), first_words[:500].removeprefix("Title:"))
+    title = next((value for key, value in fields if key.lower() == "title"), first_words[:500])
     placement = salvage.placement()
     return Record(path, replace(placement, traits=replace(placement.traits, broken=False)), Label(title))
+
+
+def bare_header(text: str) -> list[tuple[str, str]]:
+    """Pelican's has no fences, and is known by its title."""
+    fields = [loose_entry(line)[:2] for line in text[:TOP].partition("\n\n")[0].split("\n")]
+    return fields if any(key.lower() == "title" for key, _ in fields) else []
 
 
 def start_of(root: str, path: str) -> str:

@@ -61,7 +61,7 @@ class VisibilityRules:
                 return Visibility.PREVIEW if shown and not traits.redirect_to else hidden
             if traits.redirect_to:
                 return Visibility.REDIRECT
-            if switches.noindex or above.noindex_from:
+            if switches.noindex or switches.listed is False or above.noindex_from:
                 return Visibility.NOINDEX
             if switches.sitemap is False:
                 return Visibility.NOT_IN_SITEMAP

@@ -59,3 +59,51 @@ def test_a_killed_run_forgets_nothing_that_the_generators_sitemap_omitted(built_
         patch.setattr(os, "replace", until_killed)
         folder.run("--force")
     assert "/thanks.html" not in folder.map("--force").listed
+
+
+@pytest.mark.parametrize(
+    "place", ['<div id="twinmap"/>', '<div id="twinmap">', '<div id="twinmap"><p>Call 555.</p></div>']
+)
+def test_the_owners_text_in_the_place_for_the_map_stays(built_folder, place):
+    folder = built_folder(PAGES | {"map/index.html": html("Site map", f"{place}<p>Call 555.</p>")})
+    first = folder.map().text("/map/")
+    assert first.count("Call 555.") == 1 + place.count("555")
+    assert folder.map().text("/map/") == first
+
+
+def test_a_sitemap_of_news_stays_and_each_that_goes_is_named(built_folder):
+    news = '</loc><n:news xmlns:n="http://www.google.com/schemas/sitemap-news/0.9"/>'
+    others = {
+        "sitemap-news.xml": urlset("/alpha.html").replace("</loc>", news),
+        "sitemap-old.xml": urlset("/beta.html"),
+    }
+    built = built_folder(PAGES | OMITTING | others).map("--force")
+    assert built.text("/sitemap-news.xml") == others["sitemap-news.xml"]
+    assert "Removed sitemap-old.xml" in built.said
+
+
+def test_the_owners_robots_txt_keeps_its_mode_and_a_link_is_not_replaced(built_folder):
+    folder = built_folder(PAGES | {"../rules.txt": "User-agent: *\nDisallow: /own/\n"})
+    robots = folder.out / "robots.txt"
+    robots.symlink_to("../rules.txt")
+    assert "symbolic link" in folder.refusal("--force")
+    robots.unlink()
+    shutil.copy(folder.root / "rules.txt", robots)
+    robots.chmod(0o664)
+    folder.map()
+    assert robots.stat().st_mode & 0o777 == 0o664
+
+
+def test_a_withdrawn_page_that_no_record_holds_is_named_as_still_public(site):
+    folder = site({"a.md": "# A", "b.md": "# B"})
+    folder.build()
+    shutil.rmtree(folder.out / ".twinmap-build")
+    assert "/a/ is still public" in folder.write({"a.md": "---\ndraft: true\n---\n"}).build("--force").said
+
+
+def test_the_owners_page_is_emptied_of_a_map_that_has_moved(built_folder):
+    folder = built_folder(PAGES | {"map/index.html": html("Site map", "<p>[twinmap]</p>")})
+    assert "Alpha" in folder.map().text("/map/")
+    left = folder.write({"../twinmap.toml": '[map]\npath = "/contents/"'}).map().text("/map/")
+    assert "Alpha" not in left
+    assert "know of Site map" in left

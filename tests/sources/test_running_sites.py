@@ -125,6 +125,7 @@ def test_a_page_that_fails_keeps_its_record_and_one_that_is_gone_does_not(runnin
         {"/": (500, {}, "")},
         {"/robots.txt": (503, {}, "")},
         {"/robots.txt": None},
+        {"/robots.txt": (403, {}, "")},
         dict.fromkeys(NAMES[:6], (502, {}, "")),
         dict.fromkeys(NAMES),
         {"/": html("Back soon")},
@@ -134,6 +135,7 @@ def test_a_page_that_fails_keeps_its_record_and_one_that_is_gone_does_not(runnin
     ],
 )
 def test_an_outage_fails_the_run_and_leaves_the_maps(running, broken):
+    running.routes["/robots.txt"] = "User-agent: *\nDisallow: /own/"
     running.map()
     running.routes |= broken
     assert ": error: " in running.refusal()
@@ -284,6 +286,13 @@ def test_an_unknown_address_that_gives_the_home_page_is_not_listed(running):
     running.server.otherwise = running.routes["/"]
     assert running.map().listed == set(NAMES)
     assert "/lost/?page=2" not in running.server.asked
+
+
+def test_a_new_header_counts_though_the_page_has_not_changed(running):
+    running.routes |= {"/alpha/": html("Alpha", links=["/far/"]), "/far/": html("Far")}
+    running.map()
+    running.routes["/alpha/"] = 200, {"X-Robots-Tag": "none"}, running.routes["/alpha/"]
+    assert running.map().listed == set(NAMES[1:])
 
 
 def test_a_query_is_part_of_an_address_and_a_wikis_namespaces_nest(running):

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable
 from html import escape
+from itertools import takewhile
 
 from turbohtml import Document, Element, Text
 
@@ -19,6 +20,7 @@ HEAD, MAP = "\ufdd0head", "\ufdd0map"
 REPLACED = (
     "link[rel=canonical], link[hreflang], meta[property='og:url'], meta[charset], meta[http-equiv=content-type i]"
 )
+OURS = ".twinmap, link[href*='/in-theme.css']"
 ADDRESSES = ("href", "src", "action", "poster", "data", "xlink:href")
 # A script's "." or ".." is an address only where it is named as the site's root or made into a URL. Elsewhere it may
 # be what the script joins or splits at.
@@ -38,12 +40,12 @@ class HostFrame:
         tree = parse_whole(page.html.replace("\ufdd0".encode(), b""))
         place, head = place_for_map(tree), tree.select_one("head")
         assert place and head
-        place.clear()
+        clear(place)
         self.has_heading = bool(shown(main_of(tree), "h1"))
         if place.tag == "p":
             marker, place = place, Element("div", {"id": "twinmap"})
             marker.replace_with(place)
-        place.append(Text(MAP))
+        place.insert(0, Text(MAP))
         for node in shown(tree, REPLACED):
             node.decompose()
         if is_copy:
@@ -63,6 +65,23 @@ class HostFrame:
         head += "".join(f'<link rel="alternate" hreflang="{code}" href="{escape(to)}">' for code, to in alternates)
         before, _, after = self.html.replace(HEAD, head, 1).rpartition(MAP)
         return f"{before}{content}{after}".encode()
+
+
+def clear(place: Element) -> None:
+    """Bare words only hold the place. All else that is not ours stays, as where the element was never closed."""
+    for node in place.select(OURS):
+        node.decompose()
+    if place.tag == "p" or not place.select_one("*"):
+        place.clear()
+    for blank in list(takewhile(lambda node: isinstance(node, Text) and node.data.isspace(), place)):
+        blank.extract()
+
+
+def without_map(html: bytes) -> bytes:
+    tree = parse_whole(html)
+    if place := place_for_map(tree):
+        clear(place)
+    return tree.html.encode()
 
 
 def absolute(link: str, folder: str) -> str:

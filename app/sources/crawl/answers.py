@@ -123,12 +123,13 @@ class Asker(Struct, frozen=True):
             answer.page = declared_by(Head(None, headers), url, file, PageLinks(url))
         answer.saved_at = http_time(headers.get("last-modified", ""))
         # A header may be what says noindex, and its going does not change the file.
-        answer.condition = None if answer.page.noindex else condition_for(headers)
+        answer.condition = None if answer.page.noindex or answer.page.nofollow else condition_for(headers)
         return answer
 
     def unchanged(self, earlier: Answer, reply: Reply) -> Answer:
-        is_hidden = "noindex" in Head(None, reply.headers).robots_rules
-        return replace(earlier, page=replace(earlier.page, noindex=True), condition=None) if is_hidden else earlier
+        rules = Head(None, reply.headers).robots_rules
+        marks = dict.fromkeys(rules & {"noindex", "nofollow"}, True)
+        return replace(earlier, page=replace(earlier.page, **marks), condition=None) if marks else earlier
 
 
 def html_of(reply: Reply) -> bytes:

@@ -1,7 +1,7 @@
 """Reads what a crawl of a running site cannot do without: its robots.txt and its home page."""
 
 from ...model.addresses import origin
-from ...model.problems import Failure, error
+from ...model.problems import Failure, Problem, error, warning
 from ...model.protocol import MAX_ROBOTS_BYTES
 from ...model.robots import OUR_AGENT
 from ..fetch import credentials
@@ -14,7 +14,7 @@ from .reader import Reader
 KEPT = "the maps that were there are unchanged; run the command again when the site is up"
 
 
-def fetch_robots(server: Server, base: str) -> bytes:
+def fetch_robots(server: Server, base: str, had_rules: bool, problems: list[Problem]) -> bytes:
     """Raises Failure where it may hold rules that could not be read."""
     url = f"{origin(base)}/robots.txt"
     try:
@@ -27,9 +27,14 @@ def fetch_robots(server: Server, base: str) -> bytes:
     except Unreadable as failure:
         raise Failure(error("unreachable", url, str(failure), KEPT)) from None
     if status == 401 and log_in(server):
-        return fetch_robots(server, base)
+        return fetch_robots(server, base, had_rules, problems)
     if status >= 500:
         raise Failure(error("unreachable", url, f"it answers {status}, which closes the site to crawlers", KEPT))
+    if status == 403 and had_rules:
+        raise Failure(error("unreachable", url, "it answers 403, and its rules would be lost", KEPT))
+    if status == 403:  # as some hosts answer for any file that they lack
+        hint = "if the site has a robots.txt, add the Sitemap: line to that one, and do not upload ours"
+        problems.append(warning("robots", url, "it answers 403, so the new one has none of its rules", hint))
     if status != 200 or is_html(data.partition(b"#")[0]):
         return b""
     if len(data) > MAX_ROBOTS_BYTES or 0 in data:

@@ -73,7 +73,8 @@ def crawl_site(
     """
     base = settings.origin.url
     with closing(Server(origin(base), origin(base))) as server:
-        text = fetch_robots(server, base)
+        problems: list[Problem] = []
+        text = fetch_robots(server, base, bool(earlier and earlier.robots), problems)
         robots = Robots(text_of(text))
         server.slow_down(robots.delay)
         others = [f"{settings.base_url}/"] if settings.base_url else []
@@ -88,6 +89,7 @@ def crawl_site(
             )
             home = fetch_home(reader, server)
         crawled = Crawled(base, others, text, own_sitemaps(reader, home, settings.map.path), reader.answers)
+        crawled.problems = problems
         crawl = Crawl(reader, crawled, settings, is_excluded)
         has_evidence = crawled.sitemaps and not any(sitemap.failure for sitemap in crawled.sitemaps)
         crawl.run(home, [] if has_evidence else [url for url in asker.earlier if once_listed(asker.scope.file_of(url))])
@@ -161,7 +163,7 @@ class Crawl:
         if not (answer.is_page and answer.is_html) or page.noindex or page.asks_password or page.is_map:
             return False
         is_copy = page.canonical and self.scope[page.canonical] != answer.url
-        is_list = page.has_teasers and not page.paragraphs
+        is_list = page.teasers and not page.paragraphs
         is_repeat = page.digest and self.copies[page.digest, page.title] > 1
         return not (is_copy or is_list or is_repeat or is_archive_by_date(page) or is_attachment(page))
 
@@ -179,7 +181,7 @@ class Crawl:
         original, home = self.scope[page.canonical], self.reader.answers[self.scope.base].page
         if page.digest and page is not home and (page.digest, page.title) == (home.digest, home.title):
             return  # the answer for an unknown address, whose relative links would start the site again
-        if original and not answer.url.startswith(original.rstrip("/")) and page.paragraphs and not page.has_teasers:
+        if original and not answer.url.startswith(original.rstrip("/")) and page.paragraphs and not page.teasers:
             # Its original has the same links, but for those that are about this address, as "redirected from" is.
             links = (original, *(link for link in links if "?" not in link))
         yield from filter(None, map(self.address_for, links))

@@ -3,31 +3,15 @@
 import os
 import re
 from collections.abc import Iterator
-from fnmatch import translate
 from functools import cached_property
 from itertools import takewhile
 from urllib.parse import urlsplit
 
-from msgspec import Struct
-
 from ...disk.read import read_bytes
 from ...model.addresses import origin, path_of
 from ..html.links import spellings
+from .htaccess import Rule, rules_in_htaccess
 from .redirect_rules import RedirectRules, pattern_of
-
-CLOSING = re.compile(r"require\s+(?!all\s+granted|not\s)|deny\s+from\s+all").match
-OPENING = re.compile(r"require\s+all\s+granted|allow\s+from\s+all").match
-ROBOTS_HEADER = re.compile(r"header\s+(?:always\s+)?(?:set|add|append|merge)\s+x-robots-tag:?\s+(.*)").match
-SECTION = re.compile(r"""<(/?)(files(?:match)?|limit(?:except)?|if|requirenone)\b\s*(~?)\s*["']?(.*?)["']?\s*>""", re.I)
-
-
-class Rule(Struct, frozen=True):
-    """For the files or paths that a pattern finds."""
-
-    pattern: re.Pattern[str]
-    closes: bool | None = None
-    robots_tag: str = ""
-    detaches: bool = False  # the X-Robots-Tag of the rules before it
 
 
 class HostRules:
@@ -72,45 +56,24 @@ class HostRules:
         """The last one counts most."""
         folder, _, name = file.rpartition("/")
         paths = [start + path for start in {"/", self.base_path} for path in spellings(file)] if self.headers else ()
+
+        def subject(rule: Rule) -> str:
+            return name if rule.below is None else (self.base_path + spellings(file)[0]).removeprefix(rule.below)
+
         return [
-            *(rule for rule in self.in_force(folder) if rule.pattern.search(name)),
+            *(rule for rule in self.in_force(folder) if rule.pattern.search(subject(rule))),
             *(rule for rule in self.headers if any(map(rule.pattern.fullmatch, paths))),
         ]
 
     def in_force(self, folder: str) -> list[Rule]:
         if folder not in self.by_folder:
             above = self.in_force(folder.rpartition("/")[0]) if folder else []
-            own = rules_in_htaccess(self.text_of(f"{folder}/.htaccess".lstrip("/")))
+            own = rules_in_htaccess(
+                self.text_of(f"{folder}/.htaccess".lstrip("/")), f"{self.base_path}{folder}".rstrip("/") + "/"
+            )
             # Apache applies the sections for some files after all the rules for whole folders.
             self.by_folder[folder] = sorted([*above, *own], key=lambda rule: bool(rule.pattern.pattern))
         return self.by_folder[folder]
-
-
-def rules_in_htaccess(text: str) -> list[Rule]:
-    """Within one file and section, a line that closes outweighs one that opens."""
-    rules: list[Rule] = []
-    sections: list[re.Pattern[str] | None] = [re.compile("")]  # None where it is not about showing a page
-    for line in map(str.strip, text.splitlines()):
-        pattern = sections[-1]
-        if found := SECTION.match(line):
-            sections = (sections[:-1] or sections) if found[1] else [*sections, pattern and section_of(found, pattern)]
-        elif pattern and (header := ROBOTS_HEADER(line.lower())):
-            rules.append(Rule(pattern, robots_tag=header[1].replace('"', "")))
-        elif pattern and (CLOSING(line.lower()) or OPENING(line.lower())):
-            rules.append(Rule(pattern, bool(CLOSING(line.lower()))))
-    return sorted(rules, key=lambda rule: bool(rule.closes))
-
-
-def section_of(opening: re.Match[str], outer: re.Pattern[str]) -> re.Pattern[str] | None:
-    kind, argument = opening[2].lower(), opening[4]
-    if kind.startswith("limit"):
-        return outer if ("GET" in argument.upper()) is (kind == "limit") else None
-    if not kind.startswith("files"):  # a condition on the visitor
-        return None
-    try:  # Apache's wildcards have [ranges], as fnmatch's do
-        return re.compile(argument if opening[3] or kind == "filesmatch" else f"^{translate(argument)}")
-    except re.error:  # Apache knows more syntax, and it may be closing any file
-        return outer
 
 
 def rules_in_headers(text: str, host: str) -> Iterator[Rule]:

@@ -71,19 +71,19 @@ def continues(page: HtmlPage, first: HtmlPage) -> bool:
     number = PAGE_NUMBER.search(stem_of(page.file)) if "?" not in page.file else None
     if number and not number[1] and page.heading != first.heading:  # "Python 3" is no second page of "Python"
         return False
-    if page.has_teasers and not page.paragraphs:
+    if page.teasers and not page.paragraphs:
         return True
     says_the_same = page.paragraphs[:1] == first.paragraphs[:1] and (page.paragraphs or page.images == first.images)
-    return page.heading.startswith(first.heading) and bool(page.has_teasers or says_the_same)
+    return page.heading.startswith(first.heading) and bool(page.teasers or says_the_same)
 
 
 def is_archive_by_date(page: HtmlPage) -> bool:
     """Its address is only a date, and it has no prose of its own. A post may be numbered 2021, but has no teasers."""
     found = DATE_ONLY(stem_of(page.file))
-    return bool(found and not page.paragraphs and (page.has_teasers or len(found[0]) > len("/2021")))
+    return bool(found and not page.paragraphs and (page.teasers or len(found[0]) > len("/2021")))
 
 
 def is_attachment(page: HtmlPage) -> bool:
     """It shows one picture, links to that at its full size, and has no prose."""
-    is_bare = len(page.images) == 1 and not page.paragraphs and not page.has_teasers and not page.category
+    is_bare = len(page.images) == 1 and not page.paragraphs and not page.teasers and not page.category
     return is_bare and any(link.lower().endswith(PICTURE_ENDINGS) for link in page.links)

@@ -13,6 +13,7 @@ from ..walk import NOT_CONTENT
 from .links import stem_of
 
 DATE_OR_NUMBER = re.compile(r"(?:^|(?<=/))(?:\d{4}-\d\d-\d\d|\d{1,3})[-_]")
+DATED_NAME = re.compile(r"\d{4}-\d\d-\d\d-.+").search
 NOT_SOURCES = frozenset(("node_modules", "vendor", "themes", "layouts", "_layouts", "_includes", "archetypes"))
 MOST_ENTRIES = 20_000  # folders and sources, and more for a large site. Past that, the folder is not one site's
 
@@ -45,6 +46,7 @@ def match_sources(
     for page_key, source_key in (
         (lambda file: words(titles[file]), lambda path: words(sources[path].label.title)),
         (lambda file: last_name(stem_of(file)), lambda path: last_name(source_stem(path))),
+        (lambda file: dated_name(stem_of(file)), lambda path: dated_name(source_stem(path))),
     ):
         taken = set(found.values())
         if set(map(page_key, titles.keys() - found.keys())).isdisjoint(map(source_key, sources.keys() - taken)):
@@ -102,6 +104,11 @@ def last_name(stem: str) -> str:
     return DATE_OR_NUMBER.sub("", stem.casefold().rpartition("/")[2])
 
 
+def dated_name(stem: str) -> str:
+    """The same for the page 2021/03/04/news and the source _posts/2021-03-04-news."""
+    return found[0] if (found := DATED_NAME(stem.casefold().replace("/", "-"))) else ""
+
+
 def words(title: str) -> str:
     return "".join(filter(str.isalnum, title.casefold()))
 
@@ -109,7 +116,7 @@ def words(title: str) -> str:
 def may_be_same(file: str, title: str, source: Record) -> bool:
     """Front matter that gives no title, as when it is broken, may still be hiding the page of its name."""
     if written := words(source.label.title):
-        return written in words(title)
+        return written in words(title) or written.startswith(words(title) or " ")
     return bool(stem_of(file)) and source.placement != NO_RECORD.placement
 
 

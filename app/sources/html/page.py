@@ -18,7 +18,7 @@ from .needs import NO_NEEDS, Needs, read_needs
 from .parser import parse
 from .prose import LONGEST
 from .teasers import find_teasers, own_paragraphs
-from .text import take_main_text
+from .text import take_main_text, words_of_heading
 from .unseen import can_be_opened, remove, unseen_parts
 
 OUR_STYLES = ("twinmap.css", "in-theme.css")
@@ -65,7 +65,7 @@ class HtmlPage(Struct, frozen=True, array_like=True, gc=False):
     category: Step | None = None
     archives: tuple[str, ...] = ()  # the links to lists by a tag or an author
     images: tuple[str, ...] = ()
-    has_teasers: bool = False
+    teasers: tuple[str, ...] = ()  # the links to the pages that it announces, as a list of posts does
     has_search_form: bool = False
     asks_password: bool = False
 
@@ -99,6 +99,7 @@ def read_page(
     unseen = unseen_parts(tree)
     closed = [part for part in unseen if not can_be_opened(part)]
     hidden_links = [link_of(link.attr("href")) for part in closed for link in (part, *part.select("a"))]
+    has_password = any(part.select_one("input[type=password i]") for part in closed)
     remove(closed)
     anchors = Anchors(tree, link_of)
     unfollowed = anchors.unfollowed(tree).union(hidden_links - anchors.links.keys()) - {""}
@@ -137,7 +138,9 @@ def read_page(
         root = f"{origin(link)}/"
         return url.startswith(root) or sum(other.startswith(root) for other in anchors.links) > 2
 
-    return with_main_text(page, tree, link_of, leads_on)
+    page = with_main_text(page, tree, link_of, leads_on)
+    # An encrypted page has nothing but a form, which its script shows.
+    return replace(page, asks_password=True) if has_password and not page.size else page
 
 
 def declared_by(head: Head, url: str, file: str, link_of: PageLinks) -> HtmlPage:
@@ -161,20 +164,21 @@ def with_main_text(page: HtmlPage, tree: Document, link_of: PageLinks, leads_on:
     kinds = {(field.attr("type") or "text").lower() for field in inputs}
     text = take_main_text(main)
     teasers = find_teasers(main, leads_on)
-    paragraphs = own_paragraphs(text.paragraphs, teasers) if teasers else text.paragraphs
+    paragraphs = own_paragraphs(text.paragraphs, [*teasers.values()]) if teasers else text.paragraphs
+    announced = set(map(words_of_heading, teasers))  # which may be hidden pages
     has_content = page.title or page.redirect or text.size or any(map(len, tree.select("body")))
     return replace(
         page,
         fault="" if has_content else "the page is empty",
         heading=text.heading,
         second_heading=text.second_heading,
-        inner_headings=text.inner_headings,
+        inner_headings=tuple([heading for heading in text.inner_headings if heading[0] not in announced]),
         paragraphs=paragraphs,
         digest=text.digest if text.size else 0,
         size=text.size,
         script_language=language_of_script(" ".join(text.paragraphs) or page.title),
         images=tuple(dict.fromkeys(filter(None, map(link_of, text.images)))),
-        has_teasers=bool(teasers),
+        teasers=tuple([link_of(link.attr("href")) for link in teasers]),
         has_search_form=not kinds.isdisjoint(("text", "search")),
         asks_password="password" in kinds and text.size < CHARACTERS_A_MINUTE,
     )

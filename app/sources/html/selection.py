@@ -26,6 +26,7 @@ class Reason(Enum):
     UNINDEXED = "its source says noindex", "remove that key from its front matter, or from its section's"
     EXCLUDED = "it matches exclude in the settings", "change the pattern"
     CLOSED = "it needs a password, or the server turns visitors away", "open it to all visitors"
+    LISTS_HIDDEN = "it only lists pages that are hidden", ""
     PASSWORD_FORM = "it only asks for a password", ""
     NOINDEX = "it is marked noindex", "remove its robots <meta> or header"
     REDIRECT = "it redirects to another address", ""
@@ -48,6 +49,7 @@ class Reason(Enum):
 
 # What only such a page leads to is hidden with it.
 HIDES_ONWARD = (Reason.DRAFT, Reason.DOUBTFUL, Reason.EXCLUDED, Reason.CLOSED)
+SECRET = (*HIDES_ONWARD, Reason.PASSWORD_FORM, Reason.UNINDEXED)
 
 
 def own_reason(page: HtmlPage, files: Files) -> Reason | None:
@@ -71,7 +73,11 @@ def refusals(pages: Pages, files: Files, hidden: Mapping[str, Reason]) -> dict[s
     found = {file: reason for file, page in pages.items() if (reason := own_reason(page, files))}
     lesser = {file: reason for file, reason in hidden.items() if file in pages and reason not in HIDES_ONWARD}
     greater = {file: reason for file, reason in hidden.items() if file in pages and reason in HIDES_ONWARD}
-    return lesser | dict.fromkeys(forms, Reason.PASSWORD_FORM) | found | greater
+    refused = lesser | dict.fromkeys(forms, Reason.PASSWORD_FORM) | found | greater
+    secret = {file for file, reason in {**hidden, **refused}.items() if reason in SECRET}
+    lists = (file for file, page in pages.items() if page.teasers and not page.paragraphs and file not in INDEXES)
+    emptied = [file for file in lists if secret.issuperset(map(files.__getitem__, pages[file].teasers))]
+    return dict.fromkeys(emptied, Reason.LISTS_HIDDEN) | refused
 
 
 def helpers(pages: Pages, files: Files, *, is_served: bool) -> dict[str, Reason]:
@@ -83,7 +89,7 @@ def helpers(pages: Pages, files: Files, *, is_served: bool) -> dict[str, Reason]
             continue
         if is_error_page(page):
             found[file] = Reason.ERROR_PAGE
-        elif is_served and ((file in archives and page.has_teasers) or is_archive_by_date(page) or is_attachment(page)):
+        elif is_served and ((file in archives and page.teasers) or is_archive_by_date(page) or is_attachment(page)):
             found[file] = Reason.ARCHIVE
         elif is_finding_aid(page, pages, files):
             found[file] = Reason.FINDING_AID

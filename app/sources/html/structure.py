@@ -143,7 +143,7 @@ class Structure:
     def category_of(self, node: Node) -> Node | None:
         """A list shows its posts' categories too. One with no link counts only where no page stands above the post."""
         page = self.facts[node.file].page
-        if not page.category or (page.has_teasers and not page.paragraphs) or self.node_at(page.category.link) is node:
+        if not page.category or (page.teasers and not page.paragraphs) or self.node_at(page.category.link) is node:
             return None
         above = (self.by_stem.get(folder, self.top) for folder in folders_from(node.name.rpartition("/")[0]))
         if not page.category.link and (not node.date or any(other is not self.top for other in above)):

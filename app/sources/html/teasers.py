@@ -10,10 +10,10 @@ TITLED_LINKS = ":is(h1, h2, h3, h4) > a[href], a[href]:has(> h2, > h3), article:
 MOST_QUOTED = 8
 
 
-def find_teasers(main: Element, leads_on: Callable[[str], bool]) -> list[Element]:
-    """Each is an entry whose title links to another page of the site, or else that link alone."""
+def find_teasers(main: Element, leads_on: Callable[[str], bool]) -> dict[Element, Element]:
+    """Each link to another page of the site that is an entry's title, with that entry or else itself."""
     links = [link for link in main.select(TITLED_LINKS) if leads_on(link.attr("href") or "")]
-    return [link.closest("article, li") or link for link in links]
+    return {link: link.closest("article, li") or link for link in links}
 
 
 def own_paragraphs(paragraphs: tuple[str, ...], teasers: list[Element]) -> tuple[str, ...]:

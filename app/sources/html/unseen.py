@@ -22,7 +22,8 @@ def unseen_parts(tree: Document) -> list[Element]:
 
 def can_be_opened(part: Element) -> bool:
     """Whether visitors can unfold a hidden part and follow its links, as they can a menu's."""
-    if part.matches(OPENED_BY_A_CLICK) or any(map(is_in_menu, part.select("a")[:1])):
+    # One item of a menu is hidden because its page is not ready.
+    if part.matches(OPENED_BY_A_CLICK) or (part.tag != "li" and any(map(is_in_menu, part.select("a")[:1]))):
         return True
     name, page = part.attr("id"), part.closest("body")
     controls = page.select("[aria-controls]") if name and page else ()

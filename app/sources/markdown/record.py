@@ -98,6 +98,7 @@ class PageFile:
         if self.stray:  # a date at the top of the text
             waits = salvaged(b"", self.stray, zone)
             add_hiding(self.fields, {"publish": max(waits.date, waits.traits.switches.publish)})
+            add_hiding(self.fields, {"expiry": expiry} if (expiry := waits.traits.switches.expiry) else {})
         if self.clean != self.data:
             self.problems.append(control_character(self.data, self.path))
         shown = self.shaped.headings[:MOST_HEADINGS] if self.shaped else ()

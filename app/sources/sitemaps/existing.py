@@ -20,6 +20,7 @@ class Sitemap(Struct):
     lastmods: dict[str, str] = {}  # by the address of each page that it lists
     children: list[str] = []  # the addresses of the sitemaps that it lists, as it gives them
     is_index: bool = False
+    is_special: bool = False  # of news or videos, which ours would not stand in for
     stylesheet: str = ""
     saved_at: float = 0
     is_whole: bool = False
@@ -45,7 +46,7 @@ def read_sitemaps(
 
 def read_sitemap(source: Source, url: str) -> Sitemap | None:
     """None if nothing is there."""
-    sitemap, document = Sitemap(url), Document()
+    sitemap, document, special = Sitemap(url), Document(), 0
     try:
         with followed(source, url, MAX_BYTES, ACCEPT_GZIP) as (_, reply):
             if reply.status != 200:
@@ -57,10 +58,12 @@ def read_sitemap(source: Source, url: str) -> Sitemap | None:
                 else:
                     loc, lastmod = ((entry.findtext(f"{{*}}{name}") or "").strip() for name in ("loc", "lastmod"))
                     sitemap.lastmods[normal(loc) or from_root(loc)] = lastmod
+                    special += len(entry) > 1 and str(entry[-1].tag).endswith(("}news", "}video"))
     except Unreadable as failure:
         return Sitemap(url, failure=str(failure))
     sitemap.lastmods.pop("", None)
     sitemap.is_index, sitemap.stylesheet = document.is_index, document.stylesheet
+    sitemap.is_special = 2 * special > len(sitemap.lastmods)
     sitemap.is_whole = document.whole and not document.is_cut
     if document.is_index:
         sitemap.children, sitemap.lastmods = list(sitemap.lastmods), {}
