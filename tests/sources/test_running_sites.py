@@ -360,6 +360,20 @@ def test_explain_and_submit_answer_from_the_last_crawl(running):
     assert running.server.asked == []
 
 
+def test_the_processes_of_a_large_crawl_share_one_count_and_stop_together(running):
+    paths = [f"/p{number}" for number in range(300)]
+    running.link(*paths)
+    running.routes |= {path: html(path) for path in paths}
+    command = [*TWINMAP, "map", running.server.url, "-o", running.out, "--site", running.root]
+    said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert Built(running.out, running.server.url).listed == {*NAMES, *paths}
+    assert f"requests  {len(running.server.asked)}" in said
+    assert len(running.server.asked) == len(set(running.server.asked))
+    running.routes |= dict.fromkeys(paths[100:], (429, {"Retry-After": "3600"}, ""))
+    assert "a wait of 3,600 s" in subprocess.run(command, capture_output=True, text=True).stderr
+    assert sum(status == 429 for _, status in running.server.statuses) <= 4
+
+
 def test_ctrl_c_leaves_the_old_maps_whole(running):
     running.map()
     before, asked, done = running.maps(), threading.Event(), threading.Event()

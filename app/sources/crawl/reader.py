@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from multiprocessing.pool import ThreadPool
 
 from ...model.robots import Robots
-from ...workers import Advance, batches, spread
+from ...workers import Advance, batches, forks_at_hand, spread, started, tapering
 from ..fetch.source import CONNECTIONS, MOST_REDIRECTS
+from ..html.scan import share_links
 from .answers import Answer, Asker
 
 RETRY_PAUSES = (0.25, 1.0)  # seconds
 FILES_A_BATCH = 250
+REQUESTS_A_BATCH = 16
+WORTH_PROCESSES = 100  # addresses
 
 
 class Reader:
@@ -29,6 +32,7 @@ class Reader:
         for answers in (
             self.fetch(wanted) if self.is_served else spread(ask_all, self.asker, batches(wanted, FILES_A_BATCH))
         ):
+            share_links(answer.page for answer in answers if answer)
             self.answers.update((answer.url, answer) for answer in answers if answer)
             self.advance(stage, len(self.answers), total)
 
@@ -50,8 +54,16 @@ class Reader:
             urls = [answer.redirect for answer in map(self.answers.get, urls) if answer and answer.redirect]
 
     def fetch(self, urls: list[str]) -> Iterator[list[Answer | None]]:
-        with ThreadPool(CONNECTIONS) as pool:  # whose threads, unlike an executor's, do not hold up Ctrl-C
-            yield from ([answer] for answer in pool.imap(self.asker.ask, urls))
+        """Threads share one core. A process for each connection maps PostgreSQL's manual in a third less time."""
+        if len(urls) >= WORTH_PROCESSES and forks_at_hand():
+            self.source.hang_up()
+            with started(CONNECTIONS - 1, ask_all, self.asker, tapering(urls, REQUESTS_A_BATCH)) as batches_done:
+                yield from batches_done
+        elif urls:
+            with ThreadPool(CONNECTIONS) as pool:  # whose threads, unlike an executor's, do not hold up Ctrl-C
+                yield from ([answer] for answer in pool.imap(self.asker.ask, urls))
+                pool.close()
+                pool.join()  # a process that has threads may not fork
 
 
 def ask_all(asker: Asker, urls: Sequence[str]) -> list[Answer | None]:

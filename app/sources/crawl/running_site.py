@@ -93,12 +93,12 @@ def crawl_site(
         crawl = Crawl(reader, crawled, settings, is_excluded)
         has_evidence = crawled.sitemaps and not any(sitemap.failure for sitemap in crawled.sitemaps)
         crawl.run(home, [] if has_evidence else [url for url in asker.earlier if once_listed(asker.scope.file_of(url))])
-        if server.halted.is_set():
+        if server.has_halted:
             raise Failure(error("unreachable", base, server.reason, KEPT))
         crawl.settle_failures()
         crawl.fetch_places_for_map()
         crawled.at_old_addresses = old_answers(reader, settings, earlier.at_old_addresses if earlier else {})
-        crawled.requests = server.requests
+        crawled.requests = server.pace.requests
         return crawled
 
 

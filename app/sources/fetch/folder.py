@@ -31,6 +31,9 @@ class Folder:
         self.shown = "" if root == Path() else printable(os.path.join(root, ""))
         self.plain_folders = {"": True}
 
+    def hang_up(self) -> None:
+        pass
+
     def holds(self, url: str) -> bool:
         return url.startswith(self.base)
 

@@ -1,10 +1,8 @@
 """Asks one web server, and no other, with time-outs and with regard for Retry-After and Crawl-delay."""
 
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from threading import Event, Lock
 
 import urllib3
 from urllib3.exceptions import HTTPError, InvalidHeader
@@ -12,6 +10,7 @@ from urllib3.exceptions import HTTPError, InvalidHeader
 from ...model.addresses import origin
 from ...model.robots import OUR_AGENT
 from .deadlines import TimedHTTP, TimedHTTPS
+from .pace import Pace
 from .source import CHUNK, CONNECTIONS, Halted, Reply, Unreadable, spooled, unpacked
 
 SILENCE_SECONDS = 15.0
@@ -27,30 +26,31 @@ class Server:
 
     def __init__(self, asked: str, public: str) -> None:
         self.asked, self.public = asked, public
-        # A pool is bound to one host and port, and is only ever given paths.
-        self.pool = urllib3.connection_from_url(
-            asked, maxsize=CONNECTIONS, block=True, timeout=SILENCE_SECONDS, retries=False
-        )
-        self.pool.ConnectionCls = TimedHTTPS if asked.startswith("https:") else TimedHTTP
         self.headers = {"User-Agent": f"{OUR_AGENT} (site map)"}
-        self.resume_at = self.delay = 0.0
-        self.turns = Lock()
-        self.requests = self.failures = 0
-        self.halted = Event()
-        self.reason = "the run ended"
+        self.pool, self.pace, self.failures = pool_for(asked), Pace(), 0
 
     @property
     def has_halted(self) -> bool:
-        return self.halted.is_set()
+        return bool(self.pace.reason)
+
+    @property
+    def reason(self) -> str:
+        return self.pace.reason
 
     def slow_down(self, delay: float) -> None:
         """Leave this many seconds between requests, counting from now."""
         if delay > LONGEST_WAIT_SECONDS:
-            self._halt(f"robots.txt asks for {delay:,.0f} s between requests, over the limit of 60")
-        self.delay, self.resume_at = delay, time.monotonic() + delay
+            self.pace.halt(f"robots.txt asks for {delay:,.0f} s between requests, over the limit of 60")
+        self.pace.delay = delay
+        self.pace.pause(delay)
+
+    def hang_up(self) -> None:
+        """Processes that are forked after this make their own connections."""
+        self.pool.close()
+        self.pool = pool_for(self.asked)
 
     def close(self) -> None:
-        self.halted.set()
+        self.pace.halt("the run ended")
         self.pool.close()
 
     def holds(self, url: str) -> bool:
@@ -67,14 +67,14 @@ class Server:
             except HTTPError as failure:
                 self.failures += 1
                 if self.failures >= FAILURES_IN_A_ROW:
-                    self._halt("the server stopped answering")
+                    self.pace.halt("the server stopped answering")
                 raise Unreadable(f"no answer: {failure.__cause__ or failure}") from None
             self.failures = 0
             yield reply
 
     def _fetch(self, path: str, limit: int, headers: Mapping[str, str], wanted: str, stack: ExitStack) -> Reply:
         for tries in range(1, TRIES + 1):
-            self._wait_for_turn()
+            self.pace.wait_for_turn()
             try:
                 reply = self._request(path, limit, headers, wanted, stack)
             except urllib3.exceptions.ProtocolError:
@@ -86,23 +86,13 @@ class Server:
                 return reply
             wait = _retry_after(reply, default=tries)
             if wait > LONGEST_WAIT_SECONDS:
-                self._halt(f"the server asks for a wait of {wait:,.0f} s")
-            self.resume_at = max(self.resume_at, time.monotonic() + wait)
+                self.pace.halt(f"the server asks for a wait of {wait:,.0f} s")
+            self.pace.pause(wait)
         if reply.status == 429:
-            self._halt("the server keeps answering 429, too many requests")
-        if self.halted.is_set():
+            self.pace.halt("the server keeps answering 429, too many requests")
+        if self.has_halted:
             raise Halted(self.reason)
         return reply
-
-    def _wait_for_turn(self) -> None:
-        with self.turns:
-            while (pause := self.resume_at - time.monotonic()) > 0 and not self.halted.is_set():
-                self.halted.wait(pause)
-            if self.halted.is_set():
-                raise Halted(self.reason)
-            self.requests += 1
-            if self.delay:
-                self.resume_at = time.monotonic() + self.delay
 
     def _request(self, path: str, limit: int, headers: Mapping[str, str], wanted: str, stack: ExitStack) -> Reply:
         response = self.pool.urlopen(
@@ -125,10 +115,12 @@ class Server:
             body = stack.enter_context(unpacked(body, limit))
         return Reply(response.status, body, fields)
 
-    def _halt(self, reason: str) -> None:
-        if not self.halted.is_set():
-            self.reason = reason
-            self.halted.set()
+
+def pool_for(site: str) -> urllib3.HTTPConnectionPool:
+    """A pool is bound to one host and port, and is only ever given paths."""
+    pool = urllib3.connection_from_url(site, maxsize=CONNECTIONS, block=True, timeout=SILENCE_SECONDS, retries=False)
+    pool.ConnectionCls = TimedHTTPS if site.startswith("https:") else TimedHTTP
+    return pool
 
 
 def _retry_after(reply: Reply, default: float) -> float:

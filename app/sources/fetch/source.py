@@ -52,10 +52,16 @@ class Elsewhere(Unreadable):
 
 class Source(Protocol):
     is_served: bool
-    reason: str  # why it is being left alone, once it is
 
     @property
     def has_halted(self) -> bool: ...
+
+    @property
+    def reason(self) -> str:
+        """Why it is being left alone, once it is."""
+
+    def hang_up(self) -> None:
+        """Leaves no connection open for a forked process to inherit."""
 
     def holds(self, url: str) -> bool:
         """Whether this URL may be asked for at all."""
