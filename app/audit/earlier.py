@@ -31,7 +31,7 @@ class Earlier:
         lastmods = {url: entry.lastmod for url, entry in old.pages.items()}
         if old.is_site and old.complete and not old.sitemaps:
             self.is_whole = follow_links(reader)
-            names = listable(reader, reader.answers.values(), lambda file: False)
+            names = listable(reader, reader.answers.values())
             pages = {answer.name: url for url, answer in reversed(reader.answers.items()) if answer.name in names}
             lastmods = dict.fromkeys(sorted(pages.values()), "")
             self.is_whole &= bool(lastmods)

@@ -2,7 +2,6 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable
 from itertools import count
 
 from ..model.addresses import normal
@@ -72,7 +71,7 @@ def read_unlinked(reader: Inspector) -> list[Answer]:
     return pages
 
 
-def check_links(reader: Inspector, is_excluded: Callable[[str], bool]) -> int:
+def check_links(reader: Inspector, site: str) -> int:
     """Gives the number of pages that were read."""
     visit, findings = reader.visit, reader.visit.findings
     is_whole = follow_links(reader)
@@ -92,7 +91,7 @@ def check_links(reader: Inspector, is_excluded: Callable[[str], bool]) -> int:
         return len(pages)
     # One sitemap may be only a part of the site's.
     if visit.pages and visit.complete and (visit.is_site or visit.named.keys() <= visit.visited):
-        graph.check_unlisted(is_excluded)
+        graph.check_unlisted(site)
     if not is_whole:
         findings.notes.append("Not every link was followed, so orphans and clicks were not counted.")
     elif visit.pages:
@@ -114,12 +113,12 @@ class LinkGraph:
         self.maps = {page.name for page in self.pages if _is_map(page)} - self.home
         self.first_maps = self.maps - self._further_map_pages()
 
-    def check_unlisted(self, is_excluded: Callable[[str], bool]) -> None:
+    def check_unlisted(self, site: str) -> None:
         """A page that Twinmap's map shows was left out of the sitemap on purpose."""
         on_our_map = (url for page in self.pages if page.page.is_map for url in page.links)
         accounted = {answer.name for url in {*self.visit.pages, *on_our_map} for answer in self.reader.route(url)}
         others = [page for page in self.pages if page.name not in accounted and page.name not in self.maps]
-        names = listable(self.reader, others, is_excluded)
+        names = listable(self.reader, others, site)
         linkers = self._linkers(self.pages) if names else {}
         for page in others:
             if page.name in names and page.name in linkers:

@@ -1,6 +1,6 @@
 """Asks the rule of `twinmap map` which of the pages that an audit has read are worth listing."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from ..sources.fetch.folder import Folder
 from ..sources.html.files import html_files
 from ..sources.html.links import Files
 from ..sources.html.page import HtmlPage
-from ..sources.html.selection import front_pages, helpers, own_reason, reached, refusals
+from ..sources.html.selection import HIDES_ONWARD, Reason, front_pages, helpers, own_reason, reached, refusals
 from .inspector import Inspector
 
 
@@ -36,10 +36,15 @@ class InFull(dict[str, HtmlPage]):
         return self.reader.in_full([self.answers[file]])[0]
 
 
-def listable(reader: Inspector, asked: Iterable[Answer], is_excluded: Callable[[str], bool]) -> set[str]:
-    """The names of those among these that `map` would list, if no sitemap of the site's own omitted them."""
+def listable(reader: Inspector, asked: Iterable[Answer], site: str = "") -> set[str]:
+    """The names of those among these that `map` would list, if no sitemap of the site's own omitted them.
+
+    `site` is the folder of the owner's settings and sources, if that is known.
+    """
     visit = reader.visit
-    names = {answer.name for answer in asked if answer.is_page and answer.is_html and not answer.page.noindex}
+    shown = (answer for answer in asked if answer.is_page and answer.is_html and not answer.page.noindex)
+    # A canonical with the other scheme names another site's page.
+    names = {answer.name for answer in shown if (answer.canonical or visit.base).startswith(visit.base)}
     if not names:
         return names
     within = (answer for answer in reader.answers.values() if answer.is_html and answer.url.startswith(visit.base))
@@ -54,19 +59,25 @@ def listable(reader: Inspector, asked: Iterable[Answer], is_excluded: Callable[[
     left_out = {*refusals(whole, files, {}), *helpers(whole, files, is_served=reader.is_served)}
     if not (judged := [file for file in judged if file not in left_out]):
         return set()
-    excluded, hidden = set(filter(is_excluded, pages)), _hidden(answers, pages, reader)
-    linked, _ = reached(pages, files, front_pages(pages, files), excluded)
-    wanted = (answers[file] for file in judged if file in linked and file not in excluded and file not in hidden)
+    hidden = _hidden(answers, pages, reader, site)
+    hiding = {file for file, reason in hidden.items() if reason in HIDES_ONWARD}
+    linked, _ = reached(pages, files, front_pages(pages, files), hiding)
+    wanted = (answers[file] for file in judged if file in linked and file not in hidden)
     return {answer.name for answer in wanted if visit.robots.allows(answer.url)}
 
 
-def _hidden(answers: Mapping[str, Answer], pages: Mapping[str, HtmlPage], reader: Inspector) -> Collection[str]:
-    """Those that are only another spelling of one or a symbolic link to it, or that a folder's host hides."""
+def _hidden(
+    answers: Mapping[str, Answer], pages: Mapping[str, HtmlPage], reader: Inspector, site: str
+) -> dict[str, Reason]:
+    """Those that are only another spelling of one or a symbolic link to it, or that the host or the owner hides."""
     from ..load import from_folder, from_server  # most audits never come this far
+    from .site_folder import left_out_by_owner
 
+    by_owner = left_out_by_owner(site, pages, reader.visit) if site else {}
     if not isinstance(reader.source, Folder):
-        return from_server.same_pages(answers, dict.fromkeys(reader.visit.pages, ""))
+        same = from_server.same_pages(answers, dict.fromkeys(reader.visit.pages, ""))
+        return dict.fromkeys(same, Reason.SAME) | by_owner
     links: dict[str, str] = {}
     list(html_files(reader.source.inside[:-1], links=links))
     same = from_folder.same_pages(pages, links, [reader.visit.base.removesuffix("/")])
-    return {*same, *from_folder.hidden_by_host(pages, links, reader.source.rules)}
+    return dict.fromkeys(same, Reason.SAME) | from_folder.hidden_by_host(pages, links, reader.source.rules) | by_owner

@@ -1,8 +1,6 @@
 """Runs an audit: the sitemaps, then the pages, their links, and the changes since an earlier state."""
 
-import os
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -25,7 +23,7 @@ class Options(Struct, frozen=True):
     allowed: Sequence[str] = ()  # patterns for the addresses that were removed on purpose
     ignored: Sequence[str] = ()  # kinds of warning
     strict: bool = False
-    site: str = "."  # the folder of any twinmap.toml
+    site: str = "."  # the folder of any twinmap.toml and sources
 
 
 def run_audit(target: str, options: Options, advance: Advance) -> Report:
@@ -39,7 +37,7 @@ def run_audit(target: str, options: Options, advance: Advance) -> Report:
         has_links = pages_checked or (visit.has_pages and visit.is_site and not visit.pages)
         if has_links and reader.reads_all:
             check_titles(reader)
-            pages_read = check_links(reader, _exclusion(options.site))
+            pages_read = check_links(reader, options.site)
             pages_checked = pages_checked or pages_read
         elif has_links:
             findings.notes.append("Links are followed only with --all.")
@@ -49,22 +47,6 @@ def run_audit(target: str, options: Options, advance: Advance) -> Report:
     if visit.pages:
         findings.checked.add("hreflang")
     return findings.report(visit.sitemaps, len(visit.pages), pages_checked, strict=options.strict)
-
-
-def _exclusion(site: str) -> Callable[[str], bool]:
-    """Tells the pages that `exclude` keeps out of the maps. Most audits never ask, and then no settings are read."""
-
-    @cache
-    def rule() -> Callable[[str], bool]:
-        if not os.path.isfile(os.path.join(site, "twinmap.toml")):
-            return lambda file: False
-        from ..load.reading import matcher
-        from ..load.settings import load_settings
-
-        settings = load_settings(site)
-        return matcher(settings, settings.exclude)
-
-    return lambda file: rule()(file)
 
 
 def _compare(since: str, reader: Inspector, options: Options) -> None:

@@ -48,7 +48,7 @@ MARKS = {
     default=".",
     type=click.Path(exists=True, file_okay=False),
     metavar="SITE",
-    help="The folder of a twinmap.toml, whose exclude names pages that need no listing. By default the current one.",
+    help="The folder of twinmap.toml and the sources, which may hide unlisted pages. By default the current one.",
 )
 def audit(
     target: str,

@@ -101,3 +101,12 @@ def test_a_list_of_posts_may_have_the_title_of_a_page(audit, site):
 def test_a_site_that_answers_every_address_with_a_page_has_no_sitemap(audit, server):
     server.routes["/robots.txt"], server.otherwise = "", html("Home")
     assert audit(server.url).kinds == ["no-sitemap"]
+
+
+def test_a_page_that_was_added_after_the_map_is_unlisted_and_faulty_settings_cost_only_a_note(audit, tmp_path):
+    folder = HtmlFolder(tmp_path).write(linked({"a.html": html("A")}))
+    folder.map()
+    folder.write(linked({"a.html": html("A"), "b.html": html("B")}))
+    assert unlisted(audit(folder.out, "--site", tmp_path), BASE) == {"/b.html"}
+    outcome = audit(folder.write({"../twinmap.toml": "exclude = ["}).out, "--site", tmp_path)
+    assert (outcome.kinds, "twinmap.toml" in str(outcome.report["notes"])) == (["unlisted"], True)

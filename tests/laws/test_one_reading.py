@@ -30,6 +30,9 @@ def test_the_audit_finds_no_error_in_what_map_lists(built_folder, server, seed, 
     if way_in is ByServer:  # the upload
         shutil.copytree(site.out, site.folder.out, dirs_exist_ok=True)
     place = server.url if way_in is ByServer else site.out
-    report = json.loads(run("audit", place, "--base-url", BASE, "--all", "--format", "json").stdout)
+    report = json.loads(
+        run("audit", place, "--base-url", BASE, "--all", "--site", site.folder.root, "--format", "json").stdout
+    )
     assert [problem for problem in report["problems"] if problem["severity"] == "error"] == []
+    assert [problem for problem in report["problems"] if problem["kind"] == "unlisted"] == []
     assert report["counts"]["urls"] == listed
