@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from msgspec.structs import replace
 
 from ..disk.stamps import stamp_now
-from ..importers import apply_rules, labels_may_move_pages
+from ..importers import apply_rules
 from ..model.content import Content, Listing
 from ..model.records import Record
 from ..model.settings import Settings
@@ -18,10 +18,9 @@ from ..sources.markdown.scan import UNREAD, Scan, scan
 from ..sources.walk import walk
 from ..tree.assemble import assemble
 from ..workers import Advance, in_background
-from .earlier import Earlier, brought_up_to_date, decoded, encoded
 from .inputs import Inputs, read_inputs
 
-WORTH_KEEPING = 20_000  # pages. On 40,000 of real text, the maps follow an edit in 0.58 s so, and in 0.73 s without
+WORTH_A_WORKER = 20_000  # pages, whose files a worker then looks at while the cache is loaded
 
 
 def make_site(
@@ -63,41 +62,23 @@ def load_site(
 ) -> Site:
     """The site as it is at `now`, by default the present. Saving the cache is left to `deferred`, if it is given."""
     clock = time.time if now is None else lambda: now
-    options, cache = options or Options(), ScanCache(settings)
-    found, earlier = scan_and_restore(cache, settings, options, advance, drafts)
-    assembled: tuple[Site, Inputs, float] | None = None
-
-    def save() -> None:
-        cache.save(found, encoded(*assembled) if assembled else b"")
-
+    cache = ScanCache(settings)
+    found = scan_changes(cache, settings, advance, drafts)
     with ExitStack() as at_once:
-        (deferred or at_once).callback(save)
+        (deferred or at_once).callback(cache.save, found)
         # The clock is read after the files, so that a file saved meanwhile does not seem to lie in the future.
-        inputs, moment = read_inputs(settings, found, clock()), clock()
-        edited = cache.edits(found)
-        if earlier and edited is not None and (site := brought_up_to_date(earlier, inputs, edited, moment)):
-            return site
-        del earlier
-        site = make_site(inputs, options, moment)
-        if len(found.records) >= WORTH_KEEPING and not labels_may_move_pages(settings):
-            assembled = site, inputs, moment
-        return site
+        return make_site(read_inputs(settings, found, clock()), options or Options(), clock())
 
 
-def scan_and_restore(
-    cache: ScanCache, settings: Settings, options: Options, advance: Advance | None, drafts: Drafts | None
-) -> tuple[Scan, Earlier | None]:
-    """Scans the files. On a large site, a worker looks at each while the last tree is restored here."""
-    if cache.newer.pages < WORTH_KEEPING:
-        return scan(settings, cache.records(), advance=advance, drafts=drafts), None
+def scan_changes(cache: ScanCache, settings: Settings, advance: Advance | None, drafts: Drafts | None) -> Scan:
+    if cache.newer.pages < WORTH_A_WORKER:
+        return scan(settings, cache.records(), advance=advance, drafts=drafts)
     with in_background(survey, settings) as surveyed:
-        older, tree = cache.older()
-        earlier = decoded(tree, older, settings, options) if tree else None
-        known = cache.with_newer(older)
+        known = cache.records()
         if advance:
             advance("Reading", 1, 2)
         listing, stamps = surveyed()
-    return scan(settings, known, *changed_among(known, listing, stamps), advance=advance, drafts=drafts), earlier
+    return scan(settings, known, *changed_among(known, listing, stamps), advance=advance, drafts=drafts)
 
 
 def survey(settings: Settings) -> tuple[Listing, list[int]]:

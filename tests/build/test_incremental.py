@@ -118,7 +118,7 @@ def warnings_in(built):
 def editor(site, monkeypatch, seed):
     # Files count as settled at once, or the caches would be passed over for all that a test has just written.
     monkeypatch.setattr("twinmap.disk.stamps.is_fresh", lambda stat, now: False)
-    monkeypatch.setattr(loading, "WORTH_KEEPING", 1)
+    monkeypatch.setattr(loading, "WORTH_A_WORKER", 1)
     editor = Editor(site(dict.fromkeys(FILES, "First.")), seed)
     editor.set_up("", "Notes")
     for name in (*(f"{FOLDERS[n % 6]}p{n}.md" for n in range(30)), "_index.md", "book/_index.md", "s/p1.ru.md"):

@@ -8,7 +8,7 @@ import pytest
 from bodies import find, rendered, text_of
 
 from twinmap.markdown.anchors import anchor
-from twinmap.markdown.body.links import line_of
+from twinmap.markdown.body.links import locate
 from twinmap.markdown.body.records import MESSAGES, Heading, Reference
 
 
@@ -150,7 +150,7 @@ def test_a_dead_link_does_not_publish_the_name_of_a_draft(render):
 
 
 def test_a_target_is_placed_on_its_own_line():
-    assert line_of("`[x](é.md)`\n[x](bé.md)\n[x](é.md)", "%C3%A9.md") == 3
+    assert locate("`[x](é.md)`\n[x](bé.md)\n[x](é.md)", {"%C3%A9.md": False})[0].line == 3
 
 
 def test_bare_urls_are_linked_outside_code(render):

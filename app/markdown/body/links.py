@@ -103,12 +103,8 @@ def refusals(text: str, addresses: list[str]) -> list[Problem]:
     ]
 
 
-def line_of(text: str, target: str) -> int:
-    """The line that most likely holds a link's target, outside code if possible; 1 if none does."""
-    return _line(text, layout_of(text).prose, target)
-
-
 def _line(text: str, masked: str, target: str) -> int:
+    """The line that most likely holds a link's target, outside code if possible; 1 if none does."""
     if target.startswith("[["):
         spellings = [target, target[:-2] + "|", target[:-2]]
     else:

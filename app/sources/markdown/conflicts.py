@@ -1,4 +1,4 @@
-"""Finds the marks that git leaves in a file when a merge conflicts."""
+"""Finds the markers that git leaves in a file when a merge conflicts."""
 
 from ...model.problems import Problem, error
 
@@ -6,7 +6,7 @@ OURS, THEIRS = b"\n<<<<<<< ", b"\n>>>>>>> "
 
 
 def find_conflict(data: bytes, path: str) -> Problem | None:
-    """Marks within code are an example, as in a lesson on git."""
+    """Markers within code are an example, as in a lesson on git."""
     if OURS[1] not in data or OURS[1:] not in data:  # one byte is found far sooner than eight
         return None
     data = b"\n" + data
