@@ -22,6 +22,10 @@ _ICONS = ("material-", "octicons-", "fontawesome-", "simple-", "lucide-")
 _RAISED = str.maketrans("0123456789+−ni∘′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱ°′")
 _LOWERED = str.maketrans("0123456789+−aeijkmnx", "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑᵢⱼₖₘₙₓ")
 _SPACED = frozenset("=≠≈<>≤≥→⇒⇔∈≡+−±×÷")
+_SCRIPTED = ("msup", "msub", "msubsup", "mover", "munder", "munderover")
+_ROOTS = ("msqrt", "mroot")
+_LINES = frozenset("_‾―\u0305\u0332")  # each is drawn over or under, as its element says
+_BRACES = frozenset("⏞⏟⎴⎵")
 
 
 def plain_text(element: Element, source: Source, *, is_prose: bool = False) -> str:
@@ -85,32 +89,61 @@ def spell(math: Element, is_tight: bool = False) -> str:
         if tag == "mspace" or math.text == "\u2061":
             width = math.get("width") or math.get("lspace") or "0"
             return "" if width == "0" or width.startswith("-") else " "
-        is_infix = text in _SPACED and math.getprevious() is not None and math.get("rspace") != "0"
-        return f" {text} " if is_infix and not is_tight else ", " if text == "," and not is_tight else text
+        is_spaced = not is_tight and math.getprevious() is not None and math.get("rspace") != "0"
+        return f" {text} " if is_spaced and text in _SPACED else ", " if is_spaced and text == "," else text
     if tag in ("mtable", "mtr"):
         return ("; " if tag == "mtable" else " ").join(spell(child).strip() for child in math)
     if tag == "mphantom":
         return ""
-    if tag not in ("mfrac", "msqrt", "mroot", "msup", "msub", "msubsup", "mover", "munder", "munderover"):
-        parts = [spell(child, is_tight) for child in math]
-        for number, child in enumerate(math[:-1]):
-            if child.tag == "mfrac" and (parts[number + 1][:1].isalnum() or parts[number + 1][:1] in ("(", "√")):
-                parts[number] = f"({parts[number]})"  # 1/2x would read as 1/(2x)
-            if math[number + 1].tag == "mfrac" and child.tag == "mn":  # and two and a half as 21/2
-                parts[number] += " "
-        return "".join(parts)
+    if tag == "menclose" and "strike" in math.get("notation", ""):
+        return _each_with(_row(math, True), "\u0336")
+    if tag == "msqrt":
+        return _root(_row(math, True).strip())
+    if tag not in ("mfrac", "mroot", *_SCRIPTED):
+        return _row(math, is_tight)
     first, *rest = (spell(child, True).strip() for child in math)
     if tag == "mfrac":
-        return f"{first}; {rest[0]}" if math.get("linethickness") == "0" else f"{_grouped(first)}/{_grouped(rest[0])}"
-    if tag == "msqrt":
-        return "√" + _grouped(first + "".join(rest))
+        return f"{_grouped(first)}/{_grouped(rest[0])}" if _is_fraction(math) else f"{first}; {rest[0]}"
     if tag == "mroot":
-        return f"{_script('^', rest[0])}√{_grouped(first)}"
-    if "true" in (math.get("accent"), math.get("accentunder")):
-        return first + "".join(_combining(mark) for mark in rest)
-    signs = "^" if tag in ("msup", "mover") else "_^"
-    base = f"({first})" if math[0].tag == "mfrac" else first
+        return _script("^", rest[0]) + _root(first)
+    if tag in ("mover", "munder") and (accented := _accented(first, rest[0], tag == "mover")):
+        return accented
+    signs, inner = "^" if tag in ("msup", "mover") else "_^", _unwrapped(math[0])
+    if inner.tag in ("mover", "munder") and inner[-1].text in _BRACES:  # a brace's label is no power or index
+        return f"({first}){signs[0]}({rest[0]})"
+    base = f"({first})" if inner.tag in ("mfrac", *_ROOTS) or inner.tag == tag == "msup" else first
     return base + "".join(_script(sign, text) for sign, text in zip(signs, rest, strict=False))
+
+
+def _row(math: Element, is_tight: bool) -> str:
+    """On one line, a fraction or a root would take in its neighbours: 1/2x, 1/a/b and √2x need brackets."""
+    parts = [spell(child, is_tight) for child in math]
+    for at, child in enumerate(map(_unwrapped, math)):
+        if child.tag not in _ROOTS and not _is_fraction(child):
+            continue
+        before, after = "".join(parts[:at]).rstrip()[-1:], "".join(parts[at + 1 :]).lstrip()[:1]
+        takes_next = after.isalnum() or after in ("(", "!") or (child.tag == "mfrac" and after in ("√", "/"))
+        takes_last = child.tag != "msqrt" and (before.isalnum() or before in ("/", "÷", ")"))
+        if not takes_next and at and math[at - 1].tag == "mn" and parts[at].replace("/", "").isdecimal():
+            parts[at] = f" {parts[at]}"  # two and a half
+        elif takes_next or takes_last:
+            parts[at] = f"({parts[at]})"
+    return "".join(parts)
+
+
+def _unwrapped(math: Element) -> Element:
+    while len(math) == 1 and math.tag in ("mrow", "mstyle", "mpadded"):
+        math = math[0]
+    return math
+
+
+def _is_fraction(math: Element) -> bool:
+    """One with no line is the inside of a binomial coefficient."""
+    return math.tag == "mfrac" and not re.fullmatch(r"[0.]+[a-z%]*", math.get("linethickness", ""))
+
+
+def _root(text: str) -> str:
+    return f"√{text}" if text.isdecimal() or len(text) == 1 else f"√({text})"
 
 
 def _grouped(text: str) -> str:
@@ -125,6 +158,22 @@ def _script(sign: str, text: str) -> str:
     return sign + (text if len(text) == 1 else f"({text})")
 
 
-def _combining(mark: str) -> str:
-    mark = {"ˆ": "\u0302", "¯": "\u0304", "→": "\u20d7"}.get(mark) or unicodedata.normalize("NFKD", mark).strip()
-    return mark if mark and unicodedata.combining(mark[0]) else ""
+def _accented(base: str, mark: str, is_over: bool) -> str:
+    """Gives "" if the mark is no accent. One that combining characters cannot show is spelled as a script."""
+    if mark in _BRACES:
+        return base
+    if mark in _LINES or (mark == "¯" and (len(base) > 1 or not is_over)):
+        if base.isalnum():  # over A∪B, it could not be told from a line over each letter
+            return _each_with(base, "\u0305" if is_over else "\u0332")
+        return f"({base})^‾" if is_over else f"({base})_"
+    accent = {"ˆ": "\u0302", "^": "\u0302", "~": "\u0303", "ˉ": "\u0304", "ˇ": "\u030c", "→": "\u20d7"}.get(mark)
+    accent = accent or unicodedata.normalize("NFKD", mark).strip()
+    is_combining = bool(accent) and bool(unicodedata.combining(accent[0]))
+    if is_combining and is_over and len(base) == 1:
+        return base + accent
+    shown = "→" if accent == "\u20d7" else f"◌{accent}" if is_combining else ""
+    return shown and f"({base}){'^' if is_over else '_'}{shown}"
+
+
+def _each_with(text: str, mark: str) -> str:
+    return "".join(character + mark for character in text)

@@ -38,6 +38,9 @@ ORNAMENTS = (
     '<a href="#here">¶</a>',
     '<a class="headerlink" href="#here">link</a>',
     '<sup><a href="#note">1</a></sup>',
+    '<span role="tooltip">{}</span>',
+    '<span class="sidenote">{}</span>',
+    "<del>{}</del>",
 )
 NOTICES = (
     "<nav><h2 id=m>{}</h2><p>{}</p></nav>",

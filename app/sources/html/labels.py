@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
-from itertools import chain
-from unicodedata import normalize
+from itertools import chain, dropwhile
+from operator import not_
 from urllib.parse import unquote
 
 from ...model.names import readable
 from ...model.plaintext import SENTENCE_END, shorten
+from .copies import NOT_LETTERS
 from .links import stem_of
 from .page import HtmlPage
-from .prose import ENOUGH, FIELD, STOPS, before_gap
+from .prose import DASH, ENOUGH, FIELD, LEAD_IN, RUNS_ON, SUMMARY_LABELS, before_gap, is_finished
 from .words import as_line
 
 # Every branch begins with a fixed character, so the search skips all others: half the time.
@@ -19,8 +20,9 @@ SEPARATOR = re.compile(r"  *(?:[-–—|·•»«›/]|::|--) +|: | (?=[(\[])|  
 MOST_ALIKE = 100  # pages with one title; beyond that, their file names say more
 # What editors and generators write where the author gave no title.
 PLACEHOLDERS = frozenset(("document", "untitled", "untitled document", "untitled page", "new page 1", "title", "top"))
-NOT_LETTERS = re.compile(r"[\W_]+")
-DASH = re.compile(" [—-] ")
+LABEL = re.compile(r"([^\W\d]{2,14}) ?: +|([^\W\d]{1,4})： *")  # "Note: ", in any language
+MOST_VERSIONS = 10
+MOST_SHARING = 3  # pages that may have one paragraph: a post, and lists that quote it in ways that we do not know
 
 Cut = tuple[str, str, str]
 """What stands before a separator in a title, the separator, and what follows."""
@@ -43,11 +45,11 @@ class Labels:
         self.has_ids = sum(map(self.is_titled_by_id, pages)) >= self.most
         self.own_titles = {page.file: self.candidates(page) for page in pages}
         self.titles = Counter(chain.from_iterable(map(set, self.own_titles.values())))
-        # A list of posts repeats how each begins, so only what more pages share is the theme's.
-        self.texts = Counter(chain.from_iterable(set(page.paragraphs) for page in pages))
+        texts = {(text.lstrip(), self.version_key(page)) for page in pages for text in page.paragraphs}
+        self.texts = Counter(text for text, _ in texts)
         self.descriptions = Counter(page.description for page in pages)
         self.openings = Counter(page.description.partition(" ")[0] for page in pages)
-        self.often_in_text = min(max(2, len(pages) * 0.7), max(10, len(pages) / 100))
+        self.often_in_text = min(max(2, len(pages) * 0.7), MOST_SHARING + 1)
 
     @property
     def site_name(self) -> str:
@@ -77,6 +79,11 @@ class Labels:
         """Where every page's first heading is the site's name, the second is its own."""
         return page.second_heading if self.headings[page.heading] >= self.most else page.heading
 
+    def version_key(self, page: HtmlPage) -> str:
+        """The same for the few versions of one page, whose shared text is still its own."""
+        heading = self.heading_of(page)
+        return heading if heading and self.own_headings[heading] < min(self.most, MOST_VERSIONS) else page.file
+
     def is_titled_by_id(self, page: HtmlPage) -> bool:
         """Whether its title only spells its address, as "physics:why_lenses" does, and its heading has other words."""
         heading = self.heading_of(page)
@@ -90,10 +97,7 @@ class Labels:
         titles = [self.own_part(title, heading) for title in (page.title, page.social_title) if title]
         if self.has_ids or self.is_titled_by_id(page):
             titles = [heading or name_in(title) if may_be_id(title) else title for title in titles]
-        # A <title> cannot hold the raised text of its heading.
-        flat = normalize("NFKC", heading).replace("−", "-")
-        titles = [heading if title == flat else as_line(title) for title in titles]
-        return sorted(filter(None, (*titles, heading)), key=lambda title: title.lower() in PLACEHOLDERS)
+        return sorted(filter(None, (*map(as_line, titles), heading)), key=lambda title: title.lower() in PLACEHOLDERS)
 
     def name_and_tagline(self, home: HtmlPage) -> tuple[str, str] | None:
         """Where other pages are titled "Page | Site", the home page is often "Site | What the site is about"."""
@@ -135,7 +139,7 @@ class Labels:
         if declared and not (is_template or is_repeated or same_words(declared, title) or declared == page.title):
             return declared
         own = (
-            text for text in page.paragraphs if self.texts[text] < self.often_in_text and not same_words(text, title)
+            own_words(text, title) if self.texts[text.lstrip()] < self.often_in_text else "" for text in page.paragraphs
         )
         return shorten(without_title(opening(own), title)) or (declared if page is self.home else "")
 
@@ -156,15 +160,33 @@ def same_words(first: str, second: str) -> bool:
     return first.rstrip(".").casefold() == second.casefold()
 
 
+def own_words(text: str, title: str) -> str:
+    """Gives "" for the title again, and for an aside such as "Note: …" or "See also …"."""
+    bare = text.lstrip()
+    if found := LABEL.match(bare):
+        label = (found[1] or found[2]).lower()
+        return bare[found.end() :] if label in SUMMARY_LABELS else text if label in title.lower() else ""
+    return "" if same_words(bare, title) or bare.startswith("See also") else text
+
+
 def opening(paragraphs: Iterable[str]) -> str:
-    """The first paragraph, with the next if it is a short sentence. A lead-in loses its colon, or its last sentence."""
+    """The first paragraph, and those right after it while it is short. It ends with a whole sentence if it has one."""
     text = ""
-    for paragraph in paragraphs:
-        if paragraph.endswith((":", "：")):
+    for paragraph in dropwhile(not_, paragraphs):
+        if text and not paragraph.startswith((RUNS_ON, text)):
+            break
+        paragraph = paragraph.lstrip()
+        if not is_finished(text) or paragraph.startswith(text):  # a byline gives way, and a summary to its full form
+            text = ""
+        is_lead_in = LEAD_IN.search(paragraph[-2:])
+        if is_lead_in or not is_finished(paragraph):
             whole = max((found.end() for found in SENTENCE_END.finditer(paragraph)), default=0)
-            return f"{text} {paragraph[:whole] if whole else paragraph[:-1].rstrip() + '…'}".strip()
-        text = paragraph if paragraph.startswith(text) else f"{text} {paragraph}"  # a summary may be repeated in full
-        if len(text.encode()) >= ENOUGH or not text.endswith(STOPS):
+            if text or whole > (0 if is_lead_in else 2 * ENOUGH):
+                return f"{text} {paragraph[:whole]}".strip()
+            if is_lead_in:
+                return paragraph[:-1].rstrip() + "…"
+        text = f"{text} {paragraph}".lstrip()
+        if len(text.encode()) >= ENOUGH:
             break
     return text
 

@@ -162,7 +162,7 @@ def with_main_text(page: HtmlPage, tree: Document, link_of: PageLinks, leads_on:
     main = main_of(tree)
     inputs = main.select(f"input:not({BESIDE_THE_TEXT})") if tree.select("input") else []
     kinds = {(field.attr("type") or "text").lower() for field in inputs}
-    text = take_main_text(main)
+    text = take_main_text(main, (page.title, page.social_title), page.description)
     teasers = find_teasers(main, leads_on)
     paragraphs = own_paragraphs(text.paragraphs, [*teasers.values()]) if teasers else text.paragraphs
     announced = set(map(words_of_heading, teasers))  # which may be hidden pages
@@ -170,6 +170,9 @@ def with_main_text(page: HtmlPage, tree: Document, link_of: PageLinks, leads_on:
     return replace(
         page,
         fault="" if has_content else "the page is empty",
+        title=text.titles[0],
+        social_title=text.titles[1],
+        description=text.description,
         heading=text.heading,
         second_heading=text.second_heading,
         inner_headings=tuple([heading for heading in text.inner_headings if heading[0] not in announced]),

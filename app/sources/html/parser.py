@@ -39,6 +39,8 @@ def html_from_xml(data: bytes) -> bytes:
         root = etree.fromstring(data.lstrip(), etree.XMLParser(resolve_entities=False, huge_tree=True))
     except etree.XMLSyntaxError:  # so it is HTML under that name
         return b""
+    for node in root.iter("{http://www.w3.org/1998/Math/MathML}*", "{http://www.w3.org/2000/svg}*"):
+        node.tag = etree.QName(node).localname  # HTML knows <math>, but not <m:math>
     return etree.tostring(root, method="html", encoding="utf-8")
 
 

@@ -8,20 +8,20 @@ from turbohtml import Element, Node, Text
 
 from ...markdown.source import GAP
 from ...model.plaintext import SENTENCE_END, shorten
-from .words import INLINE, WORDLESS, is_wordless, visible_text
+from .words import CONTROLS, INLINE, STOPS, WORDLESS, is_wordless, visible_text
 
-IN_A_RUN = INLINE | WORDLESS | {"br"}
+IN_A_RUN = INLINE | WORDLESS | CONTROLS | {"br"}
 WRAPPERS = ("font", "b", "i")  # old pages put whole paragraphs in these
+HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "header", "dt"))
 NOT_PROSE = frozenset({
-    "address", "button", "caption", "dialog", "dt", "figcaption", "figure", "h1", "h2", "h3", "h4", "h5", "h6",
-    "header", "label", "pre", "summary", "th",
+    *HEADINGS, "address", "caption", "dialog", "figcaption", "figure", "pre", "summary", "th",
 })  # fmt: skip
 SET_APART = frozenset(("blockquote", "dd", "details", "li", "td"))
 # Words in a class name that mark a part of the theme, a note, or the facts around an article.
 NOT_PROSE_CLASS = re.compile(
     r"(?:^|[\s_-])(?:admonition|alert|author|banner|breadcrumbs?|byline|callout|caption|caution|comments|cookies?|date"
-    r"|deprecated|deprecation|footnotes?|menu|meta|navbar|navfooter|navheader|note|notice|pagination|share|signature"
-    r"|tagline|tags|tip|toc|toctree|versionadded|versionchanged|warning|post-info)(?:$|[\s_-])"
+    r"|deprecated|deprecation|epigraph|footnotes?|menu|meta|navbar|navfooter|navheader|note|notice|pagination|share"
+    r"|signature|tagline|tags|tip|toc|toctree|versionadded|versionchanged|warning|post-info)(?:$|[\s_-])"
 )
 FIELD = re.compile(r"[^\s:]+(?: [^\s:]+){0,2} ?[:：] ?\S")  # "Source code: Lib/json"
 # A year beside a day: "30 May 2021", "May 30, 2021" or "2021-05-30".
@@ -33,7 +33,13 @@ SUMMARY_LABELS = frozenset((
     "описание", "描述", "说明", "説明", "설명",
 ))  # fmt: skip
 CODE = re.compile(r"#\w|\w+ ?<\w")  # how "#include" and "template<class T>" begin
-STOPS = tuple(".!?…:。！？：؟।")
+NAME_LABELS = frozenset(("name", "bezeichnung", "nazwa", "nom", "nombre", "nome", "имя", "名前", "名称", "이름"))
+DASH = re.compile(" [—–−-] ")
+# A quotation that stands alone, the name under it, or an item of a list that is typed with dashes.
+QUOTED = re.compile(r"""[-–—―•*] ?\w|["“„«「][^"“”«»「」]+["“”»」]\.?(?:$| ?[-–—―~])""")
+SMALL_WORD = re.compile(r"\s*([^\W\d_]+)[ ,\n]")
+LEAD_IN = re.compile(r"(?<![?:=<>])[:：,，、]$")  # but not the operator ?:
+RUNS_ON = " "  # begins a paragraph that stands right after the one before it
 ONWARD = ("...", "…", "»", "→")  # how a "Read more" link ends
 MOST_PARAGRAPHS = 4
 MOST_BLOCKS = 150  # that are looked at in search of prose
@@ -45,17 +51,49 @@ ENOUGH = 50  # bytes that make a description by themselves
 
 def first_paragraphs(main: Element) -> tuple[str, ...]:
     """The first few that read as prose. Those in a list, a quote or a table come last, as they seldom introduce it."""
-    running, apart = labelled_summary(main), list[str]()
+    running, apart = name_line(main) or labelled_summary(main), list[str]()
     last, is_body = MOST_BLOCKS, main.tag == "body"
-    for count, (run, is_apart) in enumerate(blocks(main, False, 0)):
-        is_wanted = not is_apart or len(running) + len(apart) < MOST_PARAGRAPHS
-        if is_wanted and (text := prose_of(run, is_apart)):
-            (apart if is_apart else running).append(shorten(text, LONGEST))
+    before = "h1"  # the tag of the block before, or "prose" or "text" for a run that was or was not taken
+    for count, (run, tag, is_apart) in enumerate(blocks(main, False, 0)):
+        is_wanted = run and (not is_apart or len(running) + len(apart) < MOST_PARAGRAPHS)
+        if is_wanted and (text := prose_of(run, is_apart)) and stands_alone(text, run, tag, before):
+            text = shorten(text, LONGEST)
+            (apart if is_apart else running).append(RUNS_ON + text if before == "prose" and not is_apart else text)
+            before = "text" if is_apart else "prose"
             if not is_body:  # in a body, the first prose may still be the theme's
                 last = min(last, count + (MOST_AFTER_PROSE if running else 4 * MOST_AFTER_PROSE))
+        else:
+            is_open = before == "prose" and not is_finished(running[-1]) and running[-1][-1] != ","
+            if is_open and (tag == "pre" or visible_text(run, is_prose=True).startswith(GAP)):
+                running[-1] += ":"  # an example or a formula ends its sentence
+            before = "text" if run else tag
         if len(running) == MOST_PARAGRAPHS or count == last:
             break
     return tuple([*running, *apart][:MOST_PARAGRAPHS])
+
+
+def stands_alone(text: str, run: list[Node], tag: str, before: str) -> bool:
+    """Unlike the rest of a sentence that an example broke, a box's label, or a heading that is only bold text."""
+    first = run[0]
+    if type(first) is Text:
+        if before not in HEADINGS and text[0].islower() and (word := SMALL_WORD.match(text)) and word[1].islower():
+            return False
+    elif type(first) is Element and first.tag in ("b", "strong") and len(text) < 2 * ENOUGH:
+        return text.endswith((".", "。", "!")) or len(first.text.strip()) < len(text) - 1
+    return tag != "div" or not text.endswith(":") or bool(SENTENCE_END.search(text))
+
+
+def is_finished(text: str) -> bool:
+    return text.rstrip("\"'”’»)」』）").endswith(STOPS)
+
+
+def name_line(main: Element) -> list[str]:
+    """A manual page says what it is under NAME, which its converter may put above the main text."""
+    heading = (main.closest("body") or main).select_one("h2")
+    if not heading or heading.text.strip(" \n\xa0¶").lower() not in NAME_LABELS:
+        return []
+    text = next(filter(None, (visible_text([node]) for node in heading.next_siblings)), "")
+    return [shorten(text, LONGEST)] if DASH.search(text) else []
 
 
 def labelled_summary(main: Element) -> list[str]:
@@ -68,27 +106,42 @@ def labelled_summary(main: Element) -> list[str]:
     return [shorten(text, LONGEST)] if text else []
 
 
-def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[list[Node], bool]]:
-    """Each run of text and inline elements between block elements, and whether it is set apart."""
+def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[list[Node], str, bool]]:
+    """Each run of text and inline elements, the tag that holds it, and whether it is set apart.
+
+    A block that is no prose, such as a heading or an example, gives an empty run.
+    """
     run: list[Node] = []
+    holder = node.tag
     for child in node:
         if type(child) is Text:
             if run or not child.data.isspace():
                 run.append(child)
         elif type(child) is not Element:
             continue
-        elif (tag := child.tag) in IN_A_RUN and not (tag in WRAPPERS and child.select_one("p, div, ul, table")):
-            run.append(child)
+        # Any block but a table closes a <p>, so whatever else is in one, such as a custom element, is in its line.
+        elif ((tag := child.tag) in IN_A_RUN or (holder == "p" and tag != "table")) and not (
+            tag in WRAPPERS and child.select_one("p, div, ul, table")
+        ):
+            if run or len(child) or tag not in ("a", "span"):  # an empty anchor begins none
+                run.append(child)
         else:
             if run:
-                yield run, is_apart
+                yield run, holder, is_apart
                 run = []
-            if tag not in NOT_PROSE and depth < DEEPEST and not is_beside_the_text(child):
+            if tag in NOT_PROSE or depth == DEEPEST or is_beside_the_text(child):
+                yield [], tag, is_apart
+            elif tag != "dl" or is_sole_definition(child):
                 # A table's cell that holds a main heading is a column of the page.
                 is_set_apart = tag in SET_APART and not (tag == "td" and child.select_one("h1, h2"))
                 yield from blocks(child, is_apart or is_set_apart, depth + 1)
     if run:
-        yield run, is_apart
+        yield run, holder, is_apart
+
+
+def is_sole_definition(terms: Element) -> bool:
+    """One of several does not describe their page."""
+    return not terms.matches("dl ~ dl, :has(~ dl), :has(> dd ~ dd)")
 
 
 def prose_of(run: list[Node], is_apart: bool) -> str:
@@ -96,7 +149,7 @@ def prose_of(run: list[Node], is_apart: bool) -> str:
     size, linked, before = 0, 0, ""
     for at, node in enumerate(run):
         text = node.text
-        if type(node) is Element and node.tag == "a" and "href" in node.attrs:
+        if type(node) is Element and node.tag == "a" and node.attr("href") is not None:
             if text.endswith(ONWARD) and before.endswith(STOPS):
                 run = run[:at]
                 break
@@ -138,14 +191,20 @@ def is_prose(text: str, linked: int, is_apart: bool) -> bool:
     size = len(text.encode())
     if size < 12:
         return False
+    if QUOTED.match(text) or CODE.match(text):
+        return False
     if text.endswith((":", "：")):
         is_worded = size > ENOUGH
     elif text.endswith(STOPS) or SENTENCE_END.search(text):
         is_worded = not (linked and len(text) < 80 and FIELD.match(text))
     else:  # with no full stop it may be a subtitle, or only a label
         has_words = text.count(" ") > 2 or not (text.isascii() or "_" in text)
-        is_worded = not is_apart and size >= 24 and has_words and not FIELD.match(text) and not CODE.match(text)
-    return is_worded and 2 * sum(map(str.isalpha, text[:60])) >= len(text[:60]) and not is_small_print(text)
+        is_worded = not is_apart and size >= 24 and has_words and not FIELD.match(text)
+    return is_worded and (is_lettered(text[:60]) or is_lettered(text[:200])) and not is_small_print(text)
+
+
+def is_lettered(text: str) -> bool:
+    return 2 * sum(map(str.isalpha, text)) >= len(text)
 
 
 def is_small_print(text: str) -> bool:

@@ -1,11 +1,12 @@
 """Reads a page's main text: its headings, its first prose and its images."""
 
-from itertools import filterfalse
+from itertools import filterfalse, takewhile
 
 from msgspec import Struct
 from turbohtml import Element
 from xxhash import xxh3_64_intdigest
 
+from .copies import description_as_shown, title_as_shown
 from .frame import strip_frame
 from .prose import first_paragraphs
 from .words import is_for_screen_readers, visible_text
@@ -16,6 +17,8 @@ MOST_IMAGES = 50
 
 
 class MainText(Struct, frozen=True):
+    titles: tuple[str, ...]  # as declared, but for what they garble of the text
+    description: str  # likewise
     heading: str
     second_heading: str  # the next h1 or h2
     inner_headings: tuple[tuple[str, str], ...]
@@ -25,11 +28,14 @@ class MainText(Struct, frozen=True):
     images: list[str]  # as written
 
 
-def take_main_text(main: Element) -> MainText:
+def take_main_text(main: Element, titles: tuple[str, ...], description: str) -> MainText:
     """This strips the frame out of the tree, so it comes last."""
     strip_frame(main)
     top = main.select_one("h1") or next(filterfalse(is_for_screen_readers, main.select("h2, div.title")), None)
     heading, paragraphs = words_of_heading(top) if top else "", first_paragraphs(main)
+    if top:
+        titles = tuple([title and title_as_shown(title, top, heading) for title in titles])
+    description = description and description_as_shown(description, main)
     # A page that shows its own lastmod would otherwise seem to change whenever that does.
     for node in main.select("time"):
         node.decompose()
@@ -38,11 +44,15 @@ def take_main_text(main: Element) -> MainText:
     images = [node.attr("src") or "" for node in found if node.tag == "img"][:MOST_IMAGES]
     letters = main.text.encode().translate(None, b" \t\r\n")
     second = next((words_of_heading(node) for node in found if node.tag in ("h1", "h2") and node != top), "")
-    return MainText(heading, second, linkable(headings), paragraphs, xxh3_64_intdigest(letters), len(letters), images)
+    digest = xxh3_64_intdigest(letters)
+    return MainText(titles, description, heading, second, linkable(headings), paragraphs, digest, len(letters), images)
 
 
 def words_of_heading(heading: Element) -> str:
-    return visible_text(heading)[:1000].strip("¶🔗 ").removesuffix(" #").removeprefix("# ")
+    """A box of links that follows its words is a breadcrumb or a toolbar."""
+    box = heading.select_one("div")
+    words = visible_text(takewhile(box.__ne__, heading)) if box and box.select_one("a[href]") else ""
+    return (words or visible_text(heading))[:1000].strip("¶🔗 ").removesuffix(" #").removeprefix("# ")
 
 
 def linkable(headings: list[Element]) -> tuple[tuple[str, str], ...]:

@@ -1,12 +1,13 @@
 """Gives the words that a visitor sees of an element, as one line of plain text.
 
 The parts that an author hid are gone before this. What is left to do here is icons, labels for screen readers,
-readings of ruby, marks of footnotes, and whatever would change its meaning on one line.
+readings of ruby, notes and their marks, what is struck out, and whatever would change its meaning on one line.
 """
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from unicodedata import category
 
 from turbohtml import Element, Node, Text
 
@@ -15,22 +16,27 @@ from ...model.plaintext import clean_line
 from .formulas import as_code, from_code, may_be_formula, spell_element, spell_raised, spell_tex_in
 
 INLINE = frozenset({
-    "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "img",
-    "ins", "kbd", "mark", "math", "mjx-container", "nobr", "q", "rb", "ruby", "s", "samp", "small", "span", "strike",
+    "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "dfn", "em", "font", "i", "img", "ins",
+    "kbd", "mark", "math", "mjx-container", "nobr", "output", "picture", "q", "rb", "ruby", "samp", "small", "span",
     "strong", "sub", "sup", "time", "tt", "u", "var", "wbr",
 })  # fmt: skip
 WORDLESS = frozenset({
-    "audio", "canvas", "iframe", "noscript", "object", "rp", "rt", "rtc", "script", "select", "style", "svg",
-    "textarea", "video",
+    "audio", "canvas", "del", "iframe", "noscript", "object", "rp", "rt", "rtc", "s", "script", "select", "strike",
+    "style", "svg", "textarea", "video",
 })  # fmt: skip
+CONTROLS = frozenset(("button", "input", "label"))
+NOTE_ROLES = ("tooltip", "doc-footnote", "doc-noteref")
+STOPS = tuple(".!?…:。！？：؟।")
 CODE = frozenset(("code", "kbd", "pre", "samp", "tt"))
 FOR_SCREEN_READERS = re.compile(
     r"(?:^|[\s_-])(?:a11y|assistive-text|element-invisible|off-?screen|screen-?reader(?:-text|-only)?|show-for-sr"
     r"|(?<!not-)sr-only|visually-?hidden|hidden-visually|skip-link)(?:$|[\s_-])",
     re.IGNORECASE,
 )
-# Links to a heading or a footnote, and what MathJax 2 shows of a formula whose TeX follows in a <script>.
-MARKS = re.compile(r"(?:^|\s)(?:headerlink|footnote-ref\w*|MathJax(?:_\w+)?)(?:$|\s)")
+# Links to a heading or a footnote, notes beside the line, and what MathJax 2 shows of the TeX in the next <script>.
+MARKS = re.compile(
+    r"(?:^|\s)(?:headerlink|footnote-ref\w*|(?:side|margin)-?note|margin-toggle|tooltip-?text|MathJax(?:_\w+)?)(?:$|\s)"
+)
 ICON_FONT = re.compile(r"icon|material-symbols", re.IGNORECASE)
 ICON_NAME = re.compile(r"\W*|\s*[a-z][a-z0-9_]*\s*").fullmatch
 ANCHOR_SIGNS = frozenset(("¶", "#", "§", "🔗", "⚓"))
@@ -71,12 +77,34 @@ def raw_text(nodes: Iterable[Node], is_prose: bool) -> str:
                     inner = spell_raised(inner, tag)
                 elif tag == "a" and inner.strip() in ANCHOR_SIGNS:
                     continue
+                elif tag == "img":
+                    inner = emoji_of(node)
+                elif is_prose and tag in CONTROLS:
+                    text += (inner or caption_of(node)) if is_in_sentence(node, text) else ""
+                    continue
                 text += inner if tag in INLINE else f" {inner} "
     return text
 
 
+def emoji_of(image: Element) -> str:
+    alt = image.attr("alt") or ""
+    return alt if alt and category(alt[0]) == "So" and not any(map(str.isalnum, alt)) else ""
+
+
+def caption_of(control: Element) -> str:
+    return control.attr("value") or "" if control.attr("type") in ("button", "submit", "reset") else ""
+
+
+def is_in_sentence(control: Element, before: str) -> bool:
+    """As in "Press Start now", unlike a "Copy" that is stuck to a word or stands between sentences."""
+    if before.strip() and not before.rstrip().endswith(STOPS):
+        return not (before[-1].isascii() and before[-1].isalnum())
+    after = control.next_sibling
+    return type(after) is Text and after.data.lstrip()[:1].islower()
+
+
 def is_wordless(node: Element, tag: str, classes: str) -> bool:
-    if tag in WORDLESS:
+    if tag in WORDLESS or node.attr("role") in NOTE_ROLES:
         return True
     role = classes and role_of(classes)
     if role and (role != "icon" or (tag in ("i", "span") and ICON_NAME(node.text))):
