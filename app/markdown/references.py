@@ -32,7 +32,7 @@ _NO_FILE = r"https?://|#|[\w./%-]*+(?:(?<=/)|(?<=\.md))(?:[)#\"]|$)"
 _NO_DEFINITION = r"""[ \t]*+\n\n|\s*+[^\s<{]++ ++[^\s"'(]"""  # a sentence goes on after the colon
 _IMAGE, _WIKI_LINK = re.compile(r"!\["), re.compile(WIKI_BRACKETS)
 _UNPLAIN_LINK = re.compile(rf"\](?:\((?!{_NO_FILE})|:(?!{_NO_DEFINITION}|\s*+(?:{_NO_FILE})))", re.MULTILINE)
-_MAY_HOLD_ADDRESS = re.compile(rf"""<(?!a (?:href="(?:{_NO_FILE})|id="[^"]*+">))(?i:{"|".join(TARGETS)})\s""")
+_MAY_HOLD_ADDRESS = re.compile(rf"""<(?!a (?:href="(?:{_NO_FILE})|id="[^"]*+">))(?i:{"|".join(TARGETS)})[\s/]""")
 _LEFT_LINK = re.compile(r"\][(:\[]").search
 _SURE_CODE = re.compile(r"<code(?:(?<!<pre><code)>| class=)[^<]*+")  # an indented block may be none to Python-Markdown
 _FIGURE = re.compile(r"\{(?:\{[<%]|%[-+]?)\s*+figure\b")

@@ -1,6 +1,7 @@
 """Quick tests of whether a text may hold some syntax, which spare most pages any closer look."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from ..model.unseen import HIDING_CLASSES, HIDING_STYLES, UNSEEN_TAGS
 
@@ -34,6 +35,7 @@ def may_have_containers(text: str) -> bool:
     )
 
 
+@lru_cache(maxsize=1)  # the summary asks too
 def may_have_unseen(text: str) -> bool:
     if not ("<" in text or "{" in text or holds(text, ":::")):
         return False

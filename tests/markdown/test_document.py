@@ -83,6 +83,7 @@ def test_the_start_of_a_page_gives_the_summary_that_all_of_it_does(texts):
         ),
         *("![A ray][r]", "[r]: https://example.com/r", "[A sheet][s]", "[s]: s.pdf", "{hidden}", "[^1]: ![](n.png)"),
         *('<a href="t.pdf">T</a>', "{{< box >}}", "{{< /box >}}", "<!--", "-->", "<div>", "</div>", "```"),
+        *("<textarea>", "</textarea>", "<script>", "</script>", '<img src="i.png">', '<img/src="j.png">'),
     ]
     for _ in range(4000):
         text = "\n\n".join(rng.choice(rng.choice([texts, more, more])).strip() for _ in range(rng.randint(2, 7)))

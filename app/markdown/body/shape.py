@@ -51,7 +51,8 @@ class Shaped:
         self.title = outline.title
 
     def shape_links(self, unlinked: Container[str]) -> Placeholders[tuple[str, bool]]:
-        link_bare_urls(self.tree)
+        if self.document.html.count("://") > self.document.html.count('="https://'):
+            link_bare_urls(self.tree)
         targets = Placeholders[tuple[str, bool]]()
         hold_links(self.tree, targets.hold, unlinked)
         if unlinked or "div" in self.tags:

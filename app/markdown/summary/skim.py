@@ -44,6 +44,7 @@ class Wanted(Struct, frozen=True):
     title: str
 
 
+Targets = tuple[str, ...]
 NOTHING = Skim("", "", 0, (), (), (), ())
 LONG = 100_000  # such a page is read whole, so that one past the limits on markup is refused here
 _TIGHT_HEADING = re.compile(r"\n*+#{1,6}+(?=[^\s#])").match  # "#Title" is one only to Python-Markdown
@@ -105,13 +106,17 @@ def _gained(more: Skim, own: Skim, sources: tuple[str, ...]) -> IncludedFiles:
 def _skim(body: str, wanted: Wanted, around: Surroundings, document: Document | None) -> Skim:
     last_link = last_reference(body)
     needs_whole = len(body) >= LONG or holds(body, "%%")  # a fault may lie anywhere in such a page
-    if last_link >= 0 and not (needs_whole or document):
-        last_link = last_link if last_reference(without_fenced_code(_start_of(body, last_link))) >= 0 else -1
+    start = body if needs_whole or document or last_link < 0 else _start_of(body, last_link)
+    if last_link >= 0 and not (needs_whole or document) and last_reference(without_fenced_code(start)) < 0:
+        last_link = -1
     if last_link < 0 and not wanted.heading and not wanted.description and not needs_whole:
         return NOTHING
     if not document:
-        is_whole = needs_whole or may_have_unseen(body)  # a <style> or a list of attributes may hide what is above it
-        document = Document(body if is_whole else _start_of(body, last_link), around, use="summary")
+        if needs_whole or may_have_unseen(body):  # a <style> or a list of attributes may hide what is above it
+            start = body
+        elif last_link < 0:
+            start = _start_of(body, last_link)
+        document = Document(start, around, use="summary")
     targets = _references(document) if last_link >= 0 else ((), (), (), ())
     has_asides = wanted.description and document.source.notes and _END_OF_PAIR(document.text)
     label = None if has_asides else _label(document, wanted, is_whole=document.text == body)
@@ -120,7 +125,7 @@ def _skim(body: str, wanted: Wanted, around: Surroundings, document: Document | 
     return Skim(*label, *targets)
 
 
-def _references(document: Document) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
+def _references(document: Document) -> tuple[Targets, Targets, Targets, Targets]:
     """The images and links, and then those that only the python-markdown dialect adds."""
     images, links = find_references(document.seen)
     if not may_hide_references(document.html):
@@ -156,7 +161,9 @@ def _may_span_sections(text: str) -> bool:
     """Whether something in the text may end only in a later section, so that it cannot be read without the rest."""
     if "{" in text and any(map(text.__contains__, ("{{", "{%", "{/*", "{# ", "{#\n"))):
         return True
-    return "<" in text and ("<pre" in text or (may_contain_unsafe_tag(text) and has_unsafe_tag_outside_code(text)))
+    if "<" not in text:
+        return False
+    return "<pre" in text or (may_contain_unsafe_tag(without_fenced_code(text)) and has_unsafe_tag_outside_code(text))
 
 
 def _without(targets: tuple[str, ...], known: tuple[str, ...]) -> tuple[str, ...]:

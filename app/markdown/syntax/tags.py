@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterator
+from functools import lru_cache
 from html import escape
 
 from lxml import etree
@@ -24,6 +25,7 @@ _WORDS = re.compile(r"<(?!input|br|hr)[A-Za-z]++ ++(?!markdown)[^<>=/\n]{1,100}+
 _TRUST = 'set raw_html = "trust" if you trust every author, or write it in Markdown'
 
 
+@lru_cache(maxsize=1)  # the summary asks too
 def may_contain_unsafe_tag(text: str) -> bool:
     if "<" not in text:
         return False

@@ -1,7 +1,7 @@
 """Carries each page's draft from the scan to the writing of a whole build, so that the page is parsed only once."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
 from msgspec import msgpack
@@ -33,10 +33,11 @@ class Drafts:
         self.file, self.translator, self.size = file, translator, 0
         self.places: dict[int, tuple[int, int]] = {}  # each draft's length and offset
 
-    def keep(self, drafts: Iterable[Encoded]) -> None:
+    def keep(self, drafts: Sequence[Encoded]) -> None:
+        whole = b"".join([data for _, data in drafts])
         with suppress(OSError):  # with a full disk, those pages are parsed again
-            for key, data in drafts:
-                if os.pwrite(self.file, data, self.size) == len(data):
+            if os.pwrite(self.file, whole, self.size) == len(whole):
+                for key, data in drafts:
                     self.places[key] = len(data), self.size
                     self.size += len(data)
 
