@@ -7,8 +7,8 @@ from typing import get_args
 from urllib.parse import unquote
 
 from ..model.addresses import decoded, origin, path_of
-from ..model.globs import glob_pattern
 from ..model.moves import Marks, find_moves, redirect_line
+from ..model.text.globs import glob_pattern
 from ..model.wording import counted
 from ..sources.crawl.answers import Answer
 from .earlier import Earlier

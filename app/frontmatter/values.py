@@ -6,8 +6,8 @@ from math import isfinite
 from typing import Any
 
 from ..model.dates import parse_date
-from ..model.plaintext import clean_line
 from ..model.protocol import CHANGEFREQS
+from ..model.text.plaintext import clean_line
 
 FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 FILE_DATES = frozenset(("created", "last modified", "git created", "git last modified"))  # Eleventy's

@@ -2,7 +2,7 @@
 
 import re
 
-from ..model.unseen import is_unseen
+from ..model.text.unseen import is_unseen
 
 # A value without quotes needs a name that HTML knows, since {x=1} is a set.
 _BARE = r"(?:id|class|width|height|align|loading|target|rel|style|lang|dir|title|hidden|(?:data|aria)-[\w-]++)"

@@ -6,7 +6,7 @@ from html import escape
 
 from pyromark import Markdown, Options
 
-from ..model.plaintext import FORBIDDEN
+from ..model.text.plaintext import FORBIDDEN
 from .complexity import check_html, check_source
 from .containers import quote_containers
 from .layout import BLOCKS

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from ..model.unseen import UNSEEN_TAGS, is_unseen
+from ..model.text.unseen import UNSEEN_TAGS, is_unseen
 from .complexity import FEW_TAGS, MOST_NESTING, too_deep
 
 Element = etree._Element

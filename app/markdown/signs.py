@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import lru_cache
 
-from ..model.unseen import HIDING_CLASSES, HIDING_STYLES, UNSEEN_TAGS
+from ..model.text.unseen import HIDING_CLASSES, HIDING_STYLES, UNSEEN_TAGS
 
 
 def _shortest(words: Collection[str]) -> list[bytes]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import partial
 
-from ..model.plaintext import clean_line
+from ..model.text.plaintext import clean_line
 from . import attributes
 from .elements import Element, is_hidden, text_of
 from .source import GAP, HELD, OPEN, Source

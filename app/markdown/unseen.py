@@ -60,7 +60,7 @@ def with_sheets_applied(html: str) -> str:
         return html
     from turbohtml import parse
 
-    from ..model.sheets import hidden_by_sheets
+    from ..model.text.sheets import hidden_by_sheets
 
     tree = parse(f"<!doctype html><body>{html}")
     body = tree.select("body")[0]

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from unicodedata import normalize
 
-from .alphabets import alphabetical
 from .settings import Settings
+from .text.alphabets import alphabetical
 
 PAGE_ENDINGS = (".md", ".markdown")
 SOURCE_ENDINGS = (

@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from ..frontmatter import values
 from ..model.names import language_key
-from ..model.plaintext import clean_line, shorten
 from ..model.problems import Problem, error
 from ..model.protocol import MAX_VIDEO_SECONDS
 from ..model.records import PLAIN, Label, Placement, Record, Switches, Traits, Video
 from ..model.settings import Settings
+from ..model.text.plaintext import clean_line, shorten
 from ..model.urls import encode, encode_external
 from .walk import MAX_DEPTH
 

@@ -9,9 +9,9 @@ from urllib.parse import unquote
 from ..disk.read import read_text
 from ..frontmatter.formats import line_of_key, parse_yaml_settings
 from ..model.outline import Outline, OutlineItem
-from ..model.plaintext import clean_line
 from ..model.problems import Failure, error
 from ..model.settings import Settings
+from ..model.text.plaintext import clean_line
 from ..model.urls import EXTERNAL
 
 MAX_DEPTH = 64

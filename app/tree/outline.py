@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from ..model.content import Content
 from ..model.names import Names, is_page
 from ..model.outline import Outline, OutlineItem, all_items
-from ..model.plaintext import clean_line
 from ..model.problems import Problem, warning
 from ..model.site import Page, descend, heading
+from ..model.text.plaintext import clean_line
 from ..model.visibility import Visibility
 from .numbering import UNNUMBERED
 

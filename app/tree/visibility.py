@@ -7,11 +7,11 @@ from msgspec.structs import asdict, replace
 
 from ..model.content import DateSource
 from ..model.dates import Instants, day_before
-from ..model.globs import matches
 from ..model.problems import Problem
 from ..model.records import FOREVER, PLAIN, Cascade, Record, Switches
 from ..model.settings import Settings
 from ..model.site import Page
+from ..model.text.globs import matches
 from ..model.urls import BadAddress, full_address, site_path, tidy_url
 from ..model.visibility import Inherited, Visibility
 

@@ -6,9 +6,9 @@ from itertools import islice
 from ..model.content import Listing
 from ..model.problems import Problem, error, warning
 from ..model.robots import Robots
-from ..model.scripts import language_of_script
 from ..model.settings import Settings
 from ..model.site import Page
+from ..model.text.scripts import language_of_script
 from ..model.visibility import Visibility
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from twinmap.markdown.summary.skim import skim
-from twinmap.model.plaintext import clean_line, shorten
+from twinmap.model.text.plaintext import clean_line, shorten
 
 PROSE = "A lens bends light towards its focus, where parallel rays meet."
 

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 
 from ...frontmatter.values import Unreadable, moment
 from ...model.content import Content
-from ...model.globs import matches
 from ...model.names import Names
 from ...model.problems import Problem, error
 from ...model.records import SOME_DAY, Record, with_traits
 from ...model.settings import DateKeys, Settings, UrlRule
+from ...model.text.globs import matches
 from ...model.urls import EXTERNAL, cleaned, language_root, slug
 from ..headers import FileChanged, Header, header_text, read_again, with_lower_keys
 from ..patterns import TOKEN, Facts, UnknownToken, filled

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...model.globs import matches
 from ...model.settings import DateKeys
+from ...model.text.globs import matches
 from ..values import is_on, items, table, words
 
 KINDS = ("home", "page", "section", "taxonomy", "term")

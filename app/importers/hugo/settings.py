@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...model.globs import glob_pattern
 from ...model.problems import Failure, Problem
+from ...model.text.globs import glob_pattern
 from .. import Imported
 from ..values import holds_markdown, is_on, items, merged, table, web_address, words
 from .config_files import Config, project_folder, read_config

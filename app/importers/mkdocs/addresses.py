@@ -8,11 +8,11 @@ from pymdownx.slugs import slugify  # type: ignore[import-untyped]
 
 from ...disk.read import read_bytes
 from ...model.content import Content
-from ...model.globs import matches
 from ...model.names import Names
 from ...model.problems import Failure, error
 from ...model.records import Record, with_traits
 from ...model.settings import Settings
+from ...model.text.globs import matches
 from ...sources.markdown.read import split_page
 from ..headers import FileChanged, header_text, read_again, with_lower_keys
 from ..patterns import TOKEN, date_values

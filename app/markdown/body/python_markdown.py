@@ -7,7 +7,7 @@ from typing import Any
 
 from markdown import Markdown
 
-from ...model.unseen import UNSEEN_TAGS
+from ...model.text.unseen import UNSEEN_TAGS
 from ..attributes import ATTRIBUTES
 from ..complexity import count_marks
 from ..containers import KINDS

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from ...model.plaintext import SENTENCE_END, clean_line, shorten
+from ...model.text.plaintext import SENTENCE_END, clean_line, shorten
 from ..opening import STOPS, is_data
 from ..source import GAP
 from ..spelling import UNSPACED

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...model.unseen import is_unseen
+from ...model.text.unseen import is_unseen
 from ..attributes import AT_START, ATTRIBUTE_LIST, hides
 from ..layout import Layout
 from ..source import HIDES, Edit, margin_of

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from urllib.parse import quote
 
-from ...model.unseen import is_unseen
+from ...model.text.unseen import is_unseen
 from ..attributes import pairs
 from ..signs import holds
 from ..source import ASIDE_END, ASIDE_START, GAP, Edit, Note, is_alone, margin_of

@@ -8,7 +8,7 @@ from html import escape
 
 from lxml import etree
 
-from ...model.unseen import is_unseen
+from ...model.text.unseen import is_unseen
 from ..commonmark import parse
 from ..elements import SAFE_TAGS, parse_html
 from ..layout import Tag

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...model.plaintext import shorten
 from ...model.records import PLAIN
 from ...model.site import Page
+from ...model.text.plaintext import shorten
 from ...model.visibility import Visibility
 from ..language import Language
 from .layout import Name, anchor_of

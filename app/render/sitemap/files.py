@@ -9,12 +9,12 @@ from operator import attrgetter, not_
 from xxhash import xxh3_64_intdigest
 
 from ...model.dates import Instants
-from ...model.plaintext import shorten
 from ...model.problems import Failure, error
 from ...model.protocol import MAX_BYTES, MAX_URLS, MAX_VIDEO_DESCRIPTION, MAX_VIDEO_TITLE
 from ...model.records import PLAIN, Video
 from ...model.settings import Settings
 from ...model.site import Page, Site, descend
+from ...model.text.plaintext import shorten
 from ...model.urls import encode, map_root, slug
 from ...tree.translations import hreflangs
 from .xml import SitemapEntry, index_xml, most_bytes, urlset_xml

@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from turbohtml import Element, Node, Text
 
-from ...model.plaintext import clean_line, without_entities
+from ...model.text.plaintext import clean_line, without_entities
 from .parser import parse
 from .words import visible_text
 

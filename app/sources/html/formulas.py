@@ -11,7 +11,7 @@ from turbohtml import Element
 
 from ...markdown.dollars import judge, reads_as_words
 from ...markdown.source import GAP
-from ...model.plaintext import clean_line
+from ...model.text.plaintext import clean_line
 
 TYPESET = re.compile(r"(?:^|\s)katex(?:-display)?(?:$|\s)")
 NAMED_FORMULA = re.compile(r"(?:^|[\s_-])(?:math|latex|formula(?:Inl|Dsp)?)(?:$|[\s_-])")

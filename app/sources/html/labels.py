@@ -8,7 +8,7 @@ from operator import not_
 from urllib.parse import unquote
 
 from ...model.names import readable
-from ...model.plaintext import SENTENCE_END, shorten
+from ...model.text.plaintext import SENTENCE_END, shorten
 from .copies import NOT_LETTERS
 from .links import stem_of
 from .page import HtmlPage

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from functools import cache
 
 from ...model.names import language_key
-from ...model.scripts import language_of_script
 from ...model.settings import Settings
+from ...model.text.scripts import language_of_script
 from .links import Files
 from .page import HtmlPage
 

@@ -10,7 +10,7 @@ from turbohtml import Document, Element
 
 from ...model.dates import parse_date
 from ...model.indexing import AGENTS, rules_in
-from ...model.plaintext import clean_line
+from ...model.text.plaintext import clean_line
 
 MODIFIED = ("article:modified_time", "og:updated_time", "datemodified", "last-modified", "dcterms.modified")
 PUBLISHED = ("article:published_time", "datepublished", "dcterms.created", "date")

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from turbohtml import Document
 
 from ...model.addresses import origin, resolved
-from ...model.plaintext import clean_line, shorten
-from ...model.scripts import language_of_script
+from ...model.text.plaintext import clean_line, shorten
+from ...model.text.scripts import language_of_script
 from .frame import main_of
 from .links import INDEXES, PageLinks
 from .menu import Step

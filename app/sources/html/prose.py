@@ -7,7 +7,7 @@ from functools import lru_cache
 from turbohtml import Element, Node, Text
 
 from ...markdown.source import GAP
-from ...model.plaintext import SENTENCE_END, shorten
+from ...model.text.plaintext import SENTENCE_END, shorten
 from .words import CONTROLS, INLINE, STOPS, WORDLESS, is_wordless, visible_text
 
 IN_A_RUN = INLINE | WORDLESS | CONTROLS | {"br"}

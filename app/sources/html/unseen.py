@@ -2,8 +2,8 @@
 
 from turbohtml import Document, Element
 
-from ...model.sheets import hidden_by_sheets
-from ...model.unseen import HIDING_CLASSES, UNSEEN_TAGS, is_unseen
+from ...model.text.sheets import hidden_by_sheets
+from ...model.text.unseen import HIDING_CLASSES, UNSEEN_TAGS, is_unseen
 from .menu import is_in_menu
 
 MAY_BE_UNSEEN = ", ".join(("[hidden]", "[style]", *UNSEEN_TAGS, *(f".{name}" for name in HIDING_CLASSES)))

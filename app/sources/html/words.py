@@ -12,7 +12,7 @@ from unicodedata import category
 from turbohtml import Element, Node, Text
 
 from ...markdown.source import GAP
-from ...model.plaintext import clean_line
+from ...model.text.plaintext import clean_line
 from .formulas import as_code, from_code, may_be_formula, spell_element, spell_raised, spell_tex_in
 
 INLINE = frozenset({

@@ -13,9 +13,9 @@ from ...markdown.document import Document
 from ...markdown.includes import expand_includes
 from ...markdown.summary.skim import skim
 from ...markdown.surroundings import ALONE, Surroundings
-from ...model.plaintext import without_entities
 from ...model.problems import Failure, Problem, has_errors, warning
 from ...model.records import FOREVER, PLAIN, Label, Placement, Record, Switches, Traits
+from ...model.text.plaintext import without_entities
 from .conflicts import find_conflict
 from .drafts import Drafting
 from .read import CONTROL_BYTES, TO_SPACES, digest_of, in_file
