@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from turbohtml import Document, Element, SelectorSyntaxError
 
-from .text.unseen import hides
+from .unseen import hides
 
 
 def hidden_by_sheets(tree: Document, body: Element) -> list[Element]:
