@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from measure import TWINMAP, remove, row, seconds
+from measure import TWINMAP, in_turn, remove, row
 from sites import BASE_URL, make_site
 
 EXTENSIONS = (
@@ -33,9 +33,7 @@ if __name__ == "__main__":
         def clean() -> None:
             remove(out, site / ".twinmap")
 
-        mine = seconds([TWINMAP, "build", site, "-o", out], clean, runs=5)
-        theirs = seconds(
-            [TWINMAP.with_name("mkdocs"), "build", "-q", "-f", site / "mkdocs.yml", "-d", out], clean, runs=5
-        )
-        row("Pages", "Twinmap, s", "MkDocs, s", "Ratio")
-        row(len(list(site.rglob("*.md"))), mine, theirs, f"{theirs / mine:.1f}x")
+        mkdocs = [TWINMAP.with_name("mkdocs"), "build", "-q", "-f", site / "mkdocs.yml", "-d", out / "theirs"]
+        mine, theirs = in_turn([[TWINMAP, "build", site, "-o", out / "ours"], mkdocs], clean)
+        row("Pages", "Twinmap, s", "MkDocs, s", "Ratio", "Twinmap, CPU s", "MkDocs, CPU s")
+        row(len(list(site.rglob("*.md"))), mine[0], theirs[0], f"{theirs[0] / mine[0]:.1f}x", mine[1], theirs[1])

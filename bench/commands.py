@@ -38,11 +38,11 @@ if __name__ == "__main__":
         sample, large = Path(folder, "sample"), Path(folder, "large")
         shutil.copytree(PROJECT / "content", sample / "content")
         shutil.copy(PROJECT / "twinmap.toml", sample)
-        last = make_site(large, 30_000, seed=9)[-1]
+        last = make_site(large, 5_000, seed=9)[-1]
         for site in (sample, large):
             with (site / "twinmap.toml").open("a") as settings:
                 settings.write('\n[indexnow]\nkey = "benchmark-key"\nendpoint = "http://127.0.0.1:9/unused"\n')
-        row("Command", "Sample site, s", "30,000 pages, s")
+        row("Command", "Sample site, s", "5,000 pages, s")
         row("--help", seconds([TWINMAP, "--help"], runs=9), "")
         small, big = times(sample, "/about/", 5), times(large, last, 3)
         for name in small:

@@ -88,6 +88,6 @@ if __name__ == "__main__":
     saves = "New text, s", "New title, s", "New page, s"
     row("Pages", "Start, s", *saves, "First visits a second", "MB before, half through, after a crawl")
     row(*["---"] * 7)
-    for pages in map(int, sys.argv[1:] or (1_000, 10_000, 100_000)):
+    for pages in map(int, sys.argv[1:] or (1_000, 10_000)):
         with tempfile.TemporaryDirectory() as folder:
             measure(Path(folder), make_site(Path(folder), pages))

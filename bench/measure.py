@@ -17,17 +17,29 @@ PROJECT = Path(__file__).resolve().parent.parent
 TWINMAP = Path(sys.executable).with_name("twinmap")
 
 
-def seconds(command: Command, prepare: Callable[[], object] = lambda: None, runs: int = 3, status: int = 0) -> float:
-    """The median wall time. `prepare` runs before each run, and is not timed."""
-    times = []
+def cost(command: Command, status: int = 0) -> tuple[float, float]:
+    """The wall time of one run, and the processor time of all its processes."""
+    before, start = os.times(), time.perf_counter()
+    done = subprocess.run(command, capture_output=True, text=True)
+    wall, after = time.perf_counter() - start, os.times()
+    if done.returncode != status:
+        sys.exit(f"{command} ended with {done.returncode}:\n{done.stderr[-2000:]}")
+    return wall, after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def in_turn(
+    commands: Sequence[Command], prepare: Callable[[], object] = lambda: None, runs: int = 3, status: int = 0
+) -> list[tuple[float, ...]]:
+    """Each command's median cost. They take turns, so that other load falls on all. `prepare` starts each round."""
+    rounds = []
     for _ in range(runs):
         prepare()
-        start = time.perf_counter()
-        done = subprocess.run(command, capture_output=True, text=True)
-        times.append(time.perf_counter() - start)
-        if done.returncode != status:
-            sys.exit(f"{command} ended with {done.returncode}:\n{done.stderr[-2000:]}")
-    return statistics.median(times)
+        rounds.append([cost(command, status) for command in commands])
+    return [tuple(map(statistics.median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
+
+
+def seconds(command: Command, prepare: Callable[[], object] = lambda: None, runs: int = 3, status: int = 0) -> float:
+    return in_turn([command], prepare, runs, status)[0][0]
 
 
 def megabytes(command: Command) -> float:

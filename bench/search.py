@@ -88,7 +88,7 @@ def main() -> None:
         return
     with tempfile.TemporaryDirectory() as scratch:
         site, out = Path(scratch, "site"), Path(scratch, "out")
-        make_site(site, int(wanted))
+        make_site(site, int(wanted), text="plain")
         subprocess.run([sys.executable, "-m", "twinmap", "build", site, "-o", out, "--maps-only"], check=True)
         measure(out)
 

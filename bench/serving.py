@@ -138,7 +138,7 @@ def medians(*targets: tuple) -> list[float]:
 
 
 def main(site: Path) -> None:
-    urls = make_site(site, URLS + 2, "flat")
+    urls = make_site(site, URLS + 2, "flat", text="plain")
     gzip = "Accept-Encoding: gzip\r\n"
     cases = {
         "sitemap": ("/sitemap-articles.xml", ""),
