@@ -17,11 +17,12 @@ Use = Literal["page", "summary", "description"]
 
 
 def all_edits(text: str, around: Surroundings, *, has_unseen: bool, use: Use) -> list[Edit]:
-    words = without_fenced_code(text)
+    has_blocks = use == "page" and blocks.may_lose_text(text)
+    words = text if has_blocks else without_fenced_code(text)  # with the layout needed anyway, that would save nothing
     has_formulas, has_slips = formulas.may_contain_formula(words), slips.may_contain_slip(words)
     has_shortcodes = shortcodes.may_contain_shortcode(words) or shortcodes.shows_shortcode(text)
     has_obsidian = holds(text, "%%") or obsidian.may_contain_link(words)
-    has_blocks, has_tags = use == "page" and blocks.may_lose_text(words), tags.may_contain_unsafe_tag(words)
+    has_tags = tags.may_contain_unsafe_tag(words)
     has_others = has_unseen or has_formulas or has_shortcodes or has_obsidian or has_slips or has_blocks
     if not has_others and not (has_tags and tags.has_unsafe_tag_outside_code(text)):
         return []

@@ -41,7 +41,7 @@ def has_unsafe_tag_outside_code(text: str) -> bool:
 
 def edits(text: str, tags: list[Tag], trust: bool) -> Iterator[Edit]:
     closers = closers_of(text, tags)
-    done = 0
+    done, listings = 0, []
     for tag in tags:
         typed, closer = text[tag.start : tag.end], closers.get(tag.start)
         if tag.closes or tag.start < done or (tag.name in _PLAIN and (closer or not _WORDS.fullmatch(typed))):
@@ -54,7 +54,7 @@ def edits(text: str, tags: list[Tag], trust: bool) -> Iterator[Edit]:
             if not (trust and "=" in typed):
                 yield Edit(tag.start, tag.start + 1, "&lt;")
         elif tag.name == "listing" and closer:
-            yield from _listing(tag, closer, given)
+            listings.append((tag, closer, given))
         elif tag.name == "svg" and trust:
             done = (closer or tag).end
         elif tag.name in ("iframe", "svg", "math", "select", "script", "style") and not trust:
@@ -64,6 +64,7 @@ def edits(text: str, tags: list[Tag], trust: bool) -> Iterator[Edit]:
             note = Note("left-out", f"the tag <{tag.name}> is left out, and any text inside it stays", _TRUST)
             is_empty = tag.name not in _UNSEEN and not (closer and text[tag.end : closer.start].strip())
             yield Edit(tag.start, (closer or tag).end, GAP, note) if is_empty else remark_on(tag.start, note)
+    yield from _listings(listings) if listings else ()
 
 
 def closers_of(text: str, tags: list[Tag]) -> dict[int, Tag]:
@@ -84,14 +85,16 @@ def attributes_of(typed: str) -> dict[str, str]:
     return dict(body[0].items()) if len(body) else {}
 
 
-def _listing(tag: Tag, closer: Tag, given: dict[str, str]) -> Iterator[Edit]:
-    """The wrapper of the Rust book's listings, which other mdBooks have taken up."""
-    name, number = given.get("file-name"), given.get("number")
-    title = f'<p class="code-title">{escape(name)}</p>' if name else ""
-    caption = ": ".join(filter(None, (number and f"Listing {number}", given.get("caption"))))
-    caption = parse(" ".join(caption.split())).strip().removeprefix("<p>").removesuffix("</p>")
-    yield Edit(tag.start, tag.end, f"<figure>{title}")
-    yield Edit(closer.start, closer.end, f"<figcaption>{caption}</figcaption></figure>" if caption else "</figure>")
+def _listings(listings: list[tuple[Tag, Tag, dict[str, str]]]) -> Iterator[Edit]:
+    """The wrappers of the Rust book's listings, which other mdBooks have taken up. Their captions are Markdown."""
+    parts = ((given.get("number") and f"Listing {given['number']}", given.get("caption")) for _, _, given in listings)
+    lines = (" ".join(": ".join(filter(None, pair)).split()) for pair in parts)
+    captions = parse("".join(f"&#32;{line}\n\n" for line in lines)).split("</p>\n")  # the space makes each a paragraph
+    for (tag, closer, given), paragraph in zip(listings, captions, strict=False):
+        name, caption = given.get("file-name"), paragraph.removeprefix("<p>").strip()
+        title = f'<p class="code-title">{escape(name)}</p>' if name else ""
+        yield Edit(tag.start, tag.end, f"<figure>{title}")
+        yield Edit(closer.start, closer.end, f"<figcaption>{caption}</figcaption></figure>" if caption else "</figure>")
 
 
 def _embedded(tag: Tag, end: int, typed: str) -> Edit:
