@@ -1,13 +1,15 @@
 """One document gives a page's summary, headings and HTML, and a whole build carries it from the scan to the page."""
 
+import errno
 import random
 import sys
 
 import pytest
-from bodies import rendered
+from bodies import find, rendered
 from sites import Folder, page, snapshot
 
 from twinmap.markdown import commonmark, elements, layout
+from twinmap.markdown.body import sanitize
 from twinmap.markdown.document import Document
 from twinmap.markdown.summary.skim import skim
 from twinmap.markdown.surroundings import ALONE
@@ -92,7 +94,8 @@ def test_the_start_of_a_page_gives_the_summary_that_all_of_it_does(texts):
 
 
 @pytest.mark.parametrize("settings", ["", 'raw_html = "trust"', 'languages = ["ru", "en"]\nsearch = "titles"'])
-def test_pages_drafted_by_the_scan_equal_those_rendered_afresh(site, tmp_path, texts, settings):
+def test_pages_drafted_by_the_scan_equal_those_rendered_afresh(site, tmp_path, monkeypatch, texts, settings):
+    monkeypatch.setattr("twinmap.sources.markdown.drafts.may_fork", lambda: sys.platform == "linux")
     endings = ["", "\n\n> [!note]\n> <b hidden>x</b>"]
     files = {f"p{number}.md": text + endings[number % 2] for number, text in enumerate(texts[:300])}
     folder = site(files | {"b.md": "", "c.png": ""}, settings)
@@ -112,3 +115,40 @@ def test_a_whole_build_parses_a_page_once(site, monkeypatch, settings):
         cached.cache_clear()
     assert site({"a.md": text, "b.md": "# B", "c.png": ""}, settings).build().holds('href="/b/">a link')
     assert (commonmark.parse.cache_info().misses, layout.layout_of.cache_info().misses, len(parses)) == (2, 0, 2)
+
+
+def test_html_that_is_spared_the_sanitizer_holds_nothing_that_it_would_take_out(monkeypatch):
+    rng, clean, cleaned = random.Random(3), sanitize._sanitize, []
+    monkeypatch.setattr(sanitize, "_sanitize", lambda html: cleaned.append(html) or clean(html))
+    tags = ["a", "a", "img", "p", "span", "div", "ol", "form", "A"]
+    names = ["href", "src", "title", "title", "class", "id", "onclick", "style", "start"]
+    values = ['"b"', '"b"', '"/a?b&amp;c"', '"javascript:x"', '"javascript&#58;x"', '"a\'>"', "'b'", "b", '"', '"<"']
+    for _ in range(4000):
+        text = "".join(
+            rng.choice(
+                [f"<{tag} {rng.choice(names)}={rng.choice(values)}>", f"<{tag}>", f"</{tag}>", "<!--", "-->", "x"]
+            )
+            for tag in rng.choices(tags, k=3)
+        )
+        for element in find(rendered(f"<div>{text}"), ".//*"):
+            assert element.tag != "form" and not {"onclick", "style"} & set(element.keys()), text
+            assert not any(element.get(name, "").startswith("javascript:") for name in ("href", "src")), text
+    assert 500 < len(cleaned) < 3500
+
+
+def test_a_file_that_only_a_left_out_element_names_is_published_once_html_is_trusted(site, monkeypatch):
+    monkeypatch.setattr("twinmap.disk.stamps.is_fresh", lambda stat, now: False)
+    folder = site({"a.md": '# A\n\n<script src="quiz.js"></script>', "quiz.js": "answers"})
+    assert not (folder.build().out / "quiz.js").exists()
+    settings = folder.root / "twinmap.toml"
+    settings.write_text(f'raw_html = "trust"\n{settings.read_text()}')
+    assert folder.build().text("/quiz.js") == "answers"
+
+
+def test_a_build_needs_no_room_for_drafts(site, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("twinmap.sources.markdown.drafts.may_fork", lambda: sys.platform == "linux")
+    monkeypatch.setattr("os.pwrite", refuse, raising=False)
+    assert site({"a.md": "[To B](b.md)", "b.md": ""}).build().holds('href="/b/">To B')

@@ -4,6 +4,7 @@ import pytest
 from sites import page, run
 
 from twinmap.disk.stamps import stamp_of
+from twinmap.tree import held_back
 
 MDBOOK = 'syntax = ["mdbook"]\n'
 SNIPPETS = 'markdown = "python-markdown"\nmarkdown_extensions = ["pymdownx.snippets"]\n'
@@ -101,3 +102,11 @@ def test_an_edit_to_an_included_file_shows_live(site, serve):
 def test_includes_that_multiply_are_refused(site):
     files = {f"../{number}.txt": f"{{{{#include {number + 1}.txt}}}}\n" * 20 for number in range(9)}
     assert "more than 1,000 includes" in site(files | {"a.md": "{{#include ../0.txt}}"}, MDBOOK).refusal()
+
+
+def test_what_is_held_back_is_listed_once_and_not_for_each_page_that_includes(site, monkeypatch):
+    lists, names = [], held_back.Names
+    monkeypatch.setattr(held_back, "Names", lambda settings: lists.append(1) or names(settings))
+    files = {f"p{number}.md": "{{#include note.txt}}" for number in range(20)}
+    assert site(files | {"note.txt": "Shared.", "d.md": page(draft="true")}, MDBOOK).build().holds("Shared.")
+    assert len(lists) == 1
