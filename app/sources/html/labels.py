@@ -12,7 +12,7 @@ from ...model.text.plaintext import SENTENCE_END, shorten
 from .copies import NOT_LETTERS
 from .links import stem_of
 from .page import HtmlPage
-from .prose import DASH, ENOUGH, FIELD, LEAD_IN, RUNS_ON, SUMMARY_LABELS, before_gap, is_finished
+from .prose import DASH, ENOUGH, FIELD, ITEM, LEAD_IN, RUNS_ON, SUMMARY_LABELS, before_gap, is_finished
 from .words import as_line
 
 # Every branch begins with a fixed character, so the search skips all others: half the time.
@@ -161,8 +161,10 @@ def same_words(first: str, second: str) -> bool:
 
 
 def own_words(text: str, title: str) -> str:
-    """Gives "" for the title again, and for an aside such as "Note: …" or "See also …"."""
+    """Gives "" for the title again, for one item of several, and for an aside such as "Note: …" or "See also …"."""
     bare = text.lstrip()
+    if text.startswith(ITEM):
+        return ""
     if found := LABEL.match(bare):
         label = (found[1] or found[2]).lower()
         return bare[found.end() :] if label in SUMMARY_LABELS else text if label in title.lower() else ""
@@ -181,7 +183,7 @@ def opening(paragraphs: Iterable[str]) -> str:
         is_lead_in = LEAD_IN.search(paragraph[-2:])
         if is_lead_in or not is_finished(paragraph):
             whole = max((found.end() for found in SENTENCE_END.finditer(paragraph)), default=0)
-            if text or whole > (0 if is_lead_in else 2 * ENOUGH):
+            if text or (whole and is_lead_in) or (whole > ENOUGH and paragraph[whole - 1] in ".。"):
                 return f"{text} {paragraph[:whole]}".strip()
             if is_lead_in:
                 return paragraph[:-1].rstrip() + "…"
@@ -192,7 +194,8 @@ def opening(paragraphs: Iterable[str]) -> str:
 
 
 def without_title(text: str, title: str) -> str:
-    """A manual page's summary repeats its name: "ABORT — abort the current transaction", under ABORT or ABORT(7)."""
+    """A manual page's summary repeats its name: "ABORT — abort it", under ABORT, ABORT(7) or "Command ABORT"."""
     name, *rest = DASH.split(text, 1)
-    is_repeated = rest and name.partition(",")[0] in (title, title.rpartition("(")[0].rstrip())
+    name = name.partition(",")[0].rpartition("::")[2]
+    is_repeated = rest and (name in (title, title.rpartition("(")[0].rstrip()) or title.endswith(f" {name}"))
     return rest[0][:1].upper() + rest[0][1:] if is_repeated else text

@@ -7,12 +7,13 @@ from functools import lru_cache
 from turbohtml import Element, Node, Text
 
 from ...markdown.source import GAP
-from ...model.text.plaintext import SENTENCE_END, shorten
+from ...model.text.plaintext import SENTENCE_END, clean_line, shorten
 from .words import CONTROLS, INLINE, STOPS, WORDLESS, is_wordless, visible_text
 
 IN_A_RUN = INLINE | WORDLESS | CONTROLS | {"br"}
 WRAPPERS = ("font", "b", "i")  # old pages put whole paragraphs in these
-HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "header", "dt"))
+SECTION_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+HEADINGS = SECTION_HEADINGS | {"header", "dt"}
 NOT_PROSE = frozenset({
     *HEADINGS, "address", "caption", "dialog", "figcaption", "figure", "pre", "summary", "th",
 })  # fmt: skip
@@ -34,12 +35,20 @@ SUMMARY_LABELS = frozenset((
 ))  # fmt: skip
 CODE = re.compile(r"#\w|\w+ ?<\w")  # how "#include" and "template<class T>" begin
 NAME_LABELS = frozenset(("name", "bezeichnung", "nazwa", "nom", "nombre", "nome", "имя", "名前", "名称", "이름"))
+# The headings of sections that say something else than what their page is about.
+ASIDE_LABELS = frozenset((
+    "acknowledgements", "acknowledgments", "author", "authors", "caution", "copyright", "disclaimer", "example",
+    "examples", "important", "license", "note", "notes", "parameters", "return value", "returns", "see also", "warning",
+    "avertissement", "advertencia", "hinweis", "warnung", "внимание", "注意", "警告",
+))  # fmt: skip
+TYPED_NAME = re.compile(r"^NAME\n(.+(?:\n.+)?)", re.MULTILINE)
 DASH = re.compile(" [—–−-] ")
 # A quotation that stands alone, the name under it, or an item of a list that is typed with dashes.
 QUOTED = re.compile(r"""[-–—―•*] ?\w|["“„«「][^"“”«»「」]+["“”»」]\.?(?:$| ?[-–—―~])""")
 SMALL_WORD = re.compile(r"\s*([^\W\d_]+)[ ,\n]")
 LEAD_IN = re.compile(r"(?<![?:=<>])[:：,，、]$")  # but not the operator ?:
 RUNS_ON = " "  # begins a paragraph that stands right after the one before it
+ITEM = "\t"  # begins one of several items or definitions, which is prose but does not tell what the page is about
 ONWARD = ("...", "…", "»", "→")  # how a "Read more" link ends
 MOST_PARAGRAPHS = 4
 MOST_BLOCKS = 150  # that are looked at in search of prose
@@ -54,11 +63,17 @@ def first_paragraphs(main: Element) -> tuple[str, ...]:
     running, apart = name_line(main) or labelled_summary(main), list[str]()
     last, is_body = MOST_BLOCKS, main.tag == "body"
     before = "h1"  # the tag of the block before, or "prose" or "text" for a run that was or was not taken
-    for count, (run, tag, is_apart) in enumerate(blocks(main, False, 0)):
-        is_wanted = run and (not is_apart or len(running) + len(apart) < MOST_PARAGRAPHS)
+    is_aside = False
+    for count, (run, block, is_apart) in enumerate(blocks(main, False, 0)):
+        if (tag := block.tag) in SECTION_HEADINGS:
+            is_aside = tag != "h1" and label_of(block) in ASIDE_LABELS
+        is_wanted = run and not is_aside and (not is_apart or len(running) + len(apart) < MOST_PARAGRAPHS)
         if is_wanted and (text := prose_of(run, is_apart)) and stands_alone(text, run, tag, before):
             text = shorten(text, LONGEST)
-            (apart if is_apart else running).append(RUNS_ON + text if before == "prose" and not is_apart else text)
+            if is_apart:
+                apart.append(ITEM + text if is_one_of_several(block) else text)
+            else:
+                running.append(RUNS_ON + text if before == "prose" else text)
             before = "text" if is_apart else "prose"
             if not is_body:  # in a body, the first prose may still be the theme's
                 last = min(last, count + (MOST_AFTER_PROSE if running else 4 * MOST_AFTER_PROSE))
@@ -73,12 +88,12 @@ def first_paragraphs(main: Element) -> tuple[str, ...]:
 
 
 def stands_alone(text: str, run: list[Node], tag: str, before: str) -> bool:
-    """Unlike the rest of a sentence that an example broke, a box's label, or a heading that is only bold text."""
+    """Unlike the rest of a sentence that an example broke, a label, or a line that is all bold or all code."""
     first = run[0]
     if type(first) is Text:
         if before not in HEADINGS and text[0].islower() and (word := SMALL_WORD.match(text)) and word[1].islower():
             return False
-    elif type(first) is Element and first.tag in ("b", "strong") and len(text) < 2 * ENOUGH:
+    elif type(first) is Element and first.tag in ("b", "strong", "code") and len(text) < 2 * ENOUGH:
         return text.endswith((".", "。", "!")) or len(first.text.strip()) < len(text) - 1
     return tag != "div" or not text.endswith(":") or bool(SENTENCE_END.search(text))
 
@@ -87,27 +102,32 @@ def is_finished(text: str) -> bool:
     return text.rstrip("\"'”’»)」』）").endswith(STOPS)
 
 
+def label_of(heading: Element) -> str:
+    return heading.text.strip(" \n\xa0¶#:：").lower()
+
+
 def name_line(main: Element) -> list[str]:
-    """A manual page says what it is under NAME, which its converter may put above the main text."""
-    heading = (main.closest("body") or main).select_one("h2")
-    if not heading or heading.text.strip(" \n\xa0¶").lower() not in NAME_LABELS:
-        return []
-    text = next(filter(None, (visible_text([node]) for node in heading.next_siblings)), "")
+    """A manual page says what it is under NAME, which its converter may put above the main text, or in a <pre>."""
+    first, text = (main.closest("body") or main).select_one("h2") or main.select_one("pre"), ""
+    if first and first.tag == "pre":
+        text = clean_line(found[1]) if (found := TYPED_NAME.search(first.text, 0, 400)) else ""
+    elif first and label_of(first) in NAME_LABELS:
+        text = next(filter(None, (visible_text([node]) for node in first.next_siblings)), "")
     return [shorten(text, LONGEST)] if DASH.search(text) else []
 
 
 def labelled_summary(main: Element) -> list[str]:
     """A reference page often opens with a table of facts, whose first row says what its subject is."""
     label = main.select_one("th, h2, h3")
-    if not label or label.tag != "th" or visible_text(label).rstrip(" :：").lower() not in SUMMARY_LABELS:
+    if not label or label.tag != "th" or label_of(label) not in SUMMARY_LABELS:
         return []
     cell = next((node for node in label.next_siblings if type(node) is Element), None)
     text = before_gap(visible_text(cell, is_prose=True)) if cell and cell.tag == "td" else ""
     return [shorten(text, LONGEST)] if text else []
 
 
-def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[list[Node], str, bool]]:
-    """Each run of text and inline elements, the tag that holds it, and whether it is set apart.
+def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[list[Node], Element, bool]]:
+    """Each run of text and inline elements, the block that holds it, and whether it is set apart.
 
     A block that is no prose, such as a heading or an example, gives an empty run.
     """
@@ -127,21 +147,22 @@ def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[list[Nod
                 run.append(child)
         else:
             if run:
-                yield run, holder, is_apart
+                yield run, node, is_apart
                 run = []
             if tag in NOT_PROSE or depth == DEEPEST or is_beside_the_text(child):
-                yield [], tag, is_apart
-            elif tag != "dl" or is_sole_definition(child):
+                yield [], child, is_apart
+            else:
                 # A table's cell that holds a main heading is a column of the page.
                 is_set_apart = tag in SET_APART and not (tag == "td" and child.select_one("h1, h2"))
                 yield from blocks(child, is_apart or is_set_apart, depth + 1)
     if run:
-        yield run, holder, is_apart
+        yield run, node, is_apart
 
 
-def is_sole_definition(terms: Element) -> bool:
-    """One of several does not describe their page."""
-    return not terms.matches("dl ~ dl, :has(~ dl), :has(> dd ~ dd)")
+def is_one_of_several(block: Element) -> bool:
+    item = block.closest("li, dd")
+    holder = item.parent if item else None
+    return type(holder) is Element and holder.matches(":has(> :is(li, dd) ~ :is(li, dd)), dl ~ dl, dl:has(~ dl)")
 
 
 def prose_of(run: list[Node], is_apart: bool) -> str:
