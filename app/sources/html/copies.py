@@ -36,7 +36,7 @@ def description_as_shown(declared: str, main: Element) -> str:
     declared = without_entities(declared)
     letters = NOT_LETTERS.sub("", declared)
     for start in islice(main.iter_elements(("h1", "h2", "h3", "p")), MOST_STARTS):
-        if copied := copied_from(start, letters):
+        if letters.startswith(NOT_LETTERS.sub("", start.text[:12])) and (copied := copied_from(start, letters)):
             is_faithful = "".join(visible_text(copied).split()) == "".join("".join(n.text for n in copied).split())
             return declared if is_faithful else ""
     return declared

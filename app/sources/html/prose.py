@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, islice
 
 from turbohtml import Element, Node, Text
 
@@ -53,6 +54,8 @@ ONWARD = ("...", "…", "»", "→")  # how a "Read more" link ends
 MOST_PARAGRAPHS = 4
 MOST_BLOCKS = 150  # that are looked at in search of prose
 MOST_AFTER_PROSE = 6
+LISTS = frozenset(("ul", "ol", "dl"))
+MOST_IN_A_LIST = 10  # nodes; more items would tell no more
 DEEPEST = 60
 LONGEST = 320
 ENOUGH = 50  # bytes that make a description by themselves
@@ -84,7 +87,7 @@ def first_paragraphs(main: Element) -> tuple[str, ...]:
             before = "text" if run else tag
         if len(running) == MOST_PARAGRAPHS or count == last:
             break
-    return tuple([*running, *apart][:MOST_PARAGRAPHS])
+    return tuple([*running, *apart][:MOST_PARAGRAPHS] or typed_name_line(main))
 
 
 def stands_alone(text: str, run: list[Node], tag: str, before: str) -> bool:
@@ -107,13 +110,18 @@ def label_of(heading: Element) -> str:
 
 
 def name_line(main: Element) -> list[str]:
-    """A manual page says what it is under NAME, which its converter may put above the main text, or in a <pre>."""
-    first, text = (main.closest("body") or main).select_one("h2") or main.select_one("pre"), ""
-    if first and first.tag == "pre":
-        text = clean_line(found[1]) if (found := TYPED_NAME.search(first.text, 0, 400)) else ""
-    elif first and label_of(first) in NAME_LABELS:
-        text = next(filter(None, (visible_text([node]) for node in first.next_siblings)), "")
+    """A manual page says what it is under NAME, which its converter may put above the main text."""
+    heading = (main.closest("body") or main).select_one("h2")
+    if not heading or label_of(heading) not in NAME_LABELS:
+        return []
+    text = next(filter(None, (visible_text([node]) for node in heading.next_siblings)), "")
     return [shorten(text, LONGEST)] if DASH.search(text) else []
+
+
+def typed_name_line(main: Element) -> list[str]:
+    """Of a manual page that is one <pre>."""
+    found = (whole := main.select_one("pre")) and TYPED_NAME.search(whole.text, 0, 400)
+    return [clean_line(found[1])] if found else []
 
 
 def labelled_summary(main: Element) -> list[str]:
@@ -133,7 +141,7 @@ def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[list[Nod
     """
     run: list[Node] = []
     holder = node.tag
-    for child in node:
+    for child in islice(node, MOST_IN_A_LIST) if holder in LISTS else node:
         if type(child) is Text:
             if run or not child.data.isspace():
                 run.append(child)
@@ -161,8 +169,15 @@ def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[list[Nod
 
 def is_one_of_several(block: Element) -> bool:
     item = block.closest("li, dd")
-    holder = item.parent if item else None
-    return type(holder) is Element and holder.matches(":has(> :is(li, dd) ~ :is(li, dd)), dl ~ dl, dl:has(~ dl)")
+    if not item:
+        return False
+    return has_twin(item) or (item.tag == "dd" and type(item.parent) is Element and has_twin(item.parent))
+
+
+def has_twin(node: Element) -> bool:
+    return any(
+        type(other) is Element and other.tag == node.tag for other in chain(node.previous_siblings, node.next_siblings)
+    )
 
 
 def prose_of(run: list[Node], is_apart: bool) -> str:

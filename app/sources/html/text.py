@@ -1,9 +1,10 @@
 """Reads a page's main text: its headings, its first prose and its images."""
 
+from collections.abc import Iterable
 from itertools import filterfalse, takewhile
 
 from msgspec import Struct
-from turbohtml import Element
+from turbohtml import Element, Node
 from xxhash import xxh3_64_intdigest
 
 from .copies import description_as_shown, title_as_shown
@@ -32,7 +33,7 @@ def take_main_text(main: Element, titles: tuple[str, ...], description: str) -> 
     """This strips the frame out of the tree, so it comes last."""
     strip_frame(main)
     top = main.select_one("h1") or next(filterfalse(is_for_screen_readers, main.select("h2, div.title")), None)
-    heading, paragraphs = words_of_heading(top) if top else "", first_paragraphs(main)
+    heading, paragraphs = words_of_top(top) if top else "", first_paragraphs(main)
     if top:
         titles = tuple([title and title_as_shown(title, top, heading) for title in titles])
     description = description and description_as_shown(description, main)
@@ -48,11 +49,15 @@ def take_main_text(main: Element, titles: tuple[str, ...], description: str) -> 
     return MainText(titles, description, heading, second, linkable(headings), paragraphs, digest, len(letters), images)
 
 
-def words_of_heading(heading: Element) -> str:
+def words_of_top(heading: Element) -> str:
     """A box of links that follows its words is a breadcrumb or a toolbar."""
     box = heading.select_one("div")
-    words = visible_text(takewhile(box.__ne__, heading)) if box and box.select_one("a[href]") else ""
-    return (words or visible_text(heading))[:1000].strip("¶🔗 ").removesuffix(" #").removeprefix("# ")
+    own = words_of_heading(takewhile(box.__ne__, heading)) if box and box.select_one("a[href]") else ""
+    return own or words_of_heading(heading)
+
+
+def words_of_heading(heading: Iterable[Node]) -> str:
+    return visible_text(heading)[:1000].strip("¶🔗 ").removesuffix(" #").removeprefix("# ")
 
 
 def linkable(headings: list[Element]) -> tuple[tuple[str, str], ...]:
