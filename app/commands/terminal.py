@@ -64,7 +64,7 @@ def progress() -> Iterator[Advance]:
     if not sys.stderr.isatty():
         yield lambda stage, done, total: None
         return
-    bar = click.progressbar(length=1, file=sys.stderr, show_eta=False)
+    bar = click.progressbar(length=1, file=sys.stderr, show_eta=False, show_pos=True)
 
     def advance(stage: str, done: int, total: int) -> None:
         bar.label, bar.length, bar.pos, bar.finished = stage, total, 0, False  # a crawl's total grows as it goes

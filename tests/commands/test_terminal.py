@@ -17,5 +17,6 @@ def test_the_bar_follows_each_stage_and_a_total_that_grows_and_then_goes(monkeyp
         for step in (("Reading", 1, 1), ("Reading", 2, 8), ("Writing", 1, 2)):
             advance(*step)
     shown = terminal.getvalue()
-    assert re.findall(r"(\w+) +\[[#-]+\] +(\d+)%", shown) == [("Reading", "100"), ("Reading", "25"), ("Writing", "50")]
+    steps = re.findall(r"([A-Z][a-z]+) +\[[#-]+\] +(\S+)", shown)
+    assert steps == [("Reading", "1/1"), ("Reading", "2/8"), ("Writing", "1/2")]
     assert shown.endswith("\x1b[A\x1b[2K")
