@@ -17,6 +17,6 @@ def test_the_bar_follows_each_stage_and_a_total_that_grows_and_then_goes(monkeyp
         for step in (("Reading", 1, 1), ("Reading", 2, 8), ("Writing", 1, 2)):
             advance(*step)
     shown = terminal.getvalue()
-    steps = re.findall(r"([A-Z][a-z]+) +\[[#-]+\] +(\S+)", shown)
+    steps = re.findall(r"([A-Z][a-z]+) +\[[#-]+\] +(\d+/\d+)", shown)
     assert steps == [("Reading", "1/1"), ("Reading", "2/8"), ("Writing", "1/2")]
     assert shown.endswith("\x1b[A\x1b[2K")
