@@ -16,6 +16,7 @@ CAUSES: dict[Visibility, tuple[tuple[str, ...], str]] = {
     Visibility.COPY: (("canonical",), "remove that key to list it"),
     Visibility.CLOSED: ((), "remove the Disallow rule that matches it from robots.txt, or add an Allow rule"),
     Visibility.NOINDEX: (("noindex", "listed"), "remove that key to list it"),
+    Visibility.RESTRICTED: ((), "remove the rule that matches it to list it"),
     Visibility.REDIRECT: (("redirect_to",), "remove that key to publish its own text"),
     Visibility.DRAFT: (("draft",), "remove that key to publish it; twinmap serve --preview shows it meanwhile"),
     Visibility.SCHEDULED: (("publish", "date"), "wait and build again, or correct the date"),

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from urllib.parse import quote, unquote
 
 from msgspec import Struct
@@ -15,7 +16,7 @@ from ..model.robots import Robots
 from ..model.robots_part import text_of
 from ..model.settings import Settings
 from ..model.urls import encode
-from ..sources.fetch.host_rules import HostRules
+from ..sources.fetch.host_rules import HostRules, text_in
 from ..sources.html.choices import NO_CHOICES, load_choices
 from ..sources.html.files import html_files
 from ..sources.html.host_pages import find_host_pages, is_at_map
@@ -66,7 +67,8 @@ def read_folder(settings: Settings, record: FolderRecord, advance: Advance | Non
         raise at_maps_address(settings, in_the_way)
     sorted_sitemaps = sitemaps.sort(files)
 
-    rules, is_excluded = HostRules(folder, f"{settings.base_url}/"), matcher(settings, settings.exclude)
+    rules = HostRules(partial(text_in, folder), f"{settings.base_url}/")
+    is_excluded = matcher(settings, settings.exclude)
     pages = {file: with_headers(page, rules.robots_tag(file)) for file, page in pages.items()}
     hidden = dict.fromkeys(same, Reason.SAME) | hidden_by_host(pages, links, rules)
     hidden |= {file: Reason.EXCLUDED for file, real in links.items() if is_excluded(real)}

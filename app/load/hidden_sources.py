@@ -19,7 +19,10 @@ class HiddenSources:
     """`sources` are all the files that pages may be made from, and `home` is the home page's."""
 
     def __init__(self, settings: Settings, sources: Mapping[str, Record], home: str, now: float) -> None:
-        self.rules, self.is_excluded = VisibilityRules(settings, now, False, None), matcher(settings, settings.exclude)
+        self.rules, self.is_excluded = (
+            VisibilityRules(settings, now, preview=False),
+            matcher(settings, settings.exclude),
+        )
         self.roots = [*sorted(settings.content_folders(), key=len, reverse=True), ""]
         self.tops = {posixpath.dirname(home), *(root.rstrip("/") for root in self.roots)}
         self.indexes: dict[str, list[Record]] = {}

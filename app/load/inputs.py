@@ -24,11 +24,22 @@ class Inputs(Struct, frozen=True):
     changes: Changes
     outlines: Mapping[str, Outline]
     robots_rules: str
+    host_files: Mapping[str, str] = {}  # the text of each .htaccess and _headers, by its path in the static folder
 
 
 def read_inputs(settings: Settings, found: Scan, now: float) -> Inputs:
-    """Raises Failure if the outline or the robots rules cannot be read."""
-    return Inputs(settings, found, read_changes(settings, found, now), read_outlines(settings), read_rules(settings))
+    """Raises Failure if the outline, the robots rules or the host's rules cannot be read."""
+    changes, host_files = read_changes(settings, found, now), read_host_files(settings, found.listing.static)
+    return Inputs(settings, found, changes, read_outlines(settings), read_rules(settings), host_files)
+
+
+def read_host_files(settings: Settings, static: list[str]) -> dict[str, str]:
+    paths = [path for path in static if path.endswith(("/.htaccess", "/_headers"))]
+    if not paths:
+        return {}
+    from ..sources.fetch.host_rules import text_in
+
+    return {path.removeprefix(f"{settings.static}/"): text_in(settings.origin.root, path) for path in paths}
 
 
 def read_changes(settings: Settings, found: Scan, now: float) -> Changes:

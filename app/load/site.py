@@ -12,6 +12,7 @@ from ..model.content import Content, Listing
 from ..model.records import Record
 from ..model.settings import Settings
 from ..model.site import Options, Page, Site
+from ..model.urls import file_of
 from ..sources.markdown.cache import ScanCache
 from ..sources.markdown.drafts import Drafts
 from ..sources.markdown.scan import UNREAD, Scan, scan
@@ -46,6 +47,11 @@ def make_site(
         from ..frontmatter.keys import read_cascades
 
         content = replace(content, cascades=read_cascades(list(settings.cascade), settings.timezone))
+    if inputs.host_files:
+        from ..sources.fetch.host_rules import HostRules
+
+        rules = HostRules(lambda name: inputs.host_files.get(name, ""), f"{settings.base_url}/")
+        content = replace(content, is_restricted=lambda url: rules.singles_out(file_of(url)))
     content = apply_rules(content, options.maps_only)
     if entries:
         content = replace(content, records={**content.records, **entries})

@@ -21,8 +21,12 @@ def pairs(text: str) -> list[tuple[str, str]]:
 
 def hides(attribute_list: str) -> bool:
     """Whether a list of attributes, with or without its braces, hides what it belongs to."""
+    return is_unseen("", attributes_in(attribute_list).get)
+
+
+def attributes_in(attribute_list: str) -> dict[str, str]:
     found = pairs(attribute_list.lstrip("{:"))
     words = [value for name, value in found if not name]
     given = dict.fromkeys(words, "") | dict(found)
     given["class"] = " ".join([given.get("class", ""), *(word.replace(".", " ") for word in words if word[:1] == ".")])
-    return is_unseen("", given.get)
+    return given

@@ -1,6 +1,6 @@
 """What the sources hand to the tree."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -34,6 +34,7 @@ class Content(Struct, frozen=True):
     dates: Mapping[str, tuple[str, DateSource]] = {}  # last changes; "" where a page changed, but not when
     outlines: Mapping[str, Outline] = {}  # by language
     robots_rules: str = ""
+    is_restricted: Callable[[str], bool] | None = None  # whether the host closes an address, or marks it noindex
     cascades: tuple[Cascade, ...] = ()  # for the whole site
     files_follow_pages: bool = False  # a linked file lies below the address of its folder's page, wherever that is
     knows_headings: bool = True  # of every page, which takes too long on a large site of Markdown

@@ -16,6 +16,7 @@ class Visibility(Enum):
     CLOSED = "robots.txt closes it to crawlers"
     PREVIEW = "it is unpublished, and shown only in the preview"
     NOINDEX = "it is marked noindex"
+    RESTRICTED = "the static folder's .htaccess or _headers closes it, or marks it noindex"
     NOT_FOUND_PAGE = "it is the page for addresses that do not exist"
     REDIRECT = "it redirects to another address"
     DRAFT = "it is a draft"
@@ -32,7 +33,7 @@ class Visibility(Enum):
         # Plain attributes, as they are read several times for every page.
         self.in_sitemap = self.name == "LISTED"
         self.on_map = self.in_sitemap or self.name in ("NOT_IN_SITEMAP", "COPY", "CLOSED", "PREVIEW")
-        self.noindex = self.name in ("PREVIEW", "NOINDEX", "NOT_FOUND_PAGE")
+        self.noindex = self.name in ("PREVIEW", "NOINDEX", "RESTRICTED", "NOT_FOUND_PAGE")
         self.served = self.on_map or self.noindex or self.name == "REDIRECT"
 
 

@@ -48,7 +48,7 @@ class Assembly:
         self.problems += (problem for record in content.records.values() for problem in record.problems)
         self.robots_rules = joined([text_of(options.owners_robots), content.robots_rules])
         self.is_closed = make_disallow_check(self.robots_rules, self.settings.base_url)
-        self.rules = VisibilityRules(self.settings, now, options.preview, self.is_closed)
+        self.rules = VisibilityRules(self.settings, now, options.preview, self.is_closed, content.is_restricted)
 
     def place_pages(self, incumbents: Mapping[str, Page]) -> None:
         content, settings, names = self.content, self.settings, Names(self.settings)

@@ -146,6 +146,8 @@ class TreeBuilder:
             visibility = denied
         elif place == "404" and visibility.served:
             visibility = Visibility.NOT_FOUND_PAGE
+        elif rules.is_restricted and url and visibility.on_map and rules.is_restricted(url):
+            visibility = Visibility.RESTRICTED
         return Page(
             url,
             href,

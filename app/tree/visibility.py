@@ -18,13 +18,18 @@ from ..model.visibility import Inherited, Visibility
 FIRST_DAY = "1970-01-02"  # Google rejects an earlier lastmod
 LISTED = Visibility.LISTED
 UNPUBLISHED = (Visibility.DRAFT, Visibility.SCHEDULED, Visibility.EXPIRED)
+Check = Callable[[str], bool] | None
+"""A question about an address, or None where the answer is always no."""
 
 
 class VisibilityRules:
     """Decides visibility at one moment. `next_change` is the earliest time at which an answer would differ."""
 
-    def __init__(self, settings: Settings, now: float, preview: bool, is_closed: Callable[[str], bool] | None) -> None:
-        self.settings, self.now, self.preview, self.is_closed = settings, now, preview, is_closed
+    def __init__(
+        self, settings: Settings, now: float, preview: bool, is_closed: Check = None, is_restricted: Check = None
+    ) -> None:
+        self.settings, self.now, self.preview = settings, now, preview
+        self.is_closed, self.is_restricted = is_closed, is_restricted
         self.instants = Instants(settings.timezone)
         self.next_change = inf
         self.surely_past = day_before(now)  # comparing text is far cheaper than comparing instants

@@ -15,6 +15,9 @@ from bodies import find, text_of, warnings_of
         "<dialog open>One two.</dialog>",
         "One two.\n{: .hidden-gem}",
         "One <a hidden message> two.",
+        "<style>@media print { p { display: none } }</style>\n\nOne two.\n{: .key}",
+        "Open \\<!-- One\n\ntwo -->",
+        "Open `<!--` One\n\ntwo -->",
     ],
 )
 def test_what_only_resembles_a_hidden_part_is_shown(render, text):
@@ -34,6 +37,13 @@ def test_what_only_resembles_a_hidden_part_is_shown(render, text):
         "One\n\n<b hidden><p>SECRET</p></b>\n\ntwo",
         'One two\n\n{{< figure src="a.png" caption="SECRET" class="hidden" >}}',
         "One two &#1;<b hidden>SECRET</b>",
+        "One\n\nSECRET\n{: .key}\n\ntwo\n\n<style>p.key { display: none }</style>",
+        '<style>@media screen { .key { display: none } }</style>\n\nOne <b class="key">SECRET</b> two',
+        "One <!-- SECRET\n\nSECRET --> two",
+        "One <!-- SECRET\n- SECRET\n--> two",
+        "One\n[//]: # (SECRET)\n[comment]: <> (SECRET)\ntwo",
+        "One\n\n{::comment}\nSECRET\n{:/comment}\n\ntwo {::comment}SECRET{:/}",
+        "One {#SECRET#}\n\n{#- SECRET -#}\n\ntwo",
     ],
 )
 def test_just_the_hidden_part_goes(render, text):
@@ -46,3 +56,9 @@ def test_under_trust_the_page_keeps_a_hidden_part_but_its_outline_does_not(rende
     assert [(heading.id, heading.text) for heading in body.headings] == [("one", "One")]
     assert [element.tag for element in find(body, "//*[@hidden or @class='hidden']")] == ["i", "h2", "p"]
     assert (warnings_of(body), body.dead) == ([("withheld-file", 5)], ())
+
+
+def test_a_remark_that_is_never_closed_is_not_published(site):
+    assert (
+        "a.md:3: error: the text below this %% looks like a private remark" in site({"a.md": "A\n\n%%\nKey"}).refusal()
+    )

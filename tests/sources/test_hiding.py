@@ -147,3 +147,21 @@ def test_a_slip_under_cascade_holds_back_the_pages_below(site, line):
 
 def test_a_flag_that_has_slid_into_a_long_description_is_an_error(site):
     assert "take away its indent" in site({"a.md": "---\ndescription: >\n  Words\n  draft: true\n---\n"}).refusal()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_hidden"),
+    [
+        ("staff/.htaccess", "Require valid-user", True),
+        ("_headers", "/staff/*\n  Basic-Auth: ann:key", True),
+        ("_headers", "/staff/*\n  X-Robots-Tag: noindex", True),
+        ("_headers", "/*\n  X-Robots-Tag: noindex", False),  # a staging site, whose map is marked too
+        (".htaccess", "Require valid-user", False),
+    ],
+)
+def test_a_build_quotes_no_page_that_its_host_will_close(site, name, text, is_hidden):
+    files = {"a.md": "# A", "staff/_index.md": "# SECRET", "staff/pay.md": "# SECRET\n\nSECRET pay."}
+    out = site(files | {f"../static/{name}": text}, 'static = "static"').build().out
+    public = [path for path in out.rglob("*") if path.is_file() and "staff" not in path.relative_to(out).parts]
+    assert any(b"secret" in path.read_bytes().lower() for path in public) is not is_hidden
+    assert "SECRET pay." in (out / "staff/pay/index.html").read_text()

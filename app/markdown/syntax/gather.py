@@ -31,6 +31,8 @@ def all_edits(text: str, around: Surroundings, *, has_unseen: bool, use: Use) ->
     edits: list[Edit] = []
     if layout.unclosed_comment is not None:
         edits.append(Edit(layout.unclosed_comment, len(text), "", _UNCLOSED))
+    if has_tags:
+        edits += tags.long_comments(prose)
     if has_obsidian:
         edits += obsidian.remarks(text, prose, around.in_vault)
     if edits:  # so that no other edit pairs with what is private, or carries it along

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from html import escape
 
 from ...model.text.unseen import is_unseen
-from ..attributes import AT_START, ATTRIBUTE_LIST, hides
+from ..attributes import AT_START, ATTRIBUTE_LIST, attributes_in, hides
+from ..elements import HIDDEN_BY_SHEET
 from ..layout import Layout
 from ..source import HIDES, Edit, margin_of
+from ..unseen import with_sheets_applied
 from .tags import attributes_of, closers_of
 
 _OWN_LINE = re.compile(rf"^{ATTRIBUTE_LIST}[ \t]*+$", re.MULTILINE)
@@ -18,8 +21,10 @@ _DIV_FENCE = re.compile(r"^[ \t]*+(?P<fence>:{3,}+ *+(?P<name>[^\n]*+))", re.MUL
 
 
 def edits(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
+    styles = [tag for tag in layout.tags if tag.name == "style"]
+    sheets = "".join(text[start : closer.end] for start, closer in closers_of(text, styles).items())
     for found in _OWN_LINE.finditer(prose):  # kramdown's and Hugo's, which belongs to a whole list, quote or table
-        if hides(found[0]):
+        if hides(found[0]) or (sheets and _is_hidden_by(sheets, found[0])):
             above, below = margin_of(text, max(found.start() - 1, 0)), text[found.end() + 1 : found.end() + 80]
             opens = not above.strip() and below.partition("\n")[0].strip()
             yield Edit(*found.span(), _marker("below" if opens else "above"))
@@ -32,6 +37,11 @@ def edits(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
             yield from (Edit(found.start(), found.start() + 1, "<span hidden>"), Edit(*found.span("end"), "</span>"))
     yield from _fenced_divs(prose)
     yield from _long_phrases(text, prose, layout)
+
+
+def _is_hidden_by(sheets: str, attribute_list: str) -> bool:
+    given = "".join(f' {name}="{escape(value)}"' for name, value in attributes_in(attribute_list).items())
+    return HIDDEN_BY_SHEET in with_sheets_applied(f"{sheets}<p{given}>")
 
 
 def _long_phrases(text: str, prose: str, layout: Layout) -> Iterator[Edit]:

@@ -49,6 +49,8 @@ def remarks(text: str, prose: str, in_vault: Callable[[], bool]) -> Iterator[Edi
         if closer < 0 or (is_private and closer != text.find("%%", start + 2) and prose.count("%%", start) % 2):
             if is_private:
                 yield Edit(start, len(prose), "", _UNCLOSED)
+            elif is_alone(prose, start, start + 2) and prose[start + 2 :].strip():
+                raise _looks_private("below this %%", text, start)
             return
         is_one_block = "\n\n" not in prose[start:end]
         if is_private:
@@ -58,14 +60,18 @@ def remarks(text: str, prose: str, in_vault: Callable[[], bool]) -> Iterator[Edi
                 yield Edit(start, start + len(line), "", _HIDDEN if line.strip("% \t>") else None)
                 start += len(line) + 1
         elif _is_remark(prose, start, end, is_one_block):
-            message = "the text between these %% signs looks like a private remark, and would be published"
-            hint = rf"{_HINT} to hide it, or write <!-- --> around it; to show it, write %\% or put it in `code`"
-            raise Failure(error("remark", "", message, hint, text.count("\n", 0, start) + 1))
+            raise _looks_private("between these %% signs", text, start)
         elif is_one_block:
             yield remark_on(start, _SHOWN)
         else:
             end = closer
         start = prose.find("%%", end)
+
+
+def _looks_private(where: str, text: str, start: int) -> Failure:
+    message = f"the text {where} looks like a private remark, and would be published"
+    hint = rf"{_HINT} to hide it, or write <!-- --> around it; to show it, write %\% or put it in `code`"
+    return Failure(error("remark", "", message, hint, text.count("\n", 0, start) + 1))
 
 
 def _is_remark(prose: str, start: int, end: int, is_one_block: bool) -> bool:

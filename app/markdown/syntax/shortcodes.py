@@ -16,7 +16,8 @@ _IN_BRACES = re.compile(
     | %-?\ *comment\ *-?%\} .*? (?:\{%-?\ *endcomment\ *-?%\}|\Z)
     | /\*\ *(?P<heading_id>\#[\w-]++)\ *\*/\}
     | (?<!\{\{)/\* (?:[^{*]++|\*(?!/\})|\{(?!/\*))*+ \*/\}                  # a comment in MDX
-    | \#\s (?:[^{\#]++|\#(?!\})|\{(?!\#))*+ (?<=\s)\#\}                     # in Nunjucks, Jinja and Tera
+    | \#-?\s (?:[^{\#]++|\#(?!\})|\{(?!\#))*+ (?<=[\s-])\#\} | \#[^{}\#\n]++\#\}  # in Nunjucks, Jinja and Tera
+    | ::comment\} .*? (?:\{:/(?:comment)?\}|\Z)                             # in kramdown
     | \{\ *site\.baseurl\ *\}\}
     | \{\ *["'](?P<address>[^"'{}\n]*+)["']\ *\|\ *(?:relative_url|absolute_url|url)\ *\}\}
     | \{\ *(?P<call>[A-Za-z_]\w*+)\((?:[^{}\n]++|\n(?=[^\n]*=|\s*+\)))*+(?<=[)\ ])\}\}
@@ -32,6 +33,7 @@ _IN_BRACES = re.compile(
 )
 _ON_LINES = re.compile(
     r"""\n(?: (?:[-*]|1\.)\ [^\n]*+\n\ *\{:\ ?toc\ ?\}                      # kramdown's place for a list of contents
+    | [ \t>]*+\[(?://|(?i:comment))\]:\ *+(?:\#|<>)\ ++[("'][^\n]*(?<=[)"'\ ])$  # a remark, even right under text
     | [ \t]*+(?P<snippet>-+8<-+)(?:[ \t]+["'][^\n]*|\n(?:[^\n<]*+\n)*?[ \t]*-+8<-+$)
     | (?P<vitepress><<<)\ [@.]++/[^\n]*
     | (?<![^\n]\n)(?P<export>export)\ (?:const\ [\w$]++\ =|(?:default\ )?function\ ?[\w$]*+\(|default\ (?:[{(]|\w++;))
@@ -54,6 +56,7 @@ def may_contain_shortcode(text: str) -> bool:
         ("{" in text and bool(_IN_BRACES.search(text) or _CONTENTS.search(text)))
         or ("<" in text and (holds(text, "8<-") or holds(text, "<<< ")))
         or holds(text, "::: ")
+        or ("]" in text and any(holds(text, sign) for sign in ("]: #", "]:#", "]: <>")))
         or holds(text, "[/caption")
         or (("'" in text or '"' in text or "{" in text) and _starts_script(text))
     )

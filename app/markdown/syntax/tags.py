@@ -12,7 +12,7 @@ from ...model.text.unseen import is_unseen
 from ..commonmark import parse
 from ..elements import SAFE_TAGS, parse_html
 from ..layout import Tag
-from ..signs import may_have_unseen
+from ..signs import holds, may_have_unseen
 from ..source import GAP, Edit, Note, remark_on
 
 # Only their looks are lost.
@@ -22,6 +22,10 @@ _EMBEDDED = frozenset(("iframe", "svg", "math", "object", "embed", "canvas", "fo
 _NEVER_CLOSED = frozenset(("link", "meta", "base", "embed", "param"))
 _NAME = re.compile(r"<([A-Za-z][A-Za-z0-9-]*+|!--)(?![:@.])")
 _WORDS = re.compile(r"<(?!input|br|hr)[A-Za-z]++ ++(?!markdown)[^<>=/\n]{1,100}+>")  # "<table name>" is seldom a table
+_COMMENT = re.compile(r"<!--(?<!\\<!--).*?(?:(-->)|\Z)", re.DOTALL)
+_LONG_COMMENT = Note(
+    "left-out", "the paragraphs from <!-- to --> are taken for a comment", r"to show them, write \<!--"
+)
 _TRUST = 'set raw_html = "trust" if you trust every author, or write it in Markdown'
 
 
@@ -30,13 +34,22 @@ def may_contain_unsafe_tag(text: str) -> bool:
     if "<" not in text:
         return False
     names = {name.lower() for name in set(_NAME.findall(text))} - _PLAIN
-    return bool(names - {"!--"} or _WORDS.search(text)) or text.rfind("<!--") > text.rfind("-->")
+    return bool(names - {"!--"} or _WORDS.search(text)) or ("!--" in names and _has_long_comment(text))
+
+
+def _has_long_comment(text: str) -> bool:
+    return text.rfind("<!--") > text.rfind("-->") or any("\n" in found[0] for found in _COMMENT.finditer(text))
+
+
+def long_comments(prose: str) -> Iterator[Edit]:
+    """To the parser, a comment that starts within a line is text if it outlasts its paragraph."""
+    return (Edit(*found.span(), "", _LONG_COMMENT) for found in _COMMENT.finditer(prose) if found[1])
 
 
 def has_unsafe_tag_outside_code(text: str) -> bool:
     """The parser escapes the tags in code. What it takes for indented code may be the text of a callout, though."""
     html = parse(text)
-    return "<pre><code>" in html or may_contain_unsafe_tag(html)
+    return "<pre><code>" in html or holds(html, "&lt;!--") or may_contain_unsafe_tag(html)
 
 
 def edits(text: str, tags: list[Tag], trust: bool) -> Iterator[Edit]:

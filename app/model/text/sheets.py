@@ -1,5 +1,6 @@
 """Finds the elements that a page's own <style> hides."""
 
+import re
 from contextlib import suppress
 from functools import lru_cache
 
@@ -7,11 +8,16 @@ from turbohtml import Document, Element, SelectorSyntaxError
 
 from .unseen import hides
 
+# The library passes over all that is within @media.
+FOR_EVERY_SCREEN = re.compile(r"@media\s++(?:only\s++)?(?:screen|all)\s*+\{((?:[^{}]++|\{[^{}]*+\})*+)\}")
+
 
 def hidden_by_sheets(tree: Document, body: Element) -> list[Element]:
     """A rule only names the candidates, since a later one may show them again."""
     candidates = []
     for sheet in tree.select("style"):
+        if "@media" in sheet.text:
+            sheet.text = FOR_EVERY_SCREEN.sub(r"\1", sheet.text)
         for selector in hiding_selectors(sheet.text):
             with suppress(SelectorSyntaxError):  # a browser drops such a rule too
                 candidates += body.select(selector)

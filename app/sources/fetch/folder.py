@@ -5,7 +5,7 @@ import stat
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import unquote
@@ -14,7 +14,7 @@ from ...model.addresses import folder, names_a_file, origin, resolved
 from ...model.wording import printable
 from ..html.kinds import NOT_FOUND
 from ..html.links import files_for, stem_of
-from .host_rules import HostRules
+from .host_rules import HostRules, text_in
 from .source import Reply, opened
 
 NOT_IN_FOLDER = 204  # the host answers, with something that no file here shows
@@ -75,7 +75,7 @@ class Folder:
 
     @cached_property
     def rules(self) -> HostRules:
-        return HostRules(self.inside, self.base)
+        return HostRules(partial(text_in, self.inside), self.base)
 
     def _has(self, name: str) -> bool:
         """Whether it is a file that lies within the folder, wherever symbolic links lead."""

@@ -2,31 +2,28 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import takewhile
 from urllib.parse import urlsplit
 
 from ...disk.read import read_bytes
 from ...model.addresses import origin, path_of
+from ...model.indexing import rules_in
 from ..html.links import spellings
 from .htaccess import Rule, rules_in_htaccess
 from .redirect_rules import RedirectRules, pattern_of
 
 
 class HostRules:
-    """Apache's .htaccess, and the _headers and _redirects of Netlify and Cloudflare. Raises Failure if one is unread.
+    """Apache's .htaccess, and the _headers and _redirects of Netlify and Cloudflare.
 
-    `base` is the folder's address, with its last slash.
+    `text_of` reads a file of the folder, and `base` is the folder's address, with its last slash.
     """
 
-    def __init__(self, root: str, base: str) -> None:
-        self.root, self.site, self.base_path = root, origin(base), path_of(base)
+    def __init__(self, text_of: Callable[[str], str], base: str) -> None:
+        self.text_of, self.site, self.base_path = text_of, origin(base), path_of(base)
         self.by_folder: dict[str, list[Rule]] = {}
-
-    def text_of(self, name: str) -> str:
-        has_file = os.path.isfile(os.path.join(self.root, name))
-        return read_bytes(self.root, name).decode("utf-8-sig", "replace") if has_file else ""
 
     @cached_property
     def redirects(self) -> RedirectRules:
@@ -47,6 +44,11 @@ class HostRules:
 
     def closes(self, file: str) -> bool:
         return next((rule.closes for rule in reversed(self.rules_for(file)) if rule.closes is not None), False)
+
+    def singles_out(self, file: str) -> bool:
+        """Whether the file is closed or marked noindex, and the maps are not."""
+        is_marked = "noindex" in rules_in(self.robots_tag(file))
+        return self.is_closed(file) or (is_marked and "noindex" not in rules_in(self.robots_tag("sitemap.xml")))
 
     def robots_tag(self, file: str) -> str:
         rules = takewhile(lambda rule: not rule.detaches, reversed(self.rules_for(file)))
@@ -74,6 +76,11 @@ class HostRules:
             # Apache applies the sections for some files after all the rules for whole folders.
             self.by_folder[folder] = sorted([*above, *own], key=lambda rule: bool(rule.pattern.pattern))
         return self.by_folder[folder]
+
+
+def text_in(root: str, name: str) -> str:
+    """Nothing for a file that is not there. Raises Failure for one that cannot be read."""
+    return read_bytes(root, name).decode("utf-8-sig", "replace") if os.path.isfile(os.path.join(root, name)) else ""
 
 
 def rules_in_headers(text: str, host: str) -> Iterator[Rule]:
