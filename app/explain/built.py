@@ -18,7 +18,7 @@ from .origins import DATE_SOURCES, given_values
 from .page import CAUSES, map_page_of, sitemap_of
 
 NO_PAGE = (Reason.GONE, Reason.FAILED)
-NO_DATE = "keep the sources in git with its whole history, or keep .twinmap/ between builds"
+NO_DATE = "give the page a date, keep its source in git with the whole history, or keep .twinmap/ between runs"
 
 
 def account_of_built(folder: BuiltSite, name: str) -> Account:

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from ..disk.state import load_cache, save_cache
 from ..model.addresses import normal
+from ..model.dates import day_before
 from ..model.robots_part import SITEMAP_LINE, split_robots, text_of
 from ..model.settings import Settings
-from ..sources.crawl.answers import NO_PAGE, Answer, Scope
+from ..sources.crawl.answers import Answer, Scope
 from ..sources.crawl.running_site import Crawled, crawl_site
 from ..sources.fetch.source import MOST_REDIRECTS
 from ..sources.html.choices import load_choices
@@ -24,6 +25,8 @@ from ..sources.sitemaps.places import MAIN
 from ..workers import Advance, batches
 from .old_addresses import free_on_server
 from .reading import OwnSitemap, Reading, at_maps_address, matcher, with_base_url
+
+YEAR = 365 * 86400  # seconds
 
 
 class Part(Struct, frozen=True):
@@ -137,21 +140,18 @@ def page_of(answer: Answer) -> HtmlPage:
 
 
 def same_pages(answers: Mapping[str, Answer], listed: Mapping[str, str]) -> dict[str, str]:
-    """Each page that is only another spelling of one, as /a is of /a/ and /a/?from=menu, with the one that counts.
+    """Each page that only repeats another, as /a does /a/ and /a/?from=menu, with the one that counts."""
 
-    Some servers give their home page at any address that they do not know.
-    """
-    kept: dict[tuple[str, int, str], str] = {}
-    same, home = {}, answers["index.html"].page if "index.html" in answers else NO_PAGE
-    for file in sorted(
-        answers, key=lambda file: (answers[file].url not in listed, "?" in file, len(answers[file].url))
-    ):
+    def rank(file: str) -> tuple[bool, bool, bool, int]:
+        return file != "index.html", answers[file].url not in listed, "?" in file, len(answers[file].url)
+
+    kept: dict[object, str] = {}
+    same = {}
+    for file in sorted(answers, key=rank):
         page = answers[file].page
-        if page.digest and not (page.canonical or page.noindex or page.redirect):
-            first = kept.setdefault((stem_of(file.partition("?")[0]).lower(), page.digest, page.title), file)
-            first = home.file if (page.digest, page.title) == (home.digest, home.title) else first
-            if first != file:
-                same[file] = first
+        is_marked = page.noindex or page.redirect or (page.canonical and file != "index.html")
+        if page.likeness and not is_marked and (first := kept.setdefault(page.likeness, file)) != file:
+            same[file] = first
     return same
 
 
@@ -170,12 +170,14 @@ def no_pages(by_file: Mapping[str, Answer], crawled: Crawled, scope: Scope) -> I
 
 def own_sitemap(crawled: Crawled, lastmods: dict[str, str], scope: Scope, now: float) -> OwnSitemap:
     answers = filter(None, map(crawled.answers.get, lastmods))
+    is_forgotten = "" < max(lastmods.values(), default="") < day_before(now - YEAR)
+    saved_at = max((sitemap.saved_at or now for sitemap in crawled.sitemaps), default=0)
     return OwnSitemap(
         lastmods,
         [sitemap.url.removeprefix(scope.base) for sitemap in crawled.sitemaps],
         is_list=any(each.url == scope.base + MAIN and not each.is_index for each in crawled.sitemaps),
         has_dead_address=any(answer.status in (404, 410) for answer in answers),
-        saved_at=max((sitemap.saved_at or now for sitemap in crawled.sitemaps), default=0),
+        saved_at=0 if is_forgotten else saved_at,
         is_whole=all(sitemap.is_whole for sitemap in crawled.sitemaps),
     )
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -103,7 +103,14 @@ def matcher(settings: Settings, patterns: tuple[str, ...]) -> Callable[[str], bo
         f"/{unquote(each.removeprefix(start))}" for each in patterns for start in starts if each.startswith(start)
     )
     matches = pattern_matcher(replace(settings, exclude=(*(each for each in within if each != "/"), *patterns)))
-    return lambda file: any(matches(path) for path in (*spellings(file), file.partition("?")[0]) if path)
+    return lambda file: any(map(matches, filter(None, (*spellings(file), *names_in_query(file)))))
+
+
+def names_in_query(file: str) -> tuple[str, ...]:
+    """A page with a query is also known by its path, by its parameters' names, and by their values, as a wiki's is."""
+    path, _, query = file.partition("?")
+    values = dict(parse_qsl(query, keep_blank_values=True))
+    return (path, f"{path}?{'&'.join(sorted(values))}", *values.values()) if query else ()
 
 
 def at_maps_address(settings: Settings, file: str) -> Failure:

@@ -1,6 +1,7 @@
 """The one spelling of a full web address, its normal form: as a browser asks for it, with its escapes evened out."""
 
 import re
+from itertools import filterfalse
 from unicodedata import normalize
 from urllib.parse import unquote
 
@@ -13,6 +14,8 @@ PARTS = re.compile(r"(https?://)(?:[^/@]*@)?([^/]*)([^#]*)").match
 # An escape, or a character that browsers leave bare and that may not stand in a sitemap.
 UNEVEN = re.compile(r"%[0-9A-Fa-f]{2}|[^\w.~!$&()*+,;=:@/?-]")
 SPLITTING = re.compile("%(2F|3F|5C)")
+# Parameters that tell of the visit, and not of the page: a campaign, a click or a session.
+TRACKING = re.compile(r"utm_\w+=.*|[a-z]+clid=.*|\w*(?:sid|sess\w*)=[\w,.%-]{20,}", re.IGNORECASE).fullmatch
 UNRESERVED = re.compile(r"[\w.~-]", re.ASCII).match
 
 
@@ -70,6 +73,14 @@ def decoded(path: str) -> str:
     """A path as a name in NFC. One that is not plain text stays encoded, and so do the signs that would split it."""
     text = normalize("NFC", unquote(SPLITTING.sub(r"%25\1", path))) if "%" in path else path
     return text if text.replace("\u200c", "").isprintable() and "\ufffd" not in text else path
+
+
+def without_tracking(url: str) -> str:
+    if "=" not in url:
+        return url
+    path, _, query = url.partition("?")
+    pairs = "&".join(filterfalse(TRACKING, query.split("&")))
+    return ";".join(filterfalse(TRACKING, path.split(";"))) + ("?" + pairs if pairs else "")
 
 
 def without_scheme(url: str) -> str:

@@ -1,5 +1,6 @@
 """Asks a source for one address, and reduces the answer to facts."""
 
+import re
 from collections.abc import Mapping
 from sys import intern
 from urllib.parse import unquote
@@ -8,15 +9,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...disk.read import MAX_FILE_BYTES
-from ...model.addresses import PAGE_ENDINGS, SCRIPT_ENDINGS, decoded, names_a_file, without_scheme
+from ...model.addresses import PAGE_ENDINGS, SCRIPT_ENDINGS, decoded, names_a_file, without_scheme, without_tracking
 from ...model.dates import http_time
 from ..fetch.source import ACCEPT_GZIP, CHUNK, Halted, Reply, Source, Unreadable
+from ..html.kinds import LONGEST_ERROR_PAGE
 from ..html.links import INDEXES, PageLinks
 from ..html.metadata import Head
 from ..html.page import HtmlPage, declared_by, read_page
 from ..html.parser import is_html
 
 NO_PAGE = HtmlPage("")
+OTHER_FORMAT = re.compile(rb'\s*+(?:%PDF-|\[?\{\s*+"|(?:<\?xml[^>]*+>\s*+)?<(?:rss|feed)\b)').match  # sent as text/html
 
 
 class Answer(Struct, gc=False, array_like=True):
@@ -72,7 +75,7 @@ class Scope(dict[str, str]):
         start = next(filter((rest if "?" in rest else f"{rest}/").startswith, self.starts), None)
         if start is None:
             return ""
-        self[link] = own = intern(self.base + rest[len(start) :])
+        self[link] = own = intern(self.base + without_tracking(rest[len(start) :]))
         return own
 
     def among(self, links: tuple[str, ...]) -> tuple[str, ...]:
@@ -91,6 +94,7 @@ class Asker(Struct, frozen=True):
     zone: str = "UTC"
     earlier: Mapping[str, Answer] = {}  # of the last run, which need not be fetched again if they have not changed
     with_needs: bool = False
+    not_found: HtmlPage = NO_PAGE  # what the server shows for an unknown address, if it does so with status 200
 
     def ask(self, url: str) -> Answer | None:
         """None if the server is being left alone."""
@@ -114,6 +118,8 @@ class Asker(Struct, frozen=True):
             url = url[:-1]  # a host that answers a/ with a.html first drops the slash, or its links would break
         if data := html_of(reply):
             page = read_page(data, url, file, headers, self.zone, is_brief=self.is_brief, with_needs=self.with_needs)
+            if page.likeness and is_alike(page, self.not_found):
+                return replace(answer, status=404)
             among, needs = self.scope.among, page.needs
             if self.with_needs:
                 needs = replace(needs, files=among(needs.files), fragments=among(needs.fragments))
@@ -132,6 +138,12 @@ class Asker(Struct, frozen=True):
         return replace(earlier, page=replace(earlier.page, **marks), condition=None) if marks else earlier
 
 
+def is_alike(page: HtmlPage, not_found: HtmlPage) -> bool:
+    """Its text may name the address that was asked for."""
+    has_heading = page.heading and page.heading == not_found.heading and page.size <= LONGEST_ERROR_PAGE
+    return page.title == not_found.title and bool(has_heading or page.likeness == not_found.likeness)
+
+
 def html_of(reply: Reply) -> bytes:
     """The body up to one byte past the limit, or nothing if it is not HTML."""
     media_type, start = reply.headers.get("content-type"), reply.body.read(CHUNK)
@@ -139,7 +151,7 @@ def html_of(reply: Reply) -> bytes:
     name = reply.file.lower()
     may_be_page = not (names_a_file(name) or name.endswith(SCRIPT_ENDINGS))
     if (
-        "html" in media_type.lower()
+        "html" in media_type.lower() and not OTHER_FORMAT(start)
         if media_type
         else name.endswith(PAGE_ENDINGS) or (may_be_page and is_html(start[:1024]))
     ):

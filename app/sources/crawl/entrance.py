@@ -1,4 +1,4 @@
-"""Reads what a crawl of a running site cannot do without: its robots.txt and its home page."""
+"""Reads what a crawl of a running site cannot do without: its robots.txt, its home page, and its "not found"."""
 
 from ...model.addresses import origin
 from ...model.problems import Failure, Problem, error, warning
@@ -7,8 +7,9 @@ from ...model.robots import OUR_AGENT
 from ..fetch import credentials
 from ..fetch.server import Server
 from ..fetch.source import MOST_REDIRECTS, Elsewhere, Unreadable, followed
+from ..html.page import HtmlPage
 from ..html.parser import is_html
-from .answers import Answer
+from .answers import NO_PAGE, Answer
 from .reader import Reader
 
 KEPT = "the maps that were there are unchanged; run the command again when the site is up"
@@ -64,17 +65,27 @@ def fetch_home(reader: Reader, server: Server) -> Answer:
         elif answer is None or answer.has_failed:
             raise Failure(error("unreachable", url, answer.fault if answer else server.reason, KEPT))
         elif not answer.redirect:
-            return usable(answer)
+            return usable(answer, has_password="Authorization" in server.headers)
         elif not (url := answer.redirect).startswith(scope.base):
             raise has_moved(scope.base, url)
     raise Failure(error("unreachable", scope.base, f"it redirects more than {MOST_REDIRECTS} times", KEPT))
 
 
-def usable(home: Answer) -> Answer:
+def usable(home: Answer, has_password: bool) -> Answer:
     if home.status == 200 and home.is_html:
         return home
+    if home.status == 401 and has_password:
+        raise Failure(error("unreachable", home.url, "it refuses the name and password", credentials.HINT))
     hint = credentials.HINT if home.status == 401 else "give the address of the site's home page"
     raise Failure(error("unreachable", home.url, "it is not HTML" if home.status == 200 else home.fault, hint))
+
+
+def fetch_not_found(reader: Reader, home: Answer) -> HtmlPage:
+    """What a server shows for an unknown address, if it calls that a page and gives it a heading of its own."""
+    url = f"{reader.asker.scope.base}twinmap-no-such-page/"
+    answer = reader.asker.ask(url) if reader.may_ask(url) else None
+    is_own = answer and answer.is_page and answer.page.heading != home.page.heading
+    return answer.page if answer and is_own else NO_PAGE
 
 
 def has_moved(base: str, url: str) -> Failure:

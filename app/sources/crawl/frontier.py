@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from heapq import nsmallest
 from itertools import islice
 from os.path import commonprefix
+from zlib import crc32
 
 from msgspec import Struct
 
-from ...model.addresses import origin
+from ...model.addresses import origin, path_of
 from .answers import Answer
 from .reader import Reader
 
@@ -18,16 +20,16 @@ PATIENCE = 25  # answers of one shape that are of no use, before it is given up
 
 
 def shape_of(url: str) -> str:
-    """Its path with any number for a number, and the names of its parameters: "/N/N/?view&sort"."""
+    """Its path with * for a number, and the names of its parameters: "/*/*/?sort&view"."""
     path, sign, query = url.removeprefix(origin(url)).partition("?")
     names = sorted({pair.partition("=")[0] for pair in query.split("&")})
-    return NUMBER.sub(lambda found: "N" if found[1] else found[0], path + sign + "&".join(names))
+    return NUMBER.sub(lambda found: "*" if found[1] else found[0], path + sign + "&".join(names))
 
 
 def shape_beside(url: str, page: str) -> str:
     """The shape of an address that holds the name of the page which links to it, or else "".
 
-    Every page may have such tools, as "…/print", "…/page/N/" and "Talk:…", and their paths never repeat.
+    Every page may have such tools, as "…/print", "…/page/*/" and "Talk:…", and their paths never repeat.
     """
     path, own = url.partition("?")[0], page.partition("?")[0].removesuffix("/")
     start = commonprefix([path, own]).rfind("/") + 1  # noqa: RUF071 (it is cut back to a slash)
@@ -41,6 +43,12 @@ class Shape(Struct, gc=False):
     waiting: dict[str, None] = {}  # in the order that they were met
     barren: int = 0  # answers since one of them last led to a page worth listing
     has_content: bool = False
+
+    def next_few(self, number: int) -> list[str]:
+        """While its worth is in doubt they are a fair sample, since a menu's come first and are all alike."""
+        if self.barren and not self.has_content:
+            return nsmallest(number, self.waiting, key=lambda url: crc32(path_of(url).encode()))
+        return list(islice(self.waiting, number))
 
 
 class Frontier:
@@ -120,7 +128,7 @@ class Frontier:
                     break
                 if shape.has_content or takes_doubtful or not shape.barren:
                     room = size if shape.has_content else max(0, min(5, self.patience - shape.barren))
-                    for url in list(islice(shape.waiting, min(room, size - len(wave)))):
+                    for url in shape.next_few(min(room, size - len(wave))):
                         wave.append(url)
                         del shape.waiting[url]
                         self.tools.discard(url)
@@ -139,5 +147,5 @@ class Frontier:
         """Where every address has a shape of its own, the folder that holds the most."""
         shapes = Counter(map(shape_of, self.found_on))
         if 10 * max(shapes.values()) < len(self.found_on):
-            shapes = Counter("/".join(name.split("/")[:2]) + "/…" for name in shapes.elements())
+            shapes = Counter("/".join(name.split("/")[:2]) + "/*" for name in shapes.elements())
         return shapes.most_common(1)[0]

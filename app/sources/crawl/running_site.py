@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from urllib.parse import unquote
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...disk.read import MAX_FILE_BYTES
 from ...model.addresses import is_hosts_own, origin
@@ -21,12 +22,12 @@ from ...workers import Advance
 from ..fetch.server import Server
 from ..fetch.source import Unreadable
 from ..html.host_pages import is_at_map
-from ..html.kinds import is_archive_by_date, is_attachment
+from ..html.kinds import is_archive_by_date, is_attachment, is_view_of
 from ..html.links import base_for
 from ..sitemaps.existing import Sitemap, read_sitemaps
 from ..sitemaps.places import USUAL_NAMES, named_sitemaps
 from .answers import Answer, Asker, Scope
-from .entrance import KEPT, fetch_home, fetch_robots
+from .entrance import KEPT, fetch_home, fetch_not_found, fetch_robots
 from .frontier import PATIENCE, Frontier
 from .old_addresses import old_answers
 from .reader import Reader
@@ -88,11 +89,12 @@ def crawl_site(
                 Asker(server, Scope(base, *others), zone=asker.zone, earlier=asker.earlier), robots, advance
             )
             home = fetch_home(reader, server)
+        reader.asker = replace(reader.asker, not_found=fetch_not_found(reader, home))
         crawled = Crawled(base, others, text, own_sitemaps(reader, home, settings.map.path), reader.answers)
         crawled.problems = problems
-        crawl = Crawl(reader, crawled, settings, is_excluded)
+        crawl = Crawl(reader, home, crawled, settings, is_excluded)
         has_evidence = crawled.sitemaps and not any(sitemap.failure for sitemap in crawled.sitemaps)
-        crawl.run(home, [] if has_evidence else [url for url in asker.earlier if once_listed(asker.scope.file_of(url))])
+        crawl.run([] if has_evidence else [url for url in asker.earlier if once_listed(asker.scope.file_of(url))])
         if server.has_halted:
             raise Failure(error("unreachable", base, server.reason, KEPT))
         crawl.settle_failures()
@@ -126,22 +128,22 @@ def own_sitemaps(reader: Reader, home: Answer, map_path: str) -> list[Sitemap]:
 
 class Crawl:
     def __init__(
-        self, reader: Reader, crawled: Crawled, settings: Settings, is_excluded: Callable[[str], bool]
+        self, reader: Reader, home: Answer, crawled: Crawled, settings: Settings, is_excluded: Callable[[str], bool]
     ) -> None:
         self.reader, self.crawled, self.settings, self.is_excluded = reader, crawled, settings, is_excluded
-        self.scope, self.earlier = reader.asker.scope, reader.asker.earlier
+        self.home, self.scope, self.earlier = home, reader.asker.scope, reader.asker.earlier
         self.frontier = Frontier(reader, self.links_of, self.is_content)
-        self.copies = Counter[tuple[int, str]]()
+        self.copies = Counter[object]()
         self.asked_as: dict[str, str] = {}  # each link that was met -> the address to ask for, or ""
         self.with_index: dict[str, str] = {}  # a folder's address -> the link to its index.html that it stands for
         self.pages = 0
 
-    def run(self, home: Answer, remembered: list[str]) -> None:
+    def run(self, remembered: list[str]) -> None:
         """Raises Failure past the limit of pages."""
         frontier, most = self.frontier, self.settings.origin.max_pages
         listed = self.scope.among(tuple(url for sitemap in self.crawled.sitemaps for url in sitemap.lastmods))
         listed = tuple(filter(self.is_wanted, listed))
-        frontier.add([self.scope.base, home.url, *listed, *filter(self.is_wanted, remembered)])
+        frontier.add([self.scope.base, self.home.url, *listed, *filter(self.is_wanted, remembered)])
         while frontier.step(max(most + 1 - self.pages, 1)):
             if len(frontier.failed) > max(100, len(self.reader.answers) // 2):  # the site is plainly down
                 raise self.outage(frontier.failed)
@@ -159,12 +161,13 @@ class Crawl:
     def is_content(self, answer: Answer) -> bool:
         page = answer.page
         self.pages += answer.is_html
-        self.copies[page.digest, page.title] += 1
+        self.copies[page.likeness] += bool(page.likeness)
         if not (answer.is_page and answer.is_html) or page.noindex or page.asks_password or page.is_map:
             return False
         is_copy = page.canonical and self.scope[page.canonical] != answer.url
         is_list = page.teasers and not page.paragraphs
-        is_repeat = page.digest and self.copies[page.digest, page.title] > 1
+        before = self.reader.answers.get(self.frontier.found_on[answer.url], self.home)
+        is_repeat = self.copies[page.likeness] > 1 or is_view_of(page, before.page, self.home.page)
         return not (is_copy or is_list or is_repeat or is_archive_by_date(page) or is_attachment(page))
 
     def links_of(self, answer: Answer) -> Iterator[str]:
@@ -173,18 +176,21 @@ class Crawl:
             page = self.earlier[answer.url].page
         if not answer.is_page and answer.url in self.with_index:
             self.frontier.add([self.with_index.pop(answer.url)])
-        if page.is_map or (page.digest and self.copies[page.digest, page.title] > MOST_COPIES):
+        if page.is_map or self.copies[page.likeness] > MOST_COPIES:
             return
         if page.category and not page.nofollow and (category := self.address_for(page.category.link)):
             self.frontier.add([category])
         links = (answer.redirect, *page.onward)
-        original, home = self.scope[page.canonical], self.reader.answers[self.scope.base].page
-        if page.digest and page is not home and (page.digest, page.title) == (home.digest, home.title):
+        if self.repeats_home(answer):
             return  # the answer for an unknown address, whose relative links would start the site again
+        original = self.scope[page.canonical]
         if original and not answer.url.startswith(original.rstrip("/")) and page.paragraphs and not page.teasers:
             # Its original has the same links, but for those that are about this address, as "redirected from" is.
             links = (original, *(link for link in links if "?" not in link))
         yield from filter(None, map(self.address_for, links))
+
+    def repeats_home(self, answer: Answer) -> bool:
+        return answer is not self.home and bool(answer.page.digest) and answer.page.likeness == self.home.page.likeness
 
     def address_for(self, link: str) -> str:
         """Nearly every server gives a/index.html at a/, and one request does for both."""
@@ -214,6 +220,9 @@ class Crawl:
         answers, failed = self.reader.answers, self.frontier.failed
         if len(failed) > max(3, len(answers) // 10) or 2 * len(failed) > max(len(answers), 2):
             raise self.outage(failed)
+        refused = [url for url, answer in answers.items() if answer.status == 403]
+        if refused and (again := self.reader.asker.ask(self.home.url)) and again.status == 403:
+            raise self.outage(refused)  # a firewall has shut us out on the way
         for url in failed:
             kept = self.earlier.get(url)
             fate = "keeps its last record" if kept and kept.is_page else "is left out"
@@ -232,11 +241,12 @@ class Crawl:
     def fetch_places_for_map(self) -> None:
         """The page at the map's address is asked for even if nothing links to it, since ours will take its place."""
         reader, map_path = self.reader, self.settings.map.path
-        urls = [
-            url for url, answer in reader.answers.items() if answer.is_page and is_at_map(answer.page.file, map_path)
-        ]
         own = self.scope.base + encode(map_path[1:])
-        for url in dict.fromkeys([*urls, *([own] if own not in reader.answers and reader.may_ask(own) else [])]):
+        there = reader.asker.ask(own) if own not in reader.answers and reader.may_ask(own) else None
+        if there and there.is_page and there.page.digest and not self.repeats_home(there):
+            reader.answers[own] = there
+        pages = (answer for answer in (*reader.answers.values(), there) if answer and answer.is_page)
+        for url in {answer.url: None for answer in pages if is_at_map(answer.page.file, map_path)}:
             with suppress(Unreadable), reader.source.open(url, MAX_FILE_BYTES, wanted="html") as reply:
                 if reply.status == 200:
                     self.crawled.at_map[self.scope.file_of(url)] = reply.body.read(MAX_FILE_BYTES)

@@ -20,6 +20,7 @@ SAYS_NOT_FOUND = re.compile(
 ).fullmatch
 APOLOGY = re.compile(r"sorry|went wrong|occurred|try again|not found", re.IGNORECASE).search
 LONGEST_ERROR_PAGE = 450  # bytes of main text. An article about an error says more
+LONGEST_NOTICE = 60  # bytes of main text, as in "No products found"
 PAGE_NUMBER = re.compile(r"(?:((?:^|/)(?:page|index)[/-]?|/)|[_-]?)\d{1,6}$")
 DATE_ONLY = re.compile(r"(?:^|/)(?:19|20)\d\d(?:[/-]?[01]?\d(?:[/-]?[0-3]?\d)?)?$").search
 PICTURE_ENDINGS = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
@@ -62,6 +63,17 @@ def first_pages(file: str) -> Iterator[str]:
         yield stem[: number.start()]
 
 
+def lies_below(page: HtmlPage, other: HtmlPage) -> bool:
+    return stem_of(page.file).startswith(f"{stem_of(other.file)}/")
+
+
+def is_view(page: HtmlPage, pages: Mapping[str, HtmlPage], files: Files, home: HtmlPage) -> bool:
+    path = page.file.partition("?")[0]
+    parent = stem_of(path).rpartition("/")[0]
+    above = map(files.at, (path, parent, parent.rpartition("/")[0]))
+    return any(is_view_of(page, pages[file], home) for file in above if file)
+
+
 def continues(page: HtmlPage, first: HtmlPage) -> bool:
     """It has the same title but for the likes of "page 2 of 9", and it lists others or says nothing new."""
     own, theirs = (set(WORD.findall(each.title.casefold())) for each in (page, first))
@@ -75,6 +87,15 @@ def continues(page: HtmlPage, first: HtmlPage) -> bool:
         return True
     says_the_same = page.paragraphs[:1] == first.paragraphs[:1] and (page.paragraphs or page.images == first.images)
     return page.heading.startswith(first.heading) and bool(page.teasers or says_the_same)
+
+
+def is_view_of(page: HtmlPage, other: HtmlPage, home: HtmlPage) -> bool:
+    """It lies below the other, has its heading and adds no prose, as a filtered list or a form for a review does."""
+    if page.heading != other.heading or page.heading in ("", home.heading) or not lies_below(page, other):
+        return False
+    if page.paragraphs and page.size > LONGEST_NOTICE:
+        return (page.paragraphs[:1], page.second_heading) == (other.paragraphs[:1], other.second_heading)
+    return page.title == other.title if "?" in page.file else bool(page.teasers)
 
 
 def is_archive_by_date(page: HtmlPage) -> bool:

@@ -14,12 +14,16 @@ MOST_OWN_LINKS = 8
 LINKS = "a:not([href^='#'])"
 CURRENT = "a:is([aria-current], [class*=current]):is([href='#'], [href=''], :not([href]))"
 WIKI_CATEGORY = ".mw-normal-catlinks li a"
+BYLINE = "[class*=author] > a"
 # DocBook and Sphinx mark the parent and the next page by access keys. Finding all at once saves 10 µs a page.
-MARKED = f"a[rel], a[accesskey], a[class*=next], {WIKI_CATEGORY}"
+MARKED = f"a[rel], a[accesskey], a[class*=next], {WIKI_CATEGORY}, {BYLINE}"
 UP = "[rel~=up i], [accesskey=u i]"
 NEXT = f":is([rel~=next i], [accesskey=n i], .next, [class$='--next'], [class*='--next ']):not({UP})"
-CATEGORY = f"[rel~=category i]:not(nav *, aside *), {WIKI_CATEGORY}"
-ARCHIVE = ":is([rel~=tag i], [rel~=author i]):not([rel~=category i])"
+IN_CATEGORY = "[rel~=category i], [class*=categor] > [rel~=tag i]"
+CATEGORY = f":is({IN_CATEGORY}):not(nav *, aside *), {WIKI_CATEGORY}"
+ARCHIVE = f":is([rel~=tag i], [rel~=author i], {BYLINE}):not({IN_CATEGORY})"
+TRAIL = ":is(nav, ol, ul, div, p):is([class*=breadcrumb i], [aria-label*=breadcrumb i], [id*=breadcrumb i])"
+MOST_CRUMBS = 10
 
 
 class Anchors:
@@ -64,6 +68,12 @@ def read_navigation(tree: Document, anchors: Anchors, url: str, file: str) -> Na
     category = next((Step(visible_text(node), link, 0) for node, link in marked if node.matches(CATEGORY)), None)
     archives = tuple(dict.fromkeys(link for node, link in marked if node.matches(ARCHIVE)))
     return Navigation(up, following, menu, category, archives, own)
+
+
+def plain_breadcrumbs(tree: Document) -> list[str]:
+    """The hrefs of a trail that has no structured data. Buttons and menus that share its box are passed over."""
+    trails = (box.select("a[href]:not([rel], [accesskey], li li *)") for box in tree.select(TRAIL))
+    return next(([link.attr("href") or "" for link in links] for links in trails if 0 < len(links) <= MOST_CRUMBS), [])
 
 
 def own_links(links: Collection[str], url: str, file: str) -> dict[str, int]:

@@ -13,7 +13,7 @@ from .frame import main_of
 from .links import INDEXES, PageLinks
 from .menu import Step
 from .metadata import MODIFIED, PUBLISHED, Head, Metadata
-from .navigation import Anchors, read_navigation
+from .navigation import Anchors, plain_breadcrumbs, read_navigation
 from .needs import NO_NEEDS, Needs, read_needs
 from .parser import parse
 from .prose import LONGEST
@@ -74,6 +74,11 @@ class HtmlPage(Struct, frozen=True, array_like=True, gc=False):
         return max(1, round(self.size / CHARACTERS_A_MINUTE))
 
     @property
+    def likeness(self) -> tuple[int, str, tuple[str, ...]] | None:
+        """What two copies of a page have in common. None where there is no text to compare."""
+        return (self.digest, self.title, self.images) if self.digest else None
+
+    @property
     def onward(self) -> tuple[str, ...]:
         """All that a crawler follows from here. Some may be empty."""
         if self.nofollow:
@@ -115,6 +120,8 @@ def read_page(
     if not isinstance(head, Metadata):
         return page
     navigation = read_navigation(tree, anchors, url, file)
+    is_placed = head.breadcrumbs or navigation.menu or navigation.up or navigation.category
+    crumbs = head.breadcrumbs if is_placed or b"readcrumb" not in data else plain_breadcrumbs(tree)
     remove(unseen)
     section = clean_line(head.first("article:section")[:200])
     page = replace(
@@ -123,7 +130,7 @@ def read_page(
         description=shorten(clean_line(head.first("description", "og:description")[:2000]), LONGEST),
         modified=head.date(MODIFIED, zone),
         published=head.date(PUBLISHED, zone),
-        breadcrumbs=tuple(map(link_of, head.breadcrumbs)),
+        breadcrumbs=tuple(map(link_of, crumbs)),
         up=link_of(head.first("rel:up")) or navigation.up,
         next=link_of(head.first("rel:next")) or navigation.next,
         menu=navigation.menu,

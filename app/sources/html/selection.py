@@ -6,7 +6,7 @@ from itertools import chain
 from unicodedata import normalize
 
 from .choices import Choices
-from .kinds import NOT_FOUND, is_archive_by_date, is_attachment, is_error_page, is_finding_aid
+from .kinds import NOT_FOUND, is_archive_by_date, is_attachment, is_error_page, is_finding_aid, is_view
 from .links import INDEXES, Files, spellings, stem_of
 from .page import HtmlPage
 
@@ -34,7 +34,7 @@ class Reason(Enum):
     SAME = "it is a listed page under another address", ""
     NOT_FOUND_PAGE = "it is the page for addresses that do not exist", ""
     ERROR_PAGE = "it is an error page", INCLUDE
-    FINDING_AID = "it is a search form, a word index or a later page of a list", INCLUDE
+    FINDING_AID = "it is a search form, a word index, a later page of a list or another view of a page", INCLUDE
     ARCHIVE = "it is an archive by tag, author or date, or shows one attachment", INCLUDE
     UNREADABLE = "it cannot be read", "mend it, or remove it"
     SCRIPT = "a server must run it", "map the running site: twinmap map URL -o FOLDER"
@@ -82,7 +82,7 @@ def refusals(pages: Pages, files: Files, hidden: Mapping[str, Reason]) -> dict[s
 
 def helpers(pages: Pages, files: Files, *, is_served: bool) -> dict[str, Reason]:
     """The pages that only serve others. A folder's archives are its generator's choice, and are listed."""
-    found = {}
+    found, home = {}, pages[fronts[-1]] if (fronts := front_pages(pages, files)) else HtmlPage("")
     archives = {files[link] for page in pages.values() for link in page.archives} if is_served else set()
     for file, page in pages.items():
         if file in INDEXES:
@@ -91,7 +91,7 @@ def helpers(pages: Pages, files: Files, *, is_served: bool) -> dict[str, Reason]
             found[file] = Reason.ERROR_PAGE
         elif is_served and ((file in archives and page.teasers) or is_archive_by_date(page) or is_attachment(page)):
             found[file] = Reason.ARCHIVE
-        elif is_finding_aid(page, pages, files):
+        elif is_finding_aid(page, pages, files) or (is_served and is_view(page, pages, files, home)):
             found[file] = Reason.FINDING_AID
     return found
 
