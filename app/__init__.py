@@ -2,7 +2,7 @@
 
 TYPE_CHECKING = False  # importing typing would cost more than all the rest of this file
 if TYPE_CHECKING:
-    from .extension.extension import Twinmap
+    from .extension.flask import Twinmap
     from .model.problems import Failure
     from .model.records import Video
     from .sources.entries import Entry
@@ -13,7 +13,7 @@ __all__ = ["Entry", "Failure", "Twinmap", "Video", "create_app"]
 _HOMES = {
     "Entry": ".sources.entries",
     "Failure": ".model.problems",
-    "Twinmap": ".extension.extension",
+    "Twinmap": ".extension.flask",
     "Video": ".model.records",
     "create_app": ".web.application",
 }

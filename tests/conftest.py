@@ -2,7 +2,7 @@ import pytest
 from html_folders import HtmlFolder
 from sites import Folder
 
-pytest_plugins = ["loopback", "servers"]
+pytest_plugins = ["frameworks", "loopback", "servers"]
 
 
 @pytest.fixture

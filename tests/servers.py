@@ -1,4 +1,4 @@
-"""Fixtures that serve a site: a real process, a test client, or a Flask application with the extension."""
+"""Fixtures that serve a site: a real process, or a test client."""
 
 import gzip
 import http.client
@@ -11,10 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from flask import Flask
 from sites import TWINMAP
 
-from twinmap import Twinmap
 from twinmap.web.application import application, open_site
 
 
@@ -140,21 +138,3 @@ def client(site, clock):
         return made
 
     return make
-
-
-@pytest.fixture
-def shop(tmp_path):
-    """An application with the extension, whose one source gives `entries`. Returns a client, with `app` and `maps`."""
-    made = []
-
-    def make(entries=(), flask=None, **options):
-        app = Flask("shop", root_path=str(tmp_path), instance_path=str(tmp_path / "instance"), **flask or {})
-        made.append(maps := Twinmap(app, **{"base_url": "https://example.org"} | options))
-        maps.source(entries if callable(entries) else lambda: entries)
-        web = app.test_client()
-        web.app, web.maps = app, maps
-        return web
-
-    yield make
-    for maps in made:
-        maps.close()

@@ -1,1 +1,1 @@
-"""Adds the maps to another Flask application."""
+"""Adds the maps to another application: one core that knows no framework, and an adapter for each."""

@@ -60,7 +60,7 @@ def read_entries(entries: Iterable[Entry], settings: Settings, source: str, prob
 
 def record_of(entry: Entry, settings: Settings) -> Record:
     path, query = entry.path, ""
-    if not (isinstance(path, str) and path and ORDINARY(path)):
+    if not (type(path) is str and path and ORDINARY(path)):
         path, query = field("path", path_of, str(path), settings)
     address = f"{path}?{query}" if query else path
     traits = PLAIN

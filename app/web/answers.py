@@ -3,7 +3,7 @@
 import time
 from wsgiref.types import WSGIEnvironment
 
-from flask import Response
+from werkzeug.wrappers import Response
 
 from ..live.site import LiveSite
 from ..live.snapshot import Snapshot

@@ -10,8 +10,10 @@ from threading import Semaphore
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, request
+import flask
+from flask import Flask, request
 from msgspec.structs import replace
+from werkzeug.wrappers import Response
 
 from ..live.follow import Follower
 from ..live.reader import Reader
@@ -23,7 +25,7 @@ from ..model.settings import Settings
 from ..model.site import Options
 from ..outputs import TEXT
 from .answers import answer
-from .responses import DOWNLOADS, STRICT, safety_headers
+from .responses import DOWNLOADS, STRICT, Ready, safety_headers
 from .routes import readings
 
 PROXY_HEADERS = frozenset(
@@ -32,6 +34,10 @@ PROXY_HEADERS = frozenset(
 )
 NO_BASE_URL = f"This site does not know its public address. Set base_url in {FILE}, or pass --base-url.\n"
 ONLY_HERE = "The preview shows drafts, so it answers only a browser on its own machine.\n"
+
+
+class FlaskReady(Ready, flask.Response):
+    """Flask would turn any other class into its own, and so lose the shortcut."""
 
 
 def create_app(site: str | os.PathLike[str] = ".", base_url: str | None = None, *, follow: bool = True) -> Flask:
@@ -68,7 +74,8 @@ def application(live: LiveSite, folder: str | None, stand_in: str = "") -> Flask
     def view(path: object = "") -> Response:
         if folder:
             follower.start(catch_up=True)
-        return reply(live, request.environ, stand_in)
+        response = reply(live, request.environ, stand_in)
+        return FlaskReady.force_type(response) if isinstance(response, Ready) else response
 
     def refuse(fault: Exception) -> Response:
         response = text_response("Only GET and HEAD are answered here.\n", 405)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from importlib.resources import files
 from wsgiref.types import WSGIEnvironment
 
-from flask import Response
 from markupsafe import Markup
+from werkzeug.wrappers import Response
 
 from ..disk.state import fingerprint
 from ..live.answer import Answer

@@ -4,9 +4,9 @@ from functools import lru_cache
 from typing import BinaryIO
 from wsgiref.types import WSGIEnvironment
 
-from flask import Response
 from werkzeug import datastructures
 from werkzeug.http import http_date, parse_accept_header, parse_date, parse_etags, parse_range_header
+from werkzeug.wrappers import Response
 from werkzeug.wsgi import FileWrapper
 
 from ..live.answer import Answer

@@ -6,7 +6,7 @@ from unicodedata import normalize
 from urllib.parse import quote, unquote
 from wsgiref.types import WSGIEnvironment
 
-from flask import Response
+from werkzeug.wrappers import Response
 
 from ..disk.stamps import settled_stamp, stamp_of
 from ..live.answer import Answer

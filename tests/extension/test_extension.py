@@ -1,35 +1,16 @@
-import gc
+"""What holds in every framework: `shop` is a Flask, a Django and a FastAPI application in turn."""
+
+import gzip
 import os
-import shutil
-import socket
-import sys
-import threading
 import time
 from datetime import UTC, date, datetime
 from threading import Event
 
 import pytest
-from flask import Flask, g, request, url_for
-from jinja2 import DictLoader
-from lxml import etree, html
-from sites import PROJECT, page, run
+from frameworks import BASE, listed, mapped
+from sites import page
 
-from twinmap import Entry, Failure, Twinmap, Video
-
-BASE = "https://example.org"
-
-
-def listed(web):
-    files = [loc.text.removeprefix(BASE) for loc in etree.fromstring(web.get("/sitemap.xml").data).iter("{*}loc")]
-    urls = (url for file in files for url in etree.fromstring(web.get(file).data))
-    return {url.findtext("{*}loc").removeprefix(BASE): url for url in urls}
-
-
-def mapped(web, path="/map/"):
-    return {
-        a.get("href"): a
-        for a in html.fromstring(web.get(path).text).xpath("//main//a[not(@hreflang)][not(starts-with(@href, '#'))]")
-    }
+from twinmap import Entry, Failure, Video
 
 
 def test_entries_and_markdown_join_one_tree_under_the_same_rules(shop, site):
@@ -88,18 +69,6 @@ def test_a_bad_entry_is_left_out_and_logged_once(shop, caplog):
     assert len(caplog.records) == len(bad)
 
 
-def test_the_map_can_extend_the_applications_template_for_each_visitor(shop):
-    web = shop([Entry("/tea", "Tea")], template="map.html")
-    own = '{% extends "base.html" %}{% block main %}{{ map.head }}{{ map.html }}{% endblock %}'
-    base = "<p>Hello, {{ request.args.who }}<main>{% block main %}{% endblock %}</main>{{ url_for('twinmap') }}"
-    web.app.jinja_loader = DictLoader({"map.html": own, "base.html": base})
-    for who in ("one", "two"):
-        assert web.get(f"/map?who={who}").text.startswith(f"<p>Hello, {who}")
-    assert list(mapped(web)) == ["/tea"]
-    assert f'rel="canonical" href="{BASE}/map/"' in web.get("/map").text
-    assert web.get("/map").text.endswith("</main>/map/")
-
-
 def test_the_last_good_entries_are_served_while_a_source_runs_or_raises(shop, until, caplog):
     paths, running, gate = ["/first"], Event(), Event()
     gate.set()
@@ -150,19 +119,6 @@ def test_markdown_is_followed_within_an_application(shop, site, until):
     assert until(lambda: {"/tea", "/b/"} <= set(listed(web)))
 
 
-def test_a_factory_in_a_sub_folder_can_use_url_for(tmp_path):
-    maps, app = Twinmap(), Flask("shop", root_path=str(tmp_path))
-    maps.source(lambda: [Entry(url_for("tea", name="é"))])
-    with pytest.raises(Failure, match="TWINMAP_BASE_URL"):
-        maps.init_app(app)
-    app.config["TWINMAP_BASE_URL"] = f"{BASE}/shop"
-    maps.init_app(app)
-    app.add_url_rule("/<name>", "tea", lambda name: name)
-    reply = app.test_client().get("/sitemap-articles.xml", base_url=f"{BASE}/shop")
-    maps.close()
-    assert f"<loc>{BASE}/shop/%C3%A9</loc>" in reply.text
-
-
 @pytest.mark.parametrize("paths", [[], ["/ru/chay"]])
 def test_the_map_answers_before_its_language_has_a_page(shop, paths):
     web = shop([Entry(path) for path in paths], settings={"languages": ["en", "ru"]})
@@ -190,64 +146,11 @@ def test_a_source_that_forgets_to_yield_is_told_so(shop, caplog):
     assert "must yield its entries" in caplog.text
 
 
-def test_a_refresh_within_a_request_shares_nothing_with_it(shop):
-    web, ended = shop(lambda: [Entry(f"/{g.get('user', 'anyone')}")]), []
-    web.app.teardown_request(lambda fault: ended.append(threading.current_thread()))
-
-    @web.app.post("/save")
-    def save():
-        g.user = "admin"
-        web.maps.refresh(wait=True)
-        return str(threading.current_thread() in ended)
-
-    assert web.post("/save").text == "False"
-    assert set(listed(web)) == {"/map/", "/anyone"}
-
-
-def test_a_refresh_within_a_command_or_a_source_runs_the_sources_once(shop):
-    runs = []
-
-    def source():
-        runs.append(web.maps.refresh(wait=True))
-        return []
-
-    web = shop(source)
-    web.app.cli.command("sync")(lambda: web.maps.refresh(wait=True))
-    assert (web.app.test_cli_runner().invoke(args=["sync"]).exit_code, len(runs)) == (0, 1)
-
-
 def test_a_source_that_is_added_late_is_waited_for(shop):
     web = shop([Entry("/early")])
     assert "/early" in listed(web)
     web.maps.source(lambda: time.sleep(0.2) or [Entry("/late")])
     assert set(listed(web)) == {"/map/", "/early", "/late"}
-
-
-def test_each_application_of_a_factory_has_its_own_maps_and_takes_its_threads_with_it(tmp_path, until):
-    maps, before = Twinmap(), set(threading.enumerate())
-    maps.source(lambda: [Entry(f"/{request.host}")])
-
-    def sitemap_of(host):
-        app = Flask("shop", root_path=str(tmp_path))
-        app.config["TWINMAP_BASE_URL"] = f"https://{host}"
-        maps.init_app(app)
-        return app.test_client().get("/sitemap-articles.xml").text
-
-    for host in ("one.test", "two.test"):
-        assert f"https://{host}/{host}<" in sitemap_of(host)
-    assert until(lambda: gc.collect() >= 0 and set(threading.enumerate()) <= before)
-
-
-def test_the_example_passes_an_audit(launch, tmp_path):
-    shutil.copytree(PROJECT / "examples/shop", tmp_path / "shop", ignore=shutil.ignore_patterns("instance", ".twinmap"))
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    env = os.environ | {"BASE_URL": f"http://127.0.0.1:{port}"}
-    server = launch([sys.executable, "-m", "flask", "run", "--port", port], cwd=tmp_path / "shop", env=env)
-    for path in ("/map", "/sitemap-articles.xml"):
-        assert all(address in server.get(path).text for address in ("/teas/sencha", "/guides/brewing/"))
-    audit = run("audit", server.url)
-    assert audit.exit_code == 0, audit.output
 
 
 def test_an_entry_stands_under_the_parent_that_it_names(shop):
@@ -262,84 +165,60 @@ def test_an_entry_stands_under_the_parent_that_it_names(shop):
     assert links["/p/1"].xpath("ancestor::li[2]/div//a/@href") == ["/topics/tea/"]
 
 
-def test_an_entry_may_have_a_query(shop):
-    web = shop(
-        [Entry("/item?id=5&c=a/é", "Five"), Entry("/item?id=6", "Six", parent="/item?id=5&c=a/é"), Entry("/?p=1")]
-    )
-    assert set(listed(web)) - {"/map/"} == set(mapped(web)) == {"/item?id=5&c=a/%C3%A9", "/item?id=6", "/?p=1"}
-    assert "1 of 1 in Five" in web.app.test_cli_runner().invoke(args=["twinmap", "explain", "/item?id=6"]).output
-
-
-def test_a_decorated_view_is_listed_at_its_route(shop, caplog):
-    web = shop()
-
-    @web.app.get("/about-us")
-    @web.maps.page("About", "Who we are.", priority=0.3)
-    def about():
-        return "About"
-
-    @web.maps.page("Item")
-    @web.app.get("/item/<number>")
-    def item(number):
-        return number
-
-    assert mapped(web)["/about-us"].getparent().text_content().split() == ["About", "Who", "we", "are."]
-    assert set(listed(web)) == {"/map/", "/about-us"}
-    assert "the route of item has variables" in caplog.text
-
-
-def test_a_decorated_view_is_listed_only_where_it_takes_get(shop, caplog):
-    web = shop()
-
-    @web.app.post("/order")
-    @web.maps.page("Order")
-    def order():
-        return ""
-
-    @web.app.get("/contact")
-    @web.app.post("/contact/send")
-    @web.maps.page("Contact")
-    def contact():
-        return ""
-
-    assert set(listed(web)) == {"/map/", "/contact"}
-    assert "the route of order does not take GET" in caplog.text
-
-
 def test_an_entry_with_no_description_shows_its_date_or_nothing(shop):
     links = mapped(shop([Entry("/a", "A"), Entry("/b", "B", lastmod="2025-03-04")]))
     assert [links[path].getparent().text_content() for path in ("/a", "/b")] == ["A", "B March 4, 2025"]
 
 
-def test_the_flask_command_refreshes_a_running_application(shop, until):
-    entries = [Entry("/old")]
-    web, other = shop(entries), shop()  # they share an instance folder, as two processes of one application do
-    assert "/old" in listed(web)
-    entries.append(Entry("/new"))
-    assert other.app.test_cli_runner().invoke(args=["twinmap", "refresh"]).exit_code == 0
-    assert until(lambda: "/new" in listed(web))
+def test_the_application_keeps_its_exact_routes_and_its_others_give_way_to_the_maps(shop, site, caplog):
+    routes = {"/robots.txt": "theirs", "/about/": "theirs", "/<name>": "theirs", "/<name>/": "", "/a/<name>/": "theirs"}
+    web = shop([Entry("/tea")], routes, site=site({"about.md": "# Ours", "free.md": "# Ours"}).root)
+    assert {web.get(path).text for path in ("/robots.txt", "/about/", "/tea", "/sitemap-tips", "/a/b/")} == {"theirs"}
+    assert set(listed(web)) >= {"/tea", "/free/"}
+    assert all("Ours" in web.get(path).text for path in ("/free/", "/map", "/map/"))
+    assert [web.get(path).status_code for path in ("/nothing/", "/map/no/such", "/x/y/z")] == [404] * 3
+    assert caplog.text.count(f"Sitemap: {BASE}/sitemap.xml") == 1
 
 
-@pytest.mark.parametrize(
-    ("path", "expected"),
-    [
-        ("/quiet", "why its entry has sitemap=False remedy remove that argument"),
-        ("/soon", "served yes, at /soon on the map no in sitemap no why its date has not come yet remedy wait, or"),
-        ("/plans/x", "served yes, at /plans/x on the map no in sitemap no why its section passes this down"),
-        ("/inner/x", "served yes, at /inner/x on the map no"),
-        ("/elsewhere", "check that a source yields this path"),
-    ],
-)
-def test_the_flask_command_speaks_of_entries_and_not_of_front_matter(shop, site, path, expected):
-    entries = [Entry("/quiet", sitemap=False), Entry("/soon", date=date(2999, 1, 1))]
-    files = {"plans/_index.md": page(draft="true"), "inner/_index.md": page(noindex="true"), "a.md": "A"}
-    web = shop([*entries, Entry("/plans/x"), Entry("/inner/x")], site=site(files).root)
-    assert expected in " ".join(web.app.test_cli_runner().invoke(args=["twinmap", "explain", path]).output.split())
+def test_robots_txt_is_not_lost_to_a_route_with_variables(shop):
+    assert "Sitemap:" in shop([Entry("/tea")], {"/<name>": "theirs"}).get("/robots.txt").text
 
 
-def test_the_flask_command_explains_an_entry_and_names_the_nearest(shop):
-    runner = shop([Entry("/tea", "Tea", sitemap=False)]).app.test_cli_runner()
-    said = " ".join(runner.invoke(args=["twinmap", "explain", "/tea"]).output.split())
-    assert "on the map yes" in said and "in sitemap no" in said
-    unknown = runner.invoke(args=["twinmap", "explain", "/teas"])
-    assert (unknown.exit_code, "did you mean /tea?" in unknown.output) == (1, True)
+def test_validators_compression_ranges_and_head_reach_the_client(shop):
+    web = shop([Entry("/tea")])
+    plain = web.get("/sitemap.xml")
+    assert (plain.headers["Content-Type"], plain.headers["Content-Length"]) == ("application/xml", str(len(plain.data)))
+    assert gzip.decompress(web.get("/sitemap.xml", headers={"Accept-Encoding": "gzip"}).data) == plain.data
+    again = web.get("/sitemap.xml", headers={"If-None-Match": plain.headers["ETag"]})
+    part, head = web.get("/sitemap.xml", headers={"Range": "bytes=2-4"}), web.head("/sitemap.xml")
+    assert [(each.status_code, each.data) for each in (again, part, head)] == [(304, b""), (206, b"xml"), (200, b"")]
+    assert head.headers["Content-Length"] == str(len(plain.data))
+    assert web.post("/sitemap.xml").status_code in (404, 405)
+
+
+def test_markdown_is_served_with_its_files_and_redirects_in_any_script(shop, site):
+    film = os.urandom(2_000_000)
+    web = shop(site=site({"чай.md": "# Чай\n[Film](film.mp4)", "film.mp4": film}).root)
+    assert "Чай" in web.get("/%D1%87%D0%B0%D0%B9/").text
+    assert web.get("/%D1%87%D0%B0%D0%B9?a=1").headers["Location"] == "/%D1%87%D0%B0%D0%B9/?a=1"
+    reply = web.get("/film.mp4")
+    assert reply.data == film
+    getattr(reply, "close", str)()
+
+
+def test_the_map_stands_in_the_applications_template_and_its_text_stays_text(shop, tmp_path):
+    (tmp_path / "templates").mkdir()
+    own = "<title>{{ map.title }}</title>{{ map.head }}<p>{{ request.method }}<main>{{ map.html }}</main>"
+    (tmp_path / "templates/map.html").write_text(own)
+    web = shop([Entry("/tea", "<b>Tea")], template="map.html")
+    shown = web.get("/map/")
+    assert shown.text.startswith(f'<title>Site map</title><link rel="canonical" href="{BASE}/map/"><p>GET')
+    assert mapped(web)["/tea"].text_content() == "<b>Tea"
+    assert web.get("/map/", headers={"If-None-Match": shown.headers["ETag"]}).status_code == 304
+
+
+def test_wrong_settings_fail_at_the_start(shop):
+    with pytest.raises(Failure, match="base_url is not set"):
+        shop(base_url=None)
+    with pytest.raises(Failure, match="titel"):
+        shop(settings={"titel": "Shop"})

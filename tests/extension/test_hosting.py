@@ -9,6 +9,11 @@ from twinmap import Entry
 BASE = "https://example.org"
 
 
+@pytest.fixture
+def framework():
+    return "flask"
+
+
 def test_the_application_keeps_its_routes_hooks_and_error_pages(shop, site, caplog):
     web = shop(site=site({"about.md": "# Ours", "taken.md": "# Ours", "free.md": "# Ours", "a/b.md": "# Ours"}).root)
     app = web.app

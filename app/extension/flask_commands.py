@@ -16,7 +16,7 @@ commands = AppGroup("twinmap", help="The site map and the sitemaps.")
 def refresh() -> None:
     """Have every running process of the application read its sources again."""
     host: Host = current_app.extensions[ENDPOINT]
-    host.feed.ask(wait=False)
+    host.refresher.ask(wait=False)
     click.echo("The running processes will read their sources again.")
 
 
@@ -28,8 +28,8 @@ def explain(name: str) -> None:
     from ..explain.lookup import Lookup
 
     host: Host = current_app.extensions[ENDPOINT]
-    Context().run(host.feed.pull)
-    if not host.feed.is_whole:
+    Context().run(host.refresher.pull)
+    if not host.refresher.is_whole:
         raise click.ClickException("a source failed, so the maps are not known")
     no_match = "check that a source yields this path, and that no error above leaves its entry out"
     try:

@@ -1,20 +1,21 @@
 """Runs a host application's sources in the background, and hands their last good entries to the live site."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import AsyncIterable, Awaitable, Callable, Iterable
 from contextlib import AbstractContextManager, suppress
 from contextvars import Context, ContextVar
 from math import inf
 from pathlib import Path
 from threading import Event, Lock, Thread
+from typing import Any
 
 from ..disk.state import replace_file
+from ..live.site import LiveSite, log
 from ..model.problems import Problem, error, warning
 from ..model.records import Record
 from ..sources.entries import Entry, read_entries
-from .site import LiveSite, log
 
-Source = Callable[[], Iterable[Entry]]
+Source = Callable[[], Iterable[Entry] | AsyncIterable[Entry] | Awaitable[Iterable[Entry]]]
 SourceContext = Callable[[str], AbstractContextManager[object] | None]
 """Given the site's origin, makes the context in which a source runs. None once the application has gone."""
 TICK = 0.25
@@ -23,13 +24,14 @@ SHOWN = 20
 IN_SOURCE = ContextVar("in_source", default=False)
 
 
-class Feed:
+class Refresher:
     def __init__(
         self, live: LiveSite, sources: list[Source], interval: float | None, signal: Path, context: SourceContext
     ) -> None:
         """The `signal` file is rewritten to ask for a refresh, as the process that asks is one of several."""
         self.live, self.sources, self.interval = live, sources, interval or inf
         self.signal, self.context = signal, context
+        self.resolve: Callable[[Any], Any] = lambda given: given  # an adapter's way to await an async source
         self.good: dict[Source, list[Record]] = {}
         self.answered = 0  # how many sources the live site holds
         self.told: set[object] = set()
@@ -126,7 +128,7 @@ class Feed:
         if not (context := self.context(settings.base_url.removesuffix(settings.base_path))):
             return
         with context:
-            records = read_entries(source(), settings, name_of(source), problems)
+            records = read_entries(self.resolve(source()), settings, name_of(source), problems)
         if records != self.good.get(source):
             self.good[source] = records
 
