@@ -7,10 +7,11 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from ..model.addresses import folder, names_a_file
+from ..model.addresses import folder, is_hosts_own, names_a_file, origin
 from ..model.problems import closest
 from ..model.wording import counted
 from ..sources.crawl.answers import Answer
+from ..sources.fetch.folder import Folder
 from ..sources.html.needs import has_anchor
 from .findings import BrokenTarget
 from .inspector import Inspector, hops
@@ -45,30 +46,55 @@ def check_targets(reader: Inspector, pages: list[Answer]) -> None:
     files = sorted(all_of(FILES))
     reader.read_through_redirects(map(reader.as_asked, files), "Checking files")
     report(FILES, _file_faults(reader, files))
+    if reader.is_served and (unchecked := sum(_was_not_checked(url, reader) for url in all_of(LINKS).union(files))):
+        why = "robots.txt closes them, they have a query, or the server turned the audit away"
+        reader.visit.findings.notes.append(f"{counted(unchecked, 'URL')} of links and files went unchecked: {why}.")
     unshared = Fault("missing-file", "is on its author's disk", "publish the file, and give its address on the site")
     report(ON_A_DISK, ((path, unshared) for path in all_of(ON_A_DISK)))
+
+
+def _was_not_checked(url: str, reader: Inspector) -> bool:
+    if not (route := reader.route(url)):
+        return url.startswith(reader.visit.base) and not is_hosts_own(url)
+    return route[-1].status >= 400 and not reader.dead_end(route)
 
 
 def _link_faults(reader: Inspector, links: Iterable[str]) -> Iterator[tuple[str, Fault]]:
     for url in links:
         route = reader.route(url)
         if not route or route[0].is_page:
-            continue
-        if fault := reader.dead_end(route):
+            if doubt := _doubt_about(url, route, reader):
+                yield url, Fault("dead-link", *doubt)
+        elif fault := reader.dead_end(route):
             yield url, Fault("dead-link", fault, "correct the link, or redirect that address")
         elif hops(route) > 1:
             hint = f"link to {route[-1].redirect or route[-1].url}, and redirect each old address straight there"
             yield url, Fault("redirect-chain", f"redirects {hops(route)} times", hint)
 
 
+def _doubt_about(url: str, route: list[Answer], reader: Inspector) -> tuple[str, str] | None:
+    """What is wrong with an address that only some hosts answer, and the remedy."""
+    source = reader.source
+    if not isinstance(source, Folder):
+        return None
+    if route and reader.needs_lenient_host(route[0]):
+        return f"is {route[0].name} only on some hosts", "leave out the last slash"
+    path = url.removeprefix(origin(url))[1:]
+    if not route and path and not source.holds(url) and source.find(source.base + path):
+        return f"lies outside {source.base}, though the folder has such a file", "start it with the site's own path"
+    return None
+
+
 def _anchor_faults(reader: Inspector, links: Iterable[str]) -> Iterator[tuple[str, Fault]]:
-    """A browser carries a fragment through redirects."""
+    """A browser carries a fragment through redirects, unless one names its own."""
 
     @cache
     def anchors_at(url: str) -> set[str] | None:
         """None where they are not known. A link to no page is a dead link, and no more."""
         route = reader.route(url)
         if not route or reader.dead_end(route) or route[0].url != reader.as_asked(url):
+            return None
+        if any(answer.names_anchor for answer in route):
             return None
         last = route[-1]
         return set(last.page.needs.anchors.split("\0")) if last.is_page and last.is_html and not last.is_cut else None
@@ -86,7 +112,9 @@ def _anchor_faults(reader: Inspector, links: Iterable[str]) -> Iterator[tuple[st
 
 def _file_faults(reader: Inspector, files: Iterable[str]) -> Iterator[tuple[str, Fault]]:
     for url in files:
-        if route := reader.route(url):
+        if not (route := reader.route(url)):
+            yield from [(url, Fault("missing-file", *doubt))] if (doubt := _doubt_about(url, [], reader)) else []
+        else:
             fault = reader.dead_end(route)
             if not fault and route[-1].is_html and names_a_file(url):
                 fault = "answers with a page in place of the file"

@@ -58,6 +58,12 @@ class Comparison:
                 changes.append(Change("moved", url, last.redirect or listed.get(last.name, last.url)))
             elif to := listed.get(route[0].name) or (route[0].canonical in self.visit.pages and route[0].canonical):
                 changes.append(Change("moved", url, to))  # the old address still shows the page
+                if reader.needs_lenient_host(route[0]) and not self._is_allowed(url):
+                    message = f"{url} has left the sitemap, and only some hosts give {route[0].name} there"
+                    hint = (
+                        f"if yours does not, redirect it; if it does, pass --allow-removed {shlex.quote(path_of(url))}"
+                    )
+                    self.findings.add("warning", "delisted", self.earlier.name, 0, message, hint)
             else:
                 changes.append(self._delisted(route[0]))
         return changes

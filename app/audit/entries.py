@@ -9,11 +9,11 @@ from lxml import etree
 from msgspec import Struct
 
 from ..model.problems import closest
-from ..model.protocol import CHANGEFREQS, IMAGE_NS, MAX_IMAGES, MAX_NEWS, VIDEO_NS, XHTML_NS
+from ..model.protocol import CHANGEFREQS, IMAGE_NS, MAX_IMAGES, MAX_NEWS, NEWS_NS, VIDEO_NS, XHTML_NS
 from ..model.wording import quoted
 from ..sources.sitemaps.document import Document, entries_of, local_name, tag_prefix
 from .alternates import Alternates, Link, read_alternates
-from .extensions import NEWS_NS, check_image, check_news, check_video, parse_date, stripped_text
+from .extensions import check_image, check_news, check_video, parse_date, stripped_text
 from .findings import Log
 from .urls import check_loc
 
@@ -30,6 +30,7 @@ class Listed(Struct, frozen=True, gc=False):
     line: int
     lastmod: str = ""
     alternates: Alternates = frozenset()
+    has_media: bool = False  # news, a video or an image, for which a site may keep a sitemap of its own
 
 
 def read_entries(body: IO[bytes], log: Log) -> tuple[Document, list[Listed]]:
@@ -62,7 +63,7 @@ class EntryReader:
             return None
         fields: list[etree._Element | None] = [None] * len(ORDER)
         links, videos = [], []
-        images = reached = 0
+        images, reached, earlier_news = 0, 0, self.news
         for child in element:
             tag = child.tag
             rank = self.ranks.get(tag)
@@ -105,7 +106,11 @@ class EntryReader:
         for video in videos:
             check_video(video, url, log)
         alternates = read_alternates(links, self.alternates, log)
-        return Listed(url, log.file, loc.sourceline or 0, date, alternates) if url and loc is not None else None
+        if not url or loc is None:
+            return None
+        return Listed(
+            url, log.file, loc.sourceline or 0, date, alternates, bool(images or videos or self.news > earlier_news)
+        )
 
     def _is_extension(self, child: etree._Element) -> bool:
         """Whether an element that is not known here has a namespace of its own. Reports it if it is a mistake."""

@@ -5,12 +5,11 @@ from datetime import UTC, datetime
 
 from lxml import etree
 
-from ..model.protocol import IMAGE_NS, MAX_VIDEO_DESCRIPTION, MAX_VIDEO_SECONDS, MAX_VIDEO_TITLE, VIDEO_NS
+from ..model.protocol import IMAGE_NS, MAX_VIDEO_DESCRIPTION, MAX_VIDEO_SECONDS, MAX_VIDEO_TITLE, NEWS_NS, VIDEO_NS
 from ..model.wording import quoted
 from .findings import Log
 from .urls import check_url
 
-NEWS_NS = "http://www.google.com/schemas/sitemap-news/0.9"
 IMAGE_LOC = f"{{{IMAGE_NS}}}loc"
 DEPRECATED_IMAGE_TAGS = {f"{{{IMAGE_NS}}}{name}": name for name in ("caption", "geo_location", "title", "license")}
 # The forms on which W3C Datetime and the sitemap schema agree.
@@ -60,7 +59,9 @@ def check_video(video: etree._Element, page: str | None, log: Log) -> None:
 
 
 def check_news(news: etree._Element, log: Log) -> None:
-    _parts(news, "news", NEWS_NS, ("name", "language", "publication_date", "title"), log)
+    language = _parts(news, "news", NEWS_NS, ("name", "language", "publication_date", "title"), log).get("language")
+    if language is not None and not re.fullmatch("[a-z]{2,3}|zh-cn|zh-tw", text := stripped_text(language), re.I):
+        log.error("news", language.sourceline, f"<news:language> is {quoted(text)}", "write a code such as en or zh-cn")
 
 
 def _parts(

@@ -107,7 +107,7 @@ class Findings:
             self.notes.append(note)
 
     def keep(self, problem: Problem) -> None:
-        if problem.severity == "warning" and problem.kind in self.ignored:
+        if problem.kind in self.ignored and (problem.severity == "warning" or problem.kind == "no-sitemap"):
             return
         if problem.kind == "stylesheet":
             self.remark(problem.kind, problem.message)

@@ -12,7 +12,7 @@ from ..sources.crawl.reader import Reader
 from ..sources.fetch.folder import Folder
 from ..sources.fetch.source import MOST_REDIRECTS
 from ..sources.html.kinds import NOT_FOUND, is_error_page
-from ..sources.html.links import stem_of
+from ..sources.html.links import INDEXES, stem_of
 from ..sources.html.page import HtmlPage
 from .targets import NOWHERE
 from .visit import Visit
@@ -82,6 +82,11 @@ class Inspector(Reader):
             return f"answers {answer.status}"
         is_ruled = self.source.find(answer.url)
         return f"answers {answer.status} by the rules for its host" if is_ruled else "has no file in the folder"
+
+    def needs_lenient_host(self, answer: Answer) -> bool:
+        """Netlify and Cloudflare give a.html at a/, but GitHub Pages and plain web servers do not."""
+        file = self.source.find(answer.url) if isinstance(self.source, Folder) and answer.url.endswith("/") else None
+        return bool(file and not file.endswith(INDEXES) and answer.url not in self.visit.pages)
 
     def _is_error_page(self, answer: Answer) -> bool:
         page = self.in_full([answer])[0]

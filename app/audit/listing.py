@@ -45,7 +45,7 @@ def check_scope(entries: list[Listed], scope: str, log: Log, hint: str = "") -> 
 def add_once(entries: list[Listed], listed: dict[str, Listed], log: Log) -> None:
     for entry in entries:
         first = listed.setdefault(entry.url, entry)
-        if first is not entry:
+        if first is not entry and (first.file == entry.file or not (first.has_media or entry.has_media)):
             where = f"on line {first.line}" if first.file == entry.file else f"at {first.file}:{first.line}"
             log.error("duplicate", entry.line, f"{entry.url} is already listed {where}", "list each URL once")
 

@@ -53,8 +53,9 @@ def _compare(since: str, reader: Inspector, options: Options) -> None:
     """What could not be compared is an error, or a gate would pass whenever the live site was down."""
     visit, findings = reader.visit, reader.visit.findings
     if not visit.pages:
+        message = "nothing was compared, as the new site lists no page"
         findings.add(
-            "error", "not-compared", printable(since), 0, "nothing was compared, as the new site lists no page"
+            "error", "not-compared", printable(since), 0, message, "give it a sitemap first: twinmap map FOLDER"
         )
         return
     with read_earlier(since, visit, every_page=options.every_page) as earlier:

@@ -26,6 +26,7 @@ class Visit:
         self.named: dict[str, int] = {}  # the sitemaps in robots.txt, with their lines
         self.knows_robots = False  # whether the host's robots.txt was read, or found not to exist
         self.pages: dict[str, Listed] = {}
+        self.in_this_index: dict[str, Listed] = {}  # two programs' sitemaps may well list the same pages
         self.children: dict[str, Listed] = {}
         self.visited: set[str] = set()
         self.complete = True  # whether every sitemap of this host that was named could be read
@@ -61,6 +62,8 @@ class Visit:
         if url in self.visited:
             return
         self.visited.add(url)
+        if not parent:
+            self.in_this_index = {}
         log = self.log(url)
         if closed := self.robots.closed_to(url):
             # Closing a site to all but Google and a few others is a choice.
@@ -110,7 +113,10 @@ class Visit:
             self.findings.checked |= {"limits", "urls", "values"}
             staging = "if this is a copy of that site, pass its address as --base-url"
             check_scope(entries, scope or commonest_root(entries), log, staging if scope else "")
-            add_once(entries, self.children if document.is_index else self.pages, log)
+            add_once(entries, self.children if document.is_index else self.in_this_index, log)
+            for entry in () if document.is_index else entries:
+                if entry.url not in self.pages or self.pages[entry.url].has_media > entry.has_media:
+                    self.pages[entry.url] = entry
         return document, entries
 
     def _nested(self, entry: Listed) -> None:

@@ -1,6 +1,7 @@
 """The `twinmap audit` command: reads its arguments and prints its report."""
 
 from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 import click
@@ -77,7 +78,7 @@ def audit(
     _check_place(target)
     if since is not None:
         _check_place(since)
-    lines = [line.strip() for line in allowed_file or () if line.strip() and not line.lstrip().startswith("#")]
+    lines = filter(None, (line.partition("#")[0].strip() for line in allowed_file or ()))
     options = Options(_base(base_url), every_page, since, [*allowed, *lines], _known(ignored), strict, site)
     with progress() as advance:
         report = run_audit(target, options, advance)
@@ -90,7 +91,7 @@ def audit(
 
         click.echo(html_report(report, target, since))
     elif style == "redirects":
-        _show_redirects(report)
+        _show_redirects(report, Path(site, "twinmap.toml"))
     else:
         _show(report)
     if not report.passed:
@@ -149,13 +150,15 @@ def _show(report: "Report") -> None:
     click.echo(f"{click.style(f'{verdict(report)}:', fg=colour, bold=True)} {totals(report)}")
 
 
-def _show_redirects(report: "Report") -> None:
+def _show_redirects(report: "Report", settings: Path) -> None:
     """The output goes into a file, so the errors that it does not mend are told apart from it."""
     from .terminal import show_problems
 
     mended = [change for change in report.changes or () if change.redirect]
+    present = settings.read_text("utf-8", "replace") if settings.is_file() else ""
     for change in mended:
-        click.echo(change.redirect)
+        if change.redirect not in present:
+            click.echo(change.redirect)
     urls = {change.url for change in mended}
     errors = (problem for problem in report.problems if problem.severity == "error")
     show_problems(each for each in errors if each.kind != "gone" or each.message.partition(" ")[0] not in urls)

@@ -16,7 +16,7 @@ from ..model.settings import Settings
 from ..model.urls import encode
 from ..sources.fetch.folder import Folder
 from ..sources.html.links import FOLDER, Files
-from ..sources.sitemaps.existing import Sitemap, read_sitemaps
+from ..sources.sitemaps.existing import Sitemap, read_sitemap, read_sitemaps
 from ..sources.sitemaps.places import MAIN, NAMED_LIKE_ONE, USUAL_NAMES, named_sitemaps
 from .reading import OwnSitemap
 
@@ -67,6 +67,11 @@ class FolderSitemaps:
 
     def links(self) -> Iterator[str]:
         return (link for name, sitemap in self.found.items() if name not in self.spared for link in sitemap.lastmods)
+
+    def our_links(self) -> Iterator[str]:
+        """Those of our earlier sitemap, which alone may name the site's address once the generator's has gone."""
+        sitemaps = (read_sitemap(self.source, FOLDER + encode(name)) for name in self.ours)
+        return iter(next((sitemap.lastmods for sitemap in sitemaps if sitemap and sitemap.lastmods), ()))
 
     def children(self, sitemap: Sitemap) -> dict[str, str]:
         """Each one's name, or "" if it is not in the folder, by its address."""

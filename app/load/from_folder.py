@@ -58,6 +58,8 @@ def read_folder(settings: Settings, record: FolderRecord, advance: Advance | Non
     sitemaps = FolderSitemaps(settings, record, Robots(text_of(owners_robots)), named_by_home)
     canonical = base_of_canonicals((file, page.canonical) for file, page in pages.items())
     in_sitemap = base_of_sitemap(filter(is_on_the_web, sitemaps.links()), Files(pages))
+    if not (settings.base_url or canonical or in_sitemap):
+        in_sitemap = base_of_sitemap(sitemaps.our_links(), Files(pages))
     settings = free_in_folder(with_base_url(settings, canonical, in_sitemap, problems), record, problems)
     owners_pages, pages = frozenset(pages), pages | redirect_pages(settings)
     bases = settings.base_url, canonical, in_sitemap

@@ -17,6 +17,7 @@ CHANGEFREQS = ("always", "hourly", "daily", "weekly", "monthly", "yearly", "neve
 
 SITEMAP_NS = "http://www.sitemaps.org/schemas/sitemap/0.9"
 IMAGE_NS = "http://www.google.com/schemas/sitemap-image/1.1"
+NEWS_NS = "http://www.google.com/schemas/sitemap-news/0.9"
 VIDEO_NS = "http://www.google.com/schemas/sitemap-video/1.1"
 XHTML_NS = "http://www.w3.org/1999/xhtml"
 

@@ -122,3 +122,33 @@ def test_twinmaps_own_output_passes(audit, folder, tmp_path, base, options, kind
     assert CliRunner().invoke(main, ["build", str(site), "-o", str(tmp_path / "built"), *options]).exit_code == 0
     outcome = audit(tmp_path / "built")
     assert (outcome.status, outcome.kinds) == (0, kinds)
+
+
+NEWS = (
+    "<url><loc>https://example.org/</loc><news:news><news:publication><news:name>A</news:name>"
+    "<news:language>{}</news:language></news:publication><news:publication_date>2024-01-02</news:publication_date>"
+    "<news:title>A</news:title></news:news></url>"
+)
+
+
+@pytest.mark.parametrize(
+    ("entry", "is_in_index", "kinds"),
+    [
+        (NEWS.format("en"), True, []),
+        (NEWS.format("English"), True, ["news"]),
+        ("https://example.org/", True, ["duplicate"]),
+        ("https://example.org/", False, []),
+    ],
+)
+def test_a_second_sitemap_may_repeat_a_page_if_it_is_of_news_or_stands_apart(
+    audit, site, xml, entry, is_in_index, kinds
+):
+    own = ["https://example.org/a.xml", "https://example.org/b.xml"]
+    robots = "".join(f"Sitemap: {url}\n" for url in (["https://example.org/sitemap.xml"] if is_in_index else own))
+    files = {"a.xml": xml.urlset("https://example.org/"), "b.xml": xml.urlset(entry), "sitemap.xml": xml.index(*own)}
+    assert audit(site(["/"], files | {"robots.txt": robots, "index.html": "<title>Home</title>"})).kinds == kinds
+
+
+def test_a_site_can_have_only_its_links_checked(audit, tmp_path):
+    (tmp_path / "index.html").write_text("<title>Home</title>")
+    assert (audit(tmp_path).status, audit(tmp_path, "--ignore", "no-sitemap").status) == (1, 0)

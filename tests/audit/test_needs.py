@@ -1,7 +1,7 @@
 """What the audit says of anchors and of the files that pages load, and how it names the pages that hold them."""
 
 import pytest
-from html_folders import BASE, html
+from html_folders import BASE, HtmlFolder, html
 from lxml.html import document_fromstring
 from sites import run
 
@@ -85,7 +85,7 @@ def test_what_no_browser_loads_from_the_site_is_no_fault(audit, site):
     )
     part = '<html><img src="{{ logo }}"><a href="{{ link }}">'
     files = {"app.js": f"write('{part}')", "source.txt": part, "macros.html": part, "shop/index.php": part}
-    home = html("Home", body, links=["source.txt", "shop/", "shop/index.php", "b/c/"])
+    home = html("Home", body, links=["source.txt", "shop/", "shop/index.php", "b/c"])
     files |= {"index.html": home, "b/c.html": html("C", links=["../source.txt"])}
     assert audit(site(["/", "/b/c.html"], files)).problems == []
 
@@ -149,3 +149,32 @@ def test_separate_mistakes_stay_separate_findings(audit, server):
     server.publish({"/": html("Home", links=[*(f"/?p={number}" for number in range(5)), "/app/"]), "/?p=0": html("A")})
     server.routes["/app/"] = 302, {"Location": "app:open?id=1"}, ""
     assert audit(server.url, "--all").kinds == ["dead-link"] * 4
+
+
+@pytest.mark.parametrize(
+    ("markup", "files", "kinds"),
+    [
+        ('<a href="file:///home/a.pdf">x</a>', {}, ["missing-file"]),
+        (r'<a href="C:\Users\a.pdf">x</a>', {}, ["missing-file"]),
+        ("<style>p { background: url(gone.png) }</style>", {}, ["missing-file"]),
+        ('<a href="/b/">x</a>', {"b.html": html("B", head='<meta name="robots" content="noindex">')}, ["dead-link"]),
+        ('<a href="/api/x">x</a><img src="/api/a.png">', {"_redirects": "/api/* /.netlify/functions/:splat 200"}, []),
+        ('<a href="/store?id=1">x</a>', {"_redirects": "/store id=:id / 301"}, []),
+        ('<p id="now"><a href="/old#was">x</a>', {"_redirects": "/old /#now"}, []),
+    ],
+)
+def test_an_address_is_judged_as_a_visitor_would_find_it(audit, site, markup, files, kinds):
+    assert audit(site(["/"], {"index.html": html("Home", markup), **files})).kinds == kinds
+
+
+def test_a_path_that_forgets_the_sites_folder_is_named(audit, tmp_path):
+    home = html("Home", '<img src="/a.png"><a href="/">Host</a><a href="/blog/">Blog</a>')
+    folder = HtmlFolder(tmp_path).write({"index.html": home, "a.png": "x"})
+    folder.map(base_url=f"{BASE}/docs")
+    assert broken(audit(folder.out)) == {("missing-file", "/a.png")}
+
+
+def test_a_server_audit_counts_what_it_could_not_check(audit, server):
+    server.publish({"/": html("Home", '<img src="/a.png">', links=["/find?q=1"])})
+    server.routes["/a.png"] = 403, {}, ""
+    assert "2 URLs of links and files went unchecked" in " ".join(audit(server.url, "--all").report["notes"])

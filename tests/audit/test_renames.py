@@ -5,7 +5,7 @@ import tomllib
 from urllib.parse import quote
 
 import pytest
-from html_folders import BASE, HtmlFolder, html
+from html_folders import BASE, HtmlFolder, html, urlset
 from sites import run
 
 
@@ -62,3 +62,23 @@ def test_an_address_with_a_query_is_left_to_the_server(audit, server, other_serv
     server.publish({"/": html("Home"), "/lenses/": html("Lenses")})
     outcome = audit(server.url, "--since", other_server.url)
     assert (outcome.report["changes"][0]["redirect"], "in the server's settings" in outcome.text) == ("", True)
+
+
+def test_a_line_that_the_settings_hold_is_not_printed_again(tmp_path):
+    before, after = mapped(tmp_path / "before", "a.html").out, mapped(tmp_path / "after", "b.html")
+    command = "audit", after.out, "--since", before, "--format", "redirects", "--site", after.out.parent
+    after.write({"../twinmap.toml": f"[redirects]\n{run(*command).stdout}"})
+    assert run(*command).stdout == ""
+
+
+def test_a_folder_that_became_a_file_is_a_warning_unless_it_is_accepted(audit, tmp_path):
+    before, after = mapped(tmp_path / "before", "a/index.html").out, mapped(tmp_path / "after", "a.html").out
+    assert audit(after, "--since", before).kinds == ["delisted"]
+    (tmp_path / "removed.txt").write_text("/a/  # the host serves it\n")
+    assert audit(after, "--since", before, "--allow-removed-from", tmp_path / "removed.txt").kinds == []
+
+
+def test_a_second_map_still_knows_the_address_that_the_generators_sitemap_gave(tmp_path):
+    pages = {"index.html": html("Home", links=["a.html"]), "a.html": html("A"), "sitemap.xml": urlset("/", "/a.html")}
+    folder = HtmlFolder(tmp_path).write(pages)
+    assert [run("map", folder.out, "--force", "--site", tmp_path).exit_code for _ in range(2)] == [0, 0]

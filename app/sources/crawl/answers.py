@@ -30,6 +30,7 @@ class Answer(Struct, gc=False, array_like=True):
     status: int = 0  # 0 where none came
     failure: str = ""  # why none came
     redirect: str = ""  # by the status, or by a meta refresh
+    names_anchor: bool = False  # whether its Location does, which then takes the place of the link's
     is_html: bool = False
     is_cut: bool = False  # too long to be read to its end
     page: HtmlPage = NO_PAGE  # with only those links that stay within the site
@@ -106,6 +107,7 @@ class Asker(Struct, frozen=True):
                     return self.unchanged(earlier, reply)
                 name = reply.file or source.name(url.removesuffix("index.html") if url.endswith("/index.html") else url)
                 answer = Answer(url, name, reply.status, redirect=reply.location(url))
+                answer.names_anchor = "#" in reply.headers.get("location", "")
                 return self.read(answer, reply) if reply.status == 200 else answer
         except Halted:
             return None

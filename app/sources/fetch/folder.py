@@ -10,7 +10,7 @@ from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from ...model.addresses import folder, names_a_file, origin, resolved
+from ...model.addresses import folder, is_hosts_own, names_a_file, origin, resolved
 from ...model.wording import printable
 from ..html.kinds import NOT_FOUND
 from ..html.links import files_for, stem_of
@@ -57,7 +57,7 @@ class Folder:
             name = self.find(shown)
         if rule and rule.status != 200:
             yield Reply(rule.status, headers={"location": target})
-        elif rule and (not self.holds(shown) or (name and rule.is_catch_all)):
+        elif rule and (not self.holds(shown) or is_hosts_own(shown) or (name and rule.is_catch_all)):
             # Another host or a page's script makes the answer. A page cannot stand in for an image, though.
             is_lost = name and (NOT_FOUND(stem_of(name)) or (names_a_file(url) and not names_a_file(name)))
             yield Reply(404 if is_lost else NOT_IN_FOLDER)

@@ -1,12 +1,14 @@
 """Reads a folder's _redirects file, by which Netlify, Cloudflare Pages and GitLab Pages redirect."""
 
 import re
+import sys
 from urllib.parse import quote, unquote
 
 from msgspec import Struct
 
 from ...model.addresses import normal, origin
 
+HOSTS_OWN = "/.netlify/"
 STATUS = re.compile(r"([2-5]\d\d)?(!?)").fullmatch
 WILDCARD = re.compile(r"(\*|(?<=[/.]):[A-Za-z]\w*)")
 
@@ -31,7 +33,7 @@ def pattern_of(source: str) -> str:
 
 
 class RedirectRules:
-    """Those for the host `site`, given with its scheme. Rules that depend on a query or the visitor are passed over."""
+    """Those for the host `site`, given with its scheme. Rules that depend on the visitor are passed over."""
 
     def __init__(self, text: str, site: str) -> None:
         self.exact: dict[str, Rule] = {}
@@ -46,6 +48,8 @@ class RedirectRules:
                         self.patterns.append((re.compile(pattern_of(old)), rule))
                     elif old[0] == "/":
                         self.exact.setdefault(unquote(old).removesuffix("/"), rule)
+                case [old, query, _, *_] if old[0] == "/" and "=:" in query:  # so the answer there is not known
+                    self.exact.setdefault(unquote(old).removesuffix("/"), Rule(sys.maxsize, old, HOSTS_OWN, 200, False))
 
     def first(self, path: str, *, has_file: bool) -> tuple[Rule, str] | None:
         """The rule that counts for a path from the host's root, with its target filled in. A last slash is ignored."""

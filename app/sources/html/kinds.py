@@ -81,8 +81,8 @@ def continues(page: HtmlPage, first: HtmlPage) -> bool:
     if added and not (any(map(str.isdigit, added)) and sum(not word.isdigit() for word in added) <= 2):
         return False
     number = PAGE_NUMBER.search(stem_of(page.file)) if "?" not in page.file else None
-    if number and not number[1] and page.heading != first.heading:  # "Python 3" is no second page of "Python"
-        return False
+    if number and not number[1]:  # "Python 3" is no second page of "Python"
+        return page.heading == first.heading and bool(page.teasers)
     if page.teasers and not page.paragraphs:
         return True
     says_the_same = page.paragraphs[:1] == first.paragraphs[:1] and (page.paragraphs or page.images == first.images)

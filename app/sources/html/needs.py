@@ -12,11 +12,11 @@ from .links import NO_HOST, PageLinks
 # One selector each, since that uses the index by tag: a sixth of the time of one list.
 LOADERS = (
     *("img", "source", "video", "audio", "track", "script[src]", "embed", "object", "image", "use"),
-    *("input[type=image i]", "[style*='url(' i]"),
+    *("input[type=image i]", "[style*='url(' i]", "style"),
     "link:is([rel~=stylesheet i], [rel*=icon i], [rel~=manifest i], [rel*=preload i])",
 )
 LOADING = frozenset(("src", "srcset", "imagesrcset", "poster", "data", "style"))
-LOADING_BY_HREF = frozenset(("link", "image", "use"))
+LOADING_OTHERWISE = frozenset(("link", "image", "use", "style"))
 ON_A_DISK = re.compile(r"file:|[a-z]:[/\\]", re.IGNORECASE).match
 
 
@@ -37,7 +37,7 @@ def read_needs(tree: Document, url: str, link_of: PageLinks) -> Needs:
         for selector in LOADERS
         for node in tree.select(selector)
         for link in node.links()
-        if link.attribute in LOADING or (link.element == node and node.tag in LOADING_BY_HREF)
+        if link.attribute in LOADING or (link.element == node and node.tag in LOADING_OTHERWISE)
     }
     anchors = {node.attr("id") or "" for node in tree.select("[id]")}
     anchors.update(node.attr("name") or "" for node in tree.select("a[name]"))
@@ -47,7 +47,8 @@ def read_needs(tree: Document, url: str, link_of: PageLinks) -> Needs:
         link = link_of(address) if address.strip() else link_of.base
         if link and not (link == url and has_anchor(anchors, fragment)):
             fragments.add(f"{link}#{fragment}")
-    return Needs(tuple(files), tuple(filter(ON_A_DISK, loaded)), tuple(fragments), "\0".join(anchors))
+    linked = {node.attr("href") or "" for node in tree.select(r"a:is([href^='file:' i], [href*=':\\'])")}
+    return Needs(tuple(files), tuple(filter(ON_A_DISK, loaded | linked)), tuple(fragments), "\0".join(anchors))
 
 
 def has_anchor(anchors: set[str], fragment: str) -> bool:

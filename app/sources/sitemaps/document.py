@@ -10,7 +10,7 @@ from typing import IO
 from lxml import etree
 from msgspec import Struct
 
-from ...model.protocol import MAX_BYTES, MAX_URLS, SITEMAP_NS
+from ...model.protocol import MAX_BYTES, MAX_URLS, NEWS_NS, SITEMAP_NS
 from ...model.wording import quoted
 from ..fetch.source import CHUNK, Unreadable, unpacked
 from ..html.parser import is_html
@@ -186,7 +186,8 @@ def _xml_entries(file: IO[bytes], document: Document, log: Faults) -> Iterator[t
         yield line, child if is_entry else None
         if child.tail and child.tail.strip():
             log.error("element", line, f"stray text follows this entry: {quoted(child.tail.strip())}", "remove it")
-    if empty and document.whole:
+    is_only_news = NEWS_NS in root.nsmap.values() and len(root.nsmap) == 2
+    if empty and document.whole and not is_only_news:  # which is rightly empty after two quiet days
         message = f"<{local_name(root)}> has no entries"
         log.error("empty", root.sourceline, message, "with nothing to list, publish no sitemap")
 
