@@ -1,5 +1,6 @@
 """Parses YAML front matter, and names the slip where it cannot."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from .keys import KEYS, key_name
 from .yaml_data import MAX_NESTING, Document, Entry, TooDeep, TooLarge
 
 MAX_BYTES = 64 * 1024
+LOST_COMMAND = re.compile(r"\$[^$]*(?<!\\)\\[a-z]{2}[^$]*+\$")
 
 
 def too_large(path: str) -> Failure:
@@ -36,6 +38,8 @@ def parse_yaml(source: str, path: str, first_line: int) -> tuple[dict[str, Any],
     if len(document.entries) > len(values) or document.anchors:
         check_repeats(document, path, first_line)
     warnings = tuple(cut_by_comments(document, source, path, first_line)) if " #" in source else ()
+    if "\\" in source and "$" in source:
+        warnings += tuple(garbled_formulas(document, source, path, first_line))
     return values, document.entries, warnings
 
 
@@ -57,6 +61,15 @@ def cut_by_comments(document: Document, source: str, path: str, first_line: int)
             message = f'the {name} is cut short at " #", which starts a comment in YAML'
             hint = f'put it in quotes: {key.value}: "{(value + rest).strip()}"'
             yield warning("cut-short", path, message, hint, first_line + key.start_mark.line)
+
+
+def garbled_formulas(document: Document, source: str, path: str, first_line: int) -> Iterator[Problem]:
+    r"""In double quotes, YAML reads "\times" as a tab and "imes"."""
+    for key, event, _ in document.entries:
+        typed = source[event.start_mark.index : event.end_mark.index]
+        if key.value.lower() in ("title", "description") and typed[:1] == '"' and LOST_COMMAND.search(typed):
+            message = f"in double quotes, the formula in the {key.value} loses a backslash"
+            yield warning("bad-formula", path, message, "put it in 'single quotes'", first_line + key.start_mark.line)
 
 
 def yaml_failure(fault: YAMLError, source: str, path: str, first_line: int) -> Failure:

@@ -33,6 +33,7 @@ def checked(settings: Settings) -> Settings:
     }
     map_path = "/".join(part for part in settings.map.path.split("/") if part)
     settings = replace(settings, **paths, origin=origin, language=own, map=replace(settings.map, path=f"/{map_path}/"))
+    settings = replace(settings, macros={name.removeprefix("\\"): tex for name, tex in settings.macros.items()})
     for fault in faults(settings):
         raise fault
     try:
@@ -55,6 +56,12 @@ def faults(settings: Settings) -> Iterator[Invalid]:
         yield Invalid(code, f"[language.{code}] is not one of the site's languages", f'add "{code}" to languages')
     if not re.fullmatch(r"(/\w[\w.-]*)+/", settings.map.path) or re.search(r"\.(txt|xml|html)/", settings.map.path):
         yield Invalid("path", "the map's path must name a folder within the site", 'such as path = "/map/"')
+    for name, tex in settings.macros.items():
+        hint = r"under [macros], write it in single quotes, as in half = '\frac{1}{2}'"
+        if not (name.isascii() and name.isalpha()):
+            yield Invalid(name, f'the name of the macro "{name}" may hold only Latin letters', hint)
+        if not tex.isprintable() and re.search(r"[\b\t\f\r]|\n[a-z]", tex):
+            yield Invalid(name, f"in double quotes, the macro {name} loses a backslash", hint)
     for url in (*settings.sitemap.extra, settings.indexnow.endpoint):
         if not re.fullmatch(r"https?://[^\s/]\S*", url) or not url.isprintable():
             key = "endpoint" if url == settings.indexnow.endpoint else "extra"

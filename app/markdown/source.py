@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..model.problems import Problem, warning
 
@@ -34,6 +35,12 @@ class Held(Struct, frozen=True):
     text: str
     typed: str  # put back where it turns out to lie in code or in an attribute
     offset: int
+    expanded: str | None = None  # a formula's text once its macros are expanded, if the page has any
+    fault: str = ""  # why they could not be
+
+    @property
+    def tex(self) -> str:
+        return self.text if self.expanded is None else self.expanded
 
 
 class Edit(Struct, frozen=True):
@@ -76,7 +83,7 @@ def edited(text: str, edits: list[Edit]) -> Source:
             continue
         new = edit.new
         if isinstance(new, Held):
-            held.append(Held(new.kind, new.text.replace(BLANK, ""), new.typed.replace(BLANK, ""), new.offset))
+            held.append(replace(new, text=new.text.replace(BLANK, ""), typed=new.typed.replace(BLANK, "")))
             new = f"{OPEN}{len(held) - 1}{CLOSE}"
         parts += text[done : edit.start], new.replace(BLANK, "")
         done = edit.end

@@ -8,7 +8,7 @@ from functools import partial
 from ..model.text.plaintext import clean_line
 from . import attributes
 from .elements import Element, is_hidden, text_of
-from .source import GAP, HELD, OPEN, Source
+from .source import GAP, HELD, OPEN, Held, Source
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han
 _UNSEEN = frozenset(("script", "style", "svg", "rt", "rp", "iframe"))
@@ -19,9 +19,9 @@ _DECORATION = re.compile(
     r"|(?P<sign>==|\^\^)(?=\S)(?P<marked>[^=^]++)(?<=\S)(?P=sign)"
 )
 _ICONS = ("material-", "octicons-", "fontawesome-", "simple-", "lucide-")
-_RAISED = str.maketrans("0123456789+−ni∘′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱ°′")
+_RAISED = str.maketrans("0123456789+−abcdkmnprtxyi∘′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵃᵇᶜᵈᵏᵐⁿᵖʳᵗˣʸⁱ°′")
 _LOWERED = str.maketrans("0123456789+−aeijkmnx", "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑᵢⱼₖₘₙₓ")
-_SPACED = frozenset("=≠≈<>≤≥→⇒⇔∈≡+−±×÷")
+_SPACED = frozenset("=≠≈<>≤≥→←↔⇌⇄⇒⇔∈≡+−±×÷")
 _SCRIPTED = ("msup", "msub", "msubsup", "mover", "munder", "munderover")
 _ROOTS = ("msqrt", "mroot")
 _LINES = frozenset("_‾―\u0305\u0332")  # each is drawn over or under, as its element says
@@ -74,11 +74,17 @@ def _formula(source: Source, token: re.Match[str], is_prose: bool) -> str:
     held = source.held_as(token[1])
     if is_prose and (held.kind == "display" or len(held.text) > 80):
         return GAP
-    from .tex import convert
-
-    math = convert([(held.text, False)])[0]
-    text = held.text if isinstance(math, str) else spell(math)
+    text = spelled(held)
+    text = held.text if text is None else text
     return GAP if is_prose and any(sign in text for sign in "\\^_;") else text
+
+
+def spelled(formula: Held) -> str | None:
+    """None for one that cannot be converted."""
+    from .tex.convert import convert
+
+    math = convert([(formula.tex, False)])[0]
+    return None if formula.fault or isinstance(math, str) else spell(math)
 
 
 def spell(math: Element, is_tight: bool = False) -> str:
@@ -99,6 +105,8 @@ def spell(math: Element, is_tight: bool = False) -> str:
         return _each_with(_row(math, True), "\u0336")
     if tag == "msqrt":
         return _root(_row(math, True).strip())
+    if tag == "mmultiscripts" and len(math) == 4 and math[1].tag == "mprescripts":
+        return _script("^", spell(math[3], True)) + _script("_", spell(math[2], True)) + spell(math[0], True)
     if tag not in ("mfrac", "mroot", *_SCRIPTED):
         return _row(math, is_tight)
     first, *rest = (spell(child, True).strip() for child in math)
@@ -116,12 +124,16 @@ def spell(math: Element, is_tight: bool = False) -> str:
 
 
 def _row(math: Element, is_tight: bool) -> str:
-    """On one line, a fraction or a root would take in its neighbours: 1/2x, 1/a/b and √2x need brackets."""
+    """On one line, a fraction or a root would take in its neighbours: 1/2x, √2x and a^Nb need brackets."""
     parts = [spell(child, is_tight) for child in math]
     for at, child in enumerate(map(_unwrapped, math)):
-        if child.tag not in _ROOTS and not _is_fraction(child):
+        has_bare_script = child.tag in _SCRIPTED and parts[at][-2:-1] in ("^", "_")
+        if child.tag not in _ROOTS and not _is_fraction(child) and not has_bare_script:
             continue
         before, after = "".join(parts[:at]).rstrip()[-1:], "".join(parts[at + 1 :]).lstrip()[:1]
+        if has_bare_script:
+            parts[at] = f"{parts[at][:-1]}({parts[at][-1]})" if after.isalnum() else parts[at]
+            continue
         takes_next = after.isalnum() or after in ("(", "!") or (child.tag == "mfrac" and after in ("√", "/"))
         takes_last = child.tag != "msqrt" and (before.isalnum() or before in ("/", "÷", ")"))
         if not takes_next and at and math[at - 1].tag == "mn" and parts[at].replace("/", "").isdecimal():

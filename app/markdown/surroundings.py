@@ -1,5 +1,7 @@
 """What a page's text may ask of the site around it."""
 
+from collections.abc import Mapping
+
 
 class Refused(Exception):
     """Why a file is not included."""
@@ -10,6 +12,7 @@ class Surroundings:
 
     path = ""  # of the page, from the site's folder
     trusts_html = False
+    macros: Mapping[str, str] = {}  # of TeX, by their names without the backslash
 
     def in_vault(self) -> bool:
         """Whether the page is written in Obsidian."""

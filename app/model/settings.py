@@ -93,6 +93,7 @@ class Settings(Struct, frozen=True):
     markdown_extensions: tuple[str, ...] = ()
     snippet_folders: tuple[str, ...] = (".",)
     syntax: tuple[Literal["obsidian", "mdbook"], ...] = ()
+    macros: dict[str, str] = {}
     raw_html: Literal["sanitize", "trust"] = "sanitize"
     slugs: Literal["keep", "lower", "clean", "ascii"] = "keep"
     url_style: Literal["directory", "html"] = "directory"
@@ -137,9 +138,9 @@ class Settings(Struct, frozen=True):
         return urlsplit(self.base_url).path
 
     @property
-    def reading_key(self) -> tuple[str, str]:
+    def reading_key(self) -> tuple[object, ...]:
         """The settings on which every record depends."""
-        return self.timezone, self.raw_html
+        return self.timezone, self.raw_html, self.macros
 
     def indexes_headings(self, files: int) -> bool:
         """Whether search finds the headings of a site that has so many Markdown files."""

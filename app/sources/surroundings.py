@@ -20,7 +20,7 @@ class SiteSurroundings(Surroundings):
     def __init__(self, settings: Settings, path: str, is_hidden: Callable[[str], bool] | None = None) -> None:
         """`is_hidden` says whether a file belongs to what is not published, which only the assembled site knows."""
         self.settings, self.path, self.is_hidden = settings, path, is_hidden
-        self.trusts_html = settings.raw_html == "trust"
+        self.trusts_html, self.macros = settings.raw_html == "trust", settings.macros
         self.depends: dict[str, int] = {}
 
     def state(self, path: str) -> int:

@@ -5,6 +5,7 @@ from importlib.resources import files
 import pytest
 from bodies import find, text_of, warnings_of
 
+from twinmap.markdown.spelling import spell
 from twinmap.markdown.summary.skim import skim
 
 
@@ -114,3 +115,134 @@ def test_the_pages_own_title_is_typeset(site):
     shown = site({"a.md": "# The $\\frac{a}{2}$ <b onclick=x>rule</b>"}).build().html("/a/")
     assert (len(shown.xpath("//h1//mfrac")), shown.xpath("//h2 | //@onclick")) == (1, [])
     assert shown.findtext(".//title").startswith("The a/2 rule")
+
+
+def spelled(body):
+    return [spell(math).strip() for math in find(body, "//math")]
+
+
+@pytest.mark.parametrize(
+    ("text", "formulas"),
+    [
+        (r"\(2x + 1 > 7\)", ["2x + 1 > 7"]),
+        (r"\(-3\), \(f(x)\), \(2*3*4\)", ["−3", "f(x)", "2∗3∗4"]),
+        (r"\(x\) and \(AB\)", ["x", "AB"]),
+        (r"\(a_n + b_n\) is \(5\)", ["aₙ + bₙ", "5"]),
+        ("so \\(a +\nb\\)", ["a + b"]),
+        (r"Then \[ x + 1 \] follows, as \[1\] says", ["x + 1"]),
+        (r"For $5 take $ \frac{1}{2} $ of $ x + 1 $ and $ 7 $", ["1/2", "x + 1", "7"]),
+        (r"\\( a\_1 \\) and \\( \\{x\\} \\)", ["a₁", "{x}"]),
+        (r"\\[ a \\\\ b \\]", ["a; b"]),
+        (r"The letter \(see the appendix\) of \(1921\), by \(AB\) \[sic\]", []),
+        (r"\(x^2\) \(see the appendix\), and item\(s\)", ["x²"]),
+        ("It is 5 $ + 3 $ = 8 $, or $ 5 + $ 3. Type $ make or $ cd here.", []),
+        ("| $ | 5 | $ |\n|---|---|---|\n| $ 4 | $ 6 | - |", []),
+    ],
+)
+def test_brackets_and_spaced_dollars_hold_formulas_but_not_prose(render, text, formulas):
+    body = render(text)
+    assert (spelled(body), body.problems) == (formulas, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (r"In \(1921\)", "In (1921)"),
+        (r"\(x^2\), \(see the appendix\), \(17\)", "(17)"),
+        (r"\(see the appendix\): \(length*width*height\)", "(length*width*height)"),
+        (r"So \[2*3*4\] it is", "[2*3*4]"),
+    ],
+)
+def test_what_the_page_does_not_settle_keeps_its_signs_with_a_warning(render, text, shown):
+    body = render(text)
+    assert shown in text_of(body)
+    assert warnings_of(body) == [("ambiguous", 1)]
+
+
+@pytest.mark.parametrize("gap", ["[6pt]", "[-0.5em]", " [2 mm]", "*[1ex]", r"[\jot]"])
+@pytest.mark.parametrize("frame", ["{}", r"\begin{{cases}}{}\end{{cases}}"])
+def test_the_gap_between_rows_is_not_shown(render, frame, gap):
+    body = render("$$\n" + frame.format(rf"a \\{gap} b \\ [0, 1]") + "\n$$")
+    assert [row.text_content() for row in find(body, "//mtr")] == ["a", "b", "[0,1]"]
+
+
+@pytest.mark.parametrize(
+    ("definitions", "use", "meaning"),
+    [
+        (r"$$\newcommand{\half}{\frac{1}{2}}$$", r"\half", "1/2"),
+        (r"\newcommand{\R}{X}", r"\R", "X"),
+        ("```math\n\\def\\pair#1#2{(#1,#2)}\n```", r"\pair a{\pair bc}", "(a, (b, c))"),
+        (r"$\renewcommand*\root[2][2]{#2^{1/#1}}$", r"\root{x}+\root[3]{y}", "x^(1/2) + y^(1/3)"),
+        (r"<div hidden>$\DeclareMathOperator{\tr}{tr}$</div>", r"\tr A", "tr A"),
+        (r"$\newcommand{\s}{a+b} \newcommand{\p}[1]{\pi#1}$", r"\frac\s\s - x^\s - \p r", "(a+b)/(a+b) − xᵃ⁺ᵇ − πr"),
+        (r"$\newcommand{\ion}[1]{\ce{#1^2+}}$", r"\ion{Mg}", "Mg²⁺"),
+    ],
+)
+def test_a_pages_macro_holds_for_that_whole_page_and_no_other(render, definitions, use, meaning):
+    body = render(f"${use}$\n\n{definitions}\n\n${use}$")
+    assert (spelled(body), len(find(body, "*")), body.problems) == ([meaning] * 2, 2, ())
+    assert (
+        skim(f"# ${use}$\n\n{'Words. ' * 30}\n\n## B\n\n{definitions}", heading=True, description=True).heading
+        == meaning
+    )
+    assert spelled(render(f"${use}$")) != [meaning]
+
+
+def test_a_macro_may_be_defined_anew(render):
+    assert spelled(render(r"$\newcommand{\a}{1} \a$ $\a$ $\renewcommand{\a}{2}$ $\a$")) == ["1", "1", "2"]
+
+
+def test_a_math_fence_is_numbered_in_its_turn(render):
+    body = render("```math\n\\begin{equation}a\\end{equation}\n```\n\n\\begin{equation}b\\end{equation}")
+    assert text_of(body) == "a(1) b(2)"
+
+
+def test_a_change_to_the_sites_macros_reaches_pages_and_the_map(site):
+    folder = site({"a.md": "# On $\\v$\n\nIt is $\\twice{\\v}$ here.", "b.md": "# $\\v$\n\n$\\def\\v{z}$"})
+    settings = (folder.root / "twinmap.toml").read_text()
+    for letter in "xy":
+        folder.write({"../twinmap.toml": f"{settings}\n[macros]\nv = '{letter}'\n'\\twice' = '2#1'\n"})
+        built = folder.build()
+        assert (built.label("/a/"), built.label("/b/")) == (f"On {letter}", "z")
+        assert built.html("/a/").xpath("string(//p/math)") == f"2{letter}"
+    folder.write({"../twinmap.toml": f'{settings}\n[macros]\nv = "\\frac12"\n'})
+    assert "single quotes" in folder.refusal()
+
+
+@pytest.mark.parametrize(
+    ("typed", "meaning"),
+    [
+        ("2H2 + O2 -> 2H2O", "2 H₂ + O₂ → 2 H₂O"),
+        ("H2+O2->H2O", "H₂ + O₂ → H₂O"),
+        ("SO4^2- + Ba^{2+} -> BaSO4 v", "SO₄²⁻ + Ba²⁺ → BaSO₄↓"),
+        ("NH4+ + OH-(aq) <=> NH3 ^", "NH₄⁺ + OH⁻(aq) ⇌ NH₃↑"),
+        ("Cu2+_{(aq)} + 2e- -> Cu(s)", "Cu²⁺(aq) + 2 e⁻ → Cu(s)"),
+        ("[Cu(NH3)4]^2+ + Al2(SO4)3", "[Cu(NH₃)₄]²⁺ + Al₂(SO₄)₃"),
+        ("CuSO4.5H2O + 1/2 O2 + Tin", "CuSO₄⋅5 H₂O + (1/2) O₂ + Tin"),
+        ("^{14}_{6}C -> ^14_7N + ^0_-1e", "¹⁴₆C → ¹⁴₇N + ⁰₋₁e"),
+        ("CH2=CH-C#N + C_nH_{2n+2}", "CH₂=CH−C≡N + CₙH₂ₙ₊₂"),
+        (r"A ->[\Delta] B <=>[MnO2][450 °C] C <-->[heat] D", "A →^Δ B ⇌_(450 °C)^(MnO₂) C ⇄^(heat) D"),
+    ],
+)
+def test_school_chemistry_is_set(render, typed, meaning):
+    body = render(f"x\n\n## $\\ce{{{typed}}}$")
+    assert (len(find(body, "//math")), body.headings[0].text, body.problems) == (1, meaning, ())
+
+
+@pytest.mark.parametrize("typed", ["SO42-", "O2-", "A <=>> B", r"C\bond{~}C", "H2O{"])
+def test_other_chemistry_is_shown_as_typed_with_a_warning(render, typed):
+    body = render(f"\\(\\ce{{{typed}}}\\)")
+    assert (text_of(body), warnings_of(body)) == (f"\\ce{{{typed}}}", [("bad-formula", 1)])
+
+
+def test_formulas_in_the_front_matter_are_spelled_as_those_in_the_text_are(site):
+    header = "---\ntitle: Why $\\pi r^2$ costs $5\ndescription: \\(\\overline{PQ} = 2{,}5^k\\), or $\\half$.\n---\n"
+    built = site({"a.md": header + "# Why $\\pi r^2$ costs $5\n\n$\\newcommand{\\half}{\\frac12}$"}).build()
+    assert built.label("/a/") == "Why πr² costs $5"
+    assert "P\u0305Q\u0305 = 2,5ᵏ, or 1/2." in built.row("/a/")
+    assert built.html("/a/").xpath("//h1//msup") and not built.html("/a/").xpath("//h2")
+
+
+@pytest.mark.parametrize("title", [r"On $\nosuch$", r'"On $2\times3$"'])
+def test_a_faulty_formula_in_the_front_matter_gets_a_warning(site, title):
+    assert "a.md:2: warning" in site({"a.md": f"---\ntitle: {title}\n---\nText."}).build().said

@@ -61,7 +61,7 @@ def test_the_opening_heading_is_plain_text(body, heading):
         "This page was translated by a machine and may hold mistakes.",
         "by Ibn al-Haytham, with additions from his many later readers",
         "$$\n\\int_0^1 f\n$$",
-        "The integral $\\int_a^b f$ cannot be written on one line of text.",
+        "The integral $\\int_a^q f$ cannot be written on one line of text.",
         "Ask {{< param name >}} for the key to the laboratory on the first day.",
         "All about lenses.",
     ],

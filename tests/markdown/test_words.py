@@ -43,7 +43,7 @@ def test_prose_that_looks_like_syntax_is_shown_as_typed(render, text):
 @pytest.mark.parametrize(
     ("text", "shown"),
     [
-        (r"\[size = 40\]", "[size = 40]"),
+        (r"\[in the margin\]", "[in the margin]"),
         (r'\[gallery ids="4,5"\]', '[gallery ids="4,5"]'),
         (r"One file\(s\) for \$5 or \$x\$", "One file(s) for $5 or $x$"),
         ("*a*{word}\n{two words}", "a{word} {two words}"),
@@ -66,7 +66,7 @@ def test_markup_between_prices_is_read(render):
 
 
 @pytest.mark.parametrize(
-    "text", ["7 %% 2 is 1 and 8 %% 2 is 0", "A $few more words$ here", r"Some \[n = 4\] here", "$$"]
+    "text", ["7 %% 2 is 1 and 8 %% 2 is 0", "A $few more words$ here", r"Some \[n = 4\] here", r"\[size = 40\]", "$$"]
 )
 def test_what_is_ambiguous_stays_with_a_warning(render, text):
     body = render(f"x\n\n{text}")

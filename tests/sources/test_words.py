@@ -15,7 +15,7 @@ NAMES = ("lenses", "mirrors", "prisms")
     ("markup", "seen"),
     [
         ("10<sup>-3</sup> m<sup>2</sup> of H<sub>2</sub>O", "10⁻³ m² of H₂O"),
-        ("2<sup>n+k</sup> on the 1<sup>st</sup>, by Acme<sup>®</sup>", "2^(n+k) on the 1st, by Acme®"),
+        ("2<sup>n+k</sup> on the 1<sup>st</sup>, by Acme<sup>®</sup>", "2ⁿ⁺ᵏ on the 1st, by Acme®"),
         ('A claim<a href="#n"><sup>[1]</sup></a> on <a href="#e">x<sup>2</sup></a>', "A claim on x²"),
         ("<ruby>漢<rp>(</rp><rt>かん</rt><rp>)</rp>字<rt>じ</rt></ruby>を読む", "漢字を読む"),
         ("Sea<noscript>Turn scripts on</noscript>si\u00adde", "Seaside"),

@@ -1,9 +1,8 @@
 """Puts back what was set aside from the parsers: formulas, as MathML, and the titles of code."""
 
-from ..elements import Element, new, replace, split_text, text_of
+from ..elements import Element, new, remove, replace, split_text, text_of
 from ..source import HELD, OPEN, Held, Note, Source
-from ..tex import convert
-from .highlight import language_of
+from ..tex.convert import convert
 
 # The server's policy forbids inline styles, so each that the converter writes is a class in static/text.css.
 _CLASSES = {
@@ -12,7 +11,7 @@ _CLASSES = {
     "padding-top:0": "tight-top", "padding-bottom:0": "tight-bottom", "padding-left:1em": "apart", "width:100%": "full",
     "width:50%": "side", "width:7.5%": "edge", "math-shift:compact": "cramped",
 }  # fmt: skip
-_RELATIONS = frozenset("=≠≈≡<>≤≥⇒⇔⟹⟺")
+_RELATIONS = frozenset("=≠≈≡<>≤≥⇒⇔⟹⟺→⇌")
 _SURE_TO_FIT = 16  # symbols on a phone's line
 _PAGE_BUDGET = 100_000
 _MOST_WARNINGS = 20  # for one page
@@ -21,23 +20,27 @@ _HINT = "check its commands and that its braces pair up"
 
 def typeset(body: Element, source: Source) -> list[tuple[int, Note]]:
     """Returns a note for each formula that could not be converted, which is shown as typed."""
-    places = _places(body, source) if source.held else []
-    for block in body.iter("pre"):
-        if len(block) and language_of(block[0]) == "math":
-            tex = text_of(block).strip()
-            places.append((block, Held("display", tex, tex, max(0, source.original.find(tex.partition("\n")[0])))))
+    places = _places(body, source)
     budget, affordable = _PAGE_BUDGET, []
     for _, held in places:
-        if (budget := budget - len(held.text) - 15) > 0:
-            affordable.append((held.text, held.kind == "display"))
+        if (budget := budget - len(held.tex) - 15) > 0:
+            affordable.append((held.tex, held.kind == "display"))
     converted = iter(convert(affordable) if affordable else ())
     notes = []
     for place, held in places:
         math = next(converted, "the page has too many formulas")
-        if isinstance(math, str):
+        if held.fault or isinstance(math, str):
             start = held.text.partition("\n")[0][:40]
-            notes.append((held.offset, Note("bad-formula", f'the formula "{start}" is shown as typed: {math}', _HINT)))
+            notes.append(
+                (
+                    held.offset,
+                    Note("bad-formula", f'the formula "{start}" is shown as typed: {held.fault or math}', _HINT),
+                )
+            )
             shown = new("code", "formula-source", held.text)
+        elif not held.tex:  # it only defines macros
+            _remove_with_paragraph(place)
+            continue
         else:
             shown = _fitted(math, held.kind == "display")
         replace(place, shown)
@@ -45,6 +48,13 @@ def typeset(body: Element, source: Source) -> list[tuple[int, Note]]:
             replace(shown, paragraph := new("p"))
             paragraph.append(shown)
     return notes[:_MOST_WARNINGS]
+
+
+def _remove_with_paragraph(place: Element) -> None:
+    holder = place.getparent()
+    remove(place)
+    if holder is not None and holder.tag == "p" and not len(holder) and not (holder.text or "").strip():
+        remove(holder)
 
 
 def _places(body: Element, source: Source) -> list[tuple[Element, Held]]:
@@ -60,7 +70,9 @@ def _places(body: Element, source: Source) -> list[tuple[Element, Held]]:
             if held.kind == "code-title":
                 for block in owner.iterancestors("pre"):
                     block.addprevious(new("p", "code-title", held.text))
-            if is_code or held.kind == "code-title":
+            if held.kind == "display" and owner.tag == "code" and "math" in owner.get("class", ""):
+                places += [(block, held) for block in owner.iterancestors("pre")]
+            elif is_code or held.kind == "code-title":
                 first += held.typed + tail
             else:
                 holders.append(holder := new("span"))

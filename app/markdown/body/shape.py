@@ -61,7 +61,7 @@ class Shaped:
 
     def shape_formulas(self) -> list[tuple[int, Note]]:
         source = self.document.source
-        return typeset(self.tree, source) if source.held or ("pre" in self.tags and "math" in source.text) else []
+        return typeset(self.tree, source) if source.held else []
 
     def shape_blocks(self) -> None:
         html = self.document.html

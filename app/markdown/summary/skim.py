@@ -20,6 +20,7 @@ from ..signs import holds, may_have_unseen
 from ..source import HELD
 from ..spelling import plain_text
 from ..surroundings import ALONE, Surroundings
+from ..syntax.formulas import may_contain_formula
 from ..syntax.tags import has_unsafe_tag_outside_code, may_contain_unsafe_tag
 from .description import describe, reading_minutes
 from .paragraphs import paragraphs
@@ -160,6 +161,8 @@ def _start_of(body: str, last_link: int) -> str:
 def _may_span_sections(text: str) -> bool:
     """Whether something in the text may end only in a later section, so that it cannot be read without the rest."""
     if "{" in text and any(map(text.__contains__, ("{{", "{%", "{/*", "{# ", "{#\n"))):
+        return True
+    if may_contain_formula(without_fenced_code(text)):  # the rest may define its macros, or show what it is
         return True
     if "<" not in text:
         return False

@@ -2,89 +2,168 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Literal
 
-from ..dollars import judge, reads_as_words
+from msgspec.structs import replace
+
+from ..dollars import Verdict, judge
 from ..layout import Layout, blanked
+from ..signs import holds
 from ..source import BLANK, Edit, Held, Note, is_alone, margin_of, remark_on
+from ..tex.macros import DEFINING, Macros
+from ..tex.reading import Unconvertible
+from .brackets import ONLY_TEX, Look, has_words, look_of, verdict_on
 
 # The parser knows only dollar signs, and ends $$ at a line that starts with "-" or "=". None spans a blank line.
 _NEXT_LINE = r"\n(?![ \t>]*+\n)"
 _DELIMITED = re.compile(
-    rf"""\\[\\$]
+    rf"""\\\\\( (?P<mdbook_round> (?:[^\\\n]++|\\(?!\\?[()]).|{_NEXT_LINE})++ ) \\\\\)
+    | \\\\\[ (?P<mdbook_square> (?:[^\\\n]++|\\{{4}}|\\(?!\\?[\[\]]).?|{_NEXT_LINE})++ ) \\\\\]
+    | \\[\\$]
     | \$\$ (?P<dollars> (?:[^$\\\n]++|\\.?|\$(?!\$)|{_NEXT_LINE})++ ) \$\$
     | (?P<lone> \$\$ )
-    | \\\( (?P<round> (?:[^\\\n]++|\\[^()\n])++ ) \\\)
+    | \$ (?= (?P<spaced> (?:[^$\\\n]++|\\.)++ ) \$(?!\$) )
+    | \\\( (?P<round> (?:[^\\\n]++|\\[^()\n]|{_NEXT_LINE})++ ) \\\)
     | \\\[ (?P<square> (?:[^\\\n]++|\\[^\[\]\n]|{_NEXT_LINE})++ ) \\\]
+    | (?P<definition> {DEFINING} [*{{\\] .*\}} )
     | (?P<whole> \\begin\{{(?P<name>[A-Za-z]++\*?)\}}
         (?:[^\\\n]++|\\(?!(?:begin|end)\{{(?P=name)\}}).?|{_NEXT_LINE}){{0,600}}+ \\end\{{(?P=name)\}} )""",
     re.VERBOSE,
 )
-# A formula's dollar signs have no space on their inner side, unlike a shell's prompts and most of its variables.
+# Most formulas' dollar signs have no space on their inner side, unlike a shell's prompts and most of its variables.
 _FROM_OPENING_DOLLAR = re.compile(r"\$(?=\S)(?:[^\n]++|\n(?!\n))*+")  # to the end of its paragraph
 _CLOSING_DOLLAR = re.compile(r"\$(?<=\S\$)")
-_ONLY_TEX = re.compile(r"(?<!\\)(?:\\[A-Za-z]|\^|_[{\d])")
+_SPACED_DOLLARS = re.compile(r"\$(?: |[^$\n`\\^]*+[\\^])[^$\n`]*+\$")
+_DEFINES = re.compile(DEFINING).search
+_MATH_FENCE = re.compile(r"(?:```|~~~)[`~]*+ *+[{.]*+math\b")
+_MDBOOK_ESCAPE = re.compile(r"(\\\\)\\\\?|\\(\\(?=\S)|[_*])")  # there, Markdown is read before TeX is
+_MARKUP = re.compile(r"[\\*_~^<\[\]]")
 _DOUBTFUL = Note(
     "ambiguous",
     "this may be meant for a formula, but is shown as typed",
-    r"a formula has $ signs, no blank line, and its words in \text{ }; in text, write \$ for a dollar sign",
+    r"write a formula as $x$, with no blank line and its words in \text{ }; in text, write \$ and plain brackets",
 )
 
 
 def may_contain_formula(text: str) -> bool:
-    if "$" in text and any(map(_CLOSING_DOLLAR.search, _FROM_OPENING_DOLLAR.findall(text))):
+    if "$" in text and (
+        any(map(_CLOSING_DOLLAR.search, _FROM_OPENING_DOLLAR.findall(text))) or _SPACED_DOLLARS.search(text)
+    ):
         return True
-    return "\\" in text and ("\\)" in text or "\\]" in text or "\\end{" in text)
+    if "\\" in text and ("\\)" in text or "\\]" in text or "\\end{" in text or _DEFINES(text)):
+        return True
+    return (holds(text, "```") or holds(text, "~~~")) and "math" in text and bool(_MATH_FENCE.search(text))
 
 
-def edits(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
+def edits(text: str, prose: str, layout: Layout, macros: Mapping[str, str]) -> list[Edit]:
+    """`macros` are the site's."""
     inline = [(start, end) for start, end in layout.formulas if prose[start] == prose[end - 1] == "$"]
-    for start, end in inline:
-        tex = text[start + 1 : end - 1].strip("`")
-        if (
-            "\\|" in tex
-            and (table := bisect(layout.tables, (start, len(text))))
-            and start < layout.tables[table - 1][1]
-        ):
-            tex = tex.replace("\\|", "|")  # as a cell must write it
-        yield _hold(text, start, end, tex, is_display=False)
-    yield from (remark_on(offset, _DOUBTFUL) for offset in layout.doubtful if prose[offset] == "$")
-    if "$$" not in prose and "\\" not in prose:
-        return
-    for found in _DELIMITED.finditer(blanked(prose, inline)):
-        if kind := found.lastgroup:
-            start, end = found.span()
-            tex = text[found.start(kind) : found.end(kind)]
-            verdict = _judge(text, found, kind, tex)
-            if verdict == "formula":
-                yield _hold(text, start, end, tex, is_display=kind != "round")
-            elif verdict == "doubtful":
-                yield remark_on(start, _DOUBTFUL)
+    found = [_hold(text, layout, start, end, text[start + 1 : end - 1].strip("`"), "inline") for start, end in inline]
+    found += _fenced(text, layout)
+    found += _delimited(text, blanked(prose, inline), layout)
+    found += (remark_on(offset, _DOUBTFUL) for offset in layout.doubtful if prose[offset] == "$")
+    return list(_expanded(found, macros)) if macros or _DEFINES(text) else found
 
 
-def _judge(text: str, found: re.Match[str], kind: str, tex: str) -> str:
-    start, end = found.span()
-    alone = is_alone(text, start, end)
-    if kind == "lone":
-        return "doubtful" if alone else "text"
-    if kind == "whole":
-        return "formula" if alone else "text"
-    if kind == "dollars":
-        return "formula" if alone else judge(text, start, end, signs=2)
-    # These are also how Markdown escapes a bracket, and converters escape every one.
-    if BLANK in found[0] and "`" in tex:
-        return "text"
-    if _ONLY_TEX.search(tex) or (alone and tex[0] == "\n"):
+def _expanded(found: list[Edit], of_site: Mapping[str, str]) -> Iterator[Edit]:
+    found.sort(key=lambda edit: edit.start)
+    macros = Macros(of_site, (edit.new.text for edit in found if isinstance(edit.new, Held)))
+    for edit in found:
+        if isinstance(held := edit.new, Held):
+            try:
+                held = replace(held, expanded=macros.expand(held.text.replace(BLANK, "")))
+            except Unconvertible as fault:
+                held = replace(held, expanded="", fault=str(fault))
+        yield replace(edit, new=held)
+
+
+def _fenced(text: str, layout: Layout) -> Iterator[Edit]:
+    """The fence itself stays, as its attributes may hide it."""
+    ends = dict(layout.code)
+    for start, code in layout.fences:
+        if _MATH_FENCE.match(text, start):
+            lines, _, last = text[code : ends[start]].rpartition("\n")
+            tex = f"{lines}\n{last}".rstrip() if last.strip(" \t>`~") else lines
+            yield _hold(text, layout, code, code + len(tex), tex, "display")
+
+
+def _delimited(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
+    open_questions: list[tuple[re.Match[str], str, Look]] = []
+    looks: dict[str, set[Look]] = {"round": set(), "square": set(), "spaced": set()}
+    at = 0
+    while found := _DELIMITED.search(prose, at):
+        at = found.end()
+        if not (kind := found.lastgroup):
+            continue
+        if kind in ("dollars", "lone", "whole", "definition"):
+            yield from _acted_on(text, layout, found, _judge(text, found, kind))
+        elif look := _look_of_spaced(text, found) if kind == "spaced" else _look_of_bracketed(text, found, kind):
+            at = max(at, found.end(kind) + 1)
+            looks[family := kind.removeprefix("mdbook_")].add(look)
+            open_questions.append((found, family, look))
+    if "formula" in looks["round"] | looks["square"]:
+        looks["round"].add("formula")
+        looks["square"].add("formula")
+    for found, family, look in open_questions:
+        verdict = verdict_on(look, looks[family])
+        may_lose_signs = verdict == "text" and look == "either" and "*" in found[0]
+        yield from _acted_on(text, layout, found, "doubtful" if may_lose_signs else verdict)
+
+
+def _judge(text: str, found: re.Match[str], kind: str) -> Verdict:
+    if is_alone(text, *found.span()):
+        return "doubtful" if kind == "lone" else "formula"
+    return judge(text, *found.span(), signs=2) if kind == "dollars" else "text"
+
+
+def _look_of_bracketed(text: str, found: re.Match[str], kind: str) -> Look | None:
+    tex = _MDBOOK_ESCAPE.sub(r"\1\2", found[kind]) if kind.startswith("mdbook") else found[kind]
+    if BLANK in tex and ("`" in (typed := text[found.start() : found.end()]) or "$" in typed):
+        return "prose"
+    if tex[0] == "\n" and is_alone(text, *found.span()):
         return "formula"
-    is_letter = len(tex.strip()) == 1 and tex.strip().isalpha() and not text[start - 1 : start].isalpha()
-    if reads_as_words(tex) or not (is_letter or "=" in tex) or '"' in tex:
-        return "text"
-    if kind == "round" or alone:
-        return "formula"
-    return "text" if is_letter else "doubtful"
+    before = text[found.start() - 1 : found.start()]
+    is_set_off = kind.startswith("mdbook") or (tex[0].isspace() and tex[-1].isspace())
+    look = look_of(tex, is_set_off=is_set_off)
+    if is_set_off or look == "prose" or ONLY_TEX.search(tex):
+        return look
+    if kind == "square" and not is_alone(text, *found.span()):  # see \[1\], or a\[i+1\]
+        return "either" if look == "formula" and not before.isalnum() else None
+    return None if tex in ("s", "es") and before.isalpha() else look  # file\(s\)
 
 
-def _hold(text: str, start: int, end: int, tex: str, *, is_display: bool) -> Edit:
+def _look_of_spaced(text: str, found: re.Match[str]) -> Look | None:
+    """For dollar signs with a space on an inner side. None for those of prices and prompts."""
+    tex, start, end = found["spaced"], found.start(), found.end("spaced") + 1
+    if not (tex[0].isspace() or tex[-1].isspace()) or BLANK in tex or text[end : end + 1].isalnum():
+        return None
+    if ONLY_TEX.search(tex):
+        is_formula = not has_words(tex) or (tex[0].isspace() and "=" in tex)
+        return "formula" if is_formula and tex.strip() != "^" else None
+    beside = text[max(0, start - 2) : start].strip()[-1:] + text[end : end + 2].strip()[:1]
+    if not (tex[0].isspace() and tex[-1].isspace()) or any(map(str.isdigit, beside)) or " | " in tex:
+        return None
+    look = look_of(tex, is_set_off=False)
+    return None if look in ("prose", "word") else look
+
+
+def _acted_on(text: str, layout: Layout, found: re.Match[str], verdict: Verdict) -> Iterator[Edit]:
+    kind = found.lastgroup or ""
+    start, end = found.start(), max(found.end(), found.end(kind) + (kind == "spaced"))
+    tex = text[found.start(kind) : found.end(kind)]
+    if verdict == "formula":
+        tex = _MDBOOK_ESCAPE.sub(r"\1\2", tex) if kind.startswith("mdbook") else tex
+        yield _hold(text, layout, start, end, tex, "inline" if kind.endswith(("round", "spaced")) else "display")
+    elif verdict == "doubtful":
+        yield remark_on(start, _DOUBTFUL)
+        for sign in _MARKUP.finditer(found.string, *found.span(kind)):  # or 2*3*4 would be shown as 234
+            yield Edit(*sign.span(), f"&#{ord(sign[0])};")
+
+
+def _hold(text: str, layout: Layout, start: int, end: int, tex: str, kind: Literal["inline", "display"]) -> Edit:
     if "\n" in tex and (depth := margin_of(text, start).count(">")):
         tex = re.sub(rf"\n(?:[ \t]*+>){{1,{depth}}}", "\n", tex)  # the marks of the quotes that it lies in
-    return Edit(start, end, Held("display" if is_display else "inline", tex.strip(), text[start:end], start))
+    if "\\|" in tex and (table := bisect(layout.tables, (start, len(text)))) and start < layout.tables[table - 1][1]:
+        tex = tex.replace("\\|", "|")  # as a cell must write it
+    return Edit(start, end, Held(kind, tex.strip(), text[start:end], start))

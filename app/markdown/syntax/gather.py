@@ -38,7 +38,7 @@ def all_edits(text: str, around: Surroundings, *, has_unseen: bool, use: Use) ->
     if edits:  # so that no other edit pairs with what is private, or carries it along
         text, prose = blanked(text, _spans(edits)), blanked(prose, _spans(edits))
     if has_formulas:
-        edits += formulas.edits(text, prose, layout)
+        edits += formulas.edits(text, prose, layout, around.macros)
         prose = blanked(prose, _spans(edits))
     if has_obsidian:
         edits += obsidian.links(text, prose, around.in_vault)

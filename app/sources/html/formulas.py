@@ -96,7 +96,7 @@ def spell_tex(tex: str, is_display: bool, is_prose: bool) -> str:
 @lru_cache(maxsize=1024)
 def converted(tex: str) -> str:
     from ...markdown.spelling import spell
-    from ...markdown.tex import convert
+    from ...markdown.tex.convert import convert
 
     math = convert([(tex, False)])[0]
     return "" if isinstance(math, str) else spell(math).strip()

@@ -11,6 +11,7 @@ from ...frontmatter.split import split
 from ...frontmatter.stray import Stray, find_stray
 from ...markdown.document import Document
 from ...markdown.includes import expand_includes
+from ...markdown.summary.label import spell_formulas
 from ...markdown.summary.skim import skim
 from ...markdown.surroundings import ALONE, Surroundings
 from ...model.problems import Failure, Problem, has_errors, warning
@@ -64,8 +65,8 @@ class PageFile:
                 self.document = Document(expand_includes(self.header.body, self.around, only=()).text, self.around)
 
     def summarize(self) -> None:
-        title, description = (without_entities(self.fields.pop(key, "")) for key in ("title", "description"))
         try:
+            title, description = self.take_line("title"), self.take_line("description")
             self.found = found = skim(
                 self.header.body,
                 heading=not title,
@@ -79,6 +80,13 @@ class PageFile:
         except Failure as failure:
             placed = (in_file(problem, self.path, self.header.body_line) for problem in failure.problems)
             self.faults = (*self.problems, *placed)
+
+    def take_line(self, key: str) -> str:
+        """The front matter's title or description, as the maps show it."""
+        line, notes = spell_formulas(without_entities(self.fields.pop(key, "")), self.header.body, self.around)
+        for note in notes:
+            self.problems.append(warning(note.kind, self.path, note.message, note.hint, self.header.line_of(key)))
+        return line
 
     def shape(self) -> None:
         if self.document:

@@ -4,20 +4,20 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from .elements import Element, parse_html
+from ..elements import Element, parse_html
+from .chemistry import with_chemistry
+from .reading import DEEPEST, Unconvertible, check_length
 
 if TYPE_CHECKING:
     from math_core import LatexToMathML
 
-# The converter recurses without a limit of its own. Within these, a formula fits in a stack of 2 MB.
-_LONGEST = 4_000
-_DEEPEST = 40
 # Common in MathJax and KaTeX, but unknown to the converter.
 _MACROS = {
     "mbox": r"\text{#1}", "hbox": r"\text{#1}", "textnormal": r"\text{#1}", "pmb": r"\boldsymbol{#1}",
     "substack": r"\begin{subarray}{c}#1\end{subarray}", "displaylines": r"\begin{gathered}#1\end{gathered}",
     "cancelto": r"\cancel{#2}^{#1}", "sgn": r"\operatorname{sgn}", "LaTeX": r"\text{LaTeX}", "TeX": r"\text{TeX}",
-    "KaTeX": r"\text{KaTeX}", "textdegree": "°", "euro": r"\text{€}",
+    "KaTeX": r"\text{KaTeX}", "textdegree": "°", "euro": r"\text{€}", "ensuremath": "#1",
+    "overarc": r"\overparen{#1}", "wideparen": r"\overparen{#1}", "lcm": r"\operatorname{lcm}",
 }  # fmt: skip
 _ENVIRONMENTS = {
     "split": "aligned", "smallmatrix": "matrix", "displaymath": "equation*", "flalign": "align", "flalign*": "align*",
@@ -26,12 +26,9 @@ _ENVIRONMENTS = {
 _DEFINITIONS = frozenset(("newcommand", "renewcommand", "providecommand", "def", "gdef", "edef", "xdef", "let"))
 _TOKEN = re.compile(
     r"\\(?P<edge>begin|end) *\{(?P<name>[A-Za-z*]++)\}|(?P<number>\\(?:tag\*?|label) *\{(?:[^{}]|\{[^{}]*+\})*+\})"
+    r"|(?P<gap>\\\\\*? *+\[ *+[-+]?[\d.,]*+ *+(?:pt|e[mx]|[cm]m|in|p[cx]|bp|mu|\\[a-z]++) *+\])"
     r"|\\(?P<command>[A-Za-z]++|.)|(?P<comment>(?<!\S)%[^\n]*+(?=\n))|[{}&%]"
 )
-
-
-class Unconvertible(Exception):
-    """Why a formula cannot be typeset."""
 
 
 def convert(formulas: list[tuple[str, bool]]) -> list[Element | str]:
@@ -75,8 +72,8 @@ def _nesting(mathml: str) -> int:
 
 def _as_latex(tex: str) -> str:
     """Authors write for MathJax, which takes line breaks and numbers anywhere. LaTeX wants an environment for them."""
-    if len(tex) > _LONGEST:
-        raise Unconvertible(f"it is longer than {_LONGEST:,} characters")
+    check_length(tex)
+    check_length(tex := with_chemistry(tex))
     depth = 0
     outermost: set[str] = set()
     numbers: list[str] = []
@@ -86,11 +83,14 @@ def _as_latex(tex: str) -> str:
 
     def mend(token: re.Match[str]) -> str:
         nonlocal depth
-        if token["command"] in _DEFINITIONS:  # a few can expand without bound
-            raise Unconvertible("it defines a macro")
+        if token["command"] in _DEFINITIONS:  # the converter could expand it without bound
+            raise Unconvertible(r"it defines a macro in another way than \newcommand{\name}{…}")
+        if token["gap"]:  # the converter would show it
+            outermost.update(() if depth else ("\\\\",))
+            return "\\\\"
         if token[0] == "{" or token["edge"] == "begin":
             depth += 1
-            if depth > _DEEPEST:
+            if depth > DEEPEST:
                 raise Unconvertible("it is nested too deeply")
         elif token[0] == "}" or token["edge"]:
             depth = max(0, depth - 1)
