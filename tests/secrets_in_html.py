@@ -10,7 +10,8 @@ from urllib import parse
 from html_folders import BASE, html, urlset
 from sites import Built, run, snapshot
 
-SETTINGS = 'exclude = ["excluded-*"]\nllms_txt = true\nlist_pdfs = true\n[map]\nlinks_per_page = 10\n'
+SETTINGS = 'exclude = ["excluded-*"]\nllms_txt = true\nfeed = true\nlist_pdfs = true\n[map]\nlinks_per_page = 10\n'
+DATED = '<meta property="article:published_time" content="2020-01-03">'  # so that the feed would take the page
 NOINDEX = [
     '<meta name="robots" content="noindex">',
     '<META NAME="ROBOTS" CONTENT="NONE">',
@@ -84,7 +85,7 @@ class GeneratedHtml:
         """Gives its title."""
         title, links = self.word(), [self.href(file, self.add_secret(""))] if leads_on else []
         body = f'<h2 id="{self.word()}">{self.word()}</h2>{self.media("secret")}'
-        self.files[file] = html(title, body, head, links=links)
+        self.files[file] = html(title, body, DATED + head, links=links)
         return title
 
     def add_secret(self, folder):

@@ -100,7 +100,8 @@ class Generated:
         way, name = self.rng.choice(["line", "line", "section", "cascade", "name"]), self.word("held")
         if way == "line":
             line = self.rng.choice(HIDING_LINES + LINES_THAT_HIDE_ONE_PAGE)
-            self.files[f"{folder}{name}.md"] = f"---\n{line}\n---\n{self.text(folder)}"
+            dated = "" if "date" in line.lower() or "dtae" in line else "date: 2020-01-03\n"  # for the feed
+            self.files[f"{folder}{name}.md"] = f"---\n{dated}{line}\n---\n{self.text(folder)}"
             return f"{name}.md"
         if way == "name":
             name = self.rng.choice(["_", ".", "excluded-"]) + name
@@ -108,7 +109,7 @@ class Generated:
             self.files[f"{folder}{name}/_index.md"] = f"---\n{self.rng.choice(HIDING_LINES)}\n---\n# {self.word()}"
         else:
             self.files[f"{folder}{name}/_index.md"] = page(cascade="{draft: true}")
-        self.files[f"{folder}{name}/below.md"] = self.text(folder)
+        self.files[f"{folder}{name}/below.md"] = page(self.text(folder), date="2020-01-03")
         return f"{name}/below.md"
 
 
@@ -120,7 +121,8 @@ def generated_site(rng):
     dialect = rng.choice(["commonmark", "python-markdown"])
     return (
         made,
-        f'markdown = "{dialect}"\nsyntax = ["mdbook"]\nexclude = ["excluded-*"]\nllms_txt = true\nlist_pdfs = true',
+        f'markdown = "{dialect}"\nsyntax = ["mdbook"]\nexclude = ["excluded-*"]\n'
+        "llms_txt = true\nlist_pdfs = true\nfeed = true",
     )
 
 

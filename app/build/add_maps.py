@@ -14,7 +14,7 @@ from ..model.addresses import PAGE_ENDINGS
 from ..model.problems import Failure, error
 from ..model.robots_part import MARKER, SITEMAP_LINE
 from ..model.settings import Settings
-from ..model.urls import file_of
+from ..model.urls import feed_urls, file_of
 from ..model.wording import counted
 from ..render.theme import Theme
 from ..sources.html.choices import save_choices
@@ -97,6 +97,10 @@ def write_maps(folder: BuiltSite, target: Target, may: Permissions, advance: Adv
     from .write import write_site  # `preparing` loads it while the workers read
 
     site = folder.site
+    for name in map(file_of, feed_urls(site.settings).values()):
+        if (target.out / name).exists() and not target.record.is_of_maps(name):
+            message, hint = "Twinmap did not write this feed, and would replace it", "remove it, or remove feed = true"
+            raise Failure(error("foreign-file", str(target.out / name), message, hint))
     theme = Theme(site.settings, in_theme=bool(site.options.host_pages))
     # What the old sitemap decided is stored before the new one takes its place.
     return write_site(site, theme, target, may, advance, lambda: save_choices(site.settings.origin, folder.choices))

@@ -10,6 +10,7 @@ from ..render.map.pages import map_fragment, title_of
 
 CANONICAL = Markup('<link rel="canonical" href="{}">')
 ALTERNATE = Markup('<link rel="alternate" hreflang="{}" href="{}">')
+FEED = Markup('<link rel="alternate" type="application/atom+xml" href="{feed_href}" title="{site_title}">')
 
 
 class EmbeddedMap(Struct, frozen=True):
@@ -35,4 +36,6 @@ def embedded(snapshot: Snapshot, url: str) -> EmbeddedMap | None:
     head = CANONICAL.format(site.settings.base_url + encode(url))
     for code, address in () if page.parent else outputs.sitemaps.map_alternates(language):
         head += ALTERNATE.format(code, address)
+    if frame.context["feed_href"]:
+        head += FEED.format_map(frame.context)
     return EmbeddedMap(title_of(frame, page), page.trail[-1].description, frame.language.tag, head, html)

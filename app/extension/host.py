@@ -11,7 +11,7 @@ from werkzeug.wrappers import Response
 from ..live.follow import Follower
 from ..model.problems import Problem, warning
 from ..model.settings import Settings
-from ..model.urls import sitemap_names
+from ..model.urls import feed_urls, sitemap_names
 from ..outputs import HTML, TEXT
 from ..render.sitemap.robots import robots_txt
 from ..web.answers import answer
@@ -114,7 +114,8 @@ def lists_entries(settings: Settings, path: str) -> bool:
     """Whether the answer at this address depends on the sources."""
     if path.startswith("/sitemap") and re.fullmatch(sitemap_names(settings), path):
         return True
-    return f"{path}/".startswith(settings.map.path) or (settings.llms_txt and path == "/llms.txt")
+    is_list = (settings.llms_txt and path == "/llms.txt") or path in feed_urls(settings).values()
+    return is_list or f"{path}/".startswith(settings.map.path)
 
 
 def environ_of(

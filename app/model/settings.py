@@ -102,6 +102,7 @@ class Settings(Struct, frozen=True):
     stylesheet: str = ""
     search: Literal["", "titles"] = ""
     llms_txt: bool = False
+    feed: bool = False
     list_pdfs: bool = False
 
     # Other generators' habits, in neutral words. Their importers fill these in.

@@ -118,6 +118,11 @@ def map_root(settings: Settings, language: str) -> str:
     return settings.map.path if language == settings.languages[0] else f"{settings.map.path}{language}/"
 
 
+def feed_urls(settings: Settings) -> dict[str, str]:
+    """The address of each language's feed, if the site has feeds."""
+    return {code: f"{language_root(settings, code)}feed.xml" for code in settings.languages if settings.feed}
+
+
 def sitemap_names(settings: Settings) -> str:
     """A pattern for all that the sitemap files may come to be called. The owner's own may have other names."""
     groups = {"kind": "sections|textbooks|articles", "none": "pages"}.get(settings.sitemap.split, "[^/]+")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import json
 
 from ..model.site import Site
-from ..model.urls import map_root
+from ..model.urls import feed_urls, map_root
 from ..render.frame import Frame
 from ..render.map import pages as map_pages
 from ..render.map.layout import Layout, MapPage
@@ -59,7 +59,7 @@ class MapOutputs:
     def map_output(self, url: str) -> Output | None:
         settings = self.site.settings
         if make := self.text_files.get(url):
-            return made(TEXT, make)
+            return made("application/atom+xml" if url.endswith(".xml") else TEXT, make)
         if url.startswith("/sitemap") and (sitemap := self.sitemap_output(url)):
             return sitemap
         for host in self.site.options.host_pages:
@@ -145,7 +145,15 @@ class MapOutputs:
             makers["/llms.txt"] = partial(llms_txt, site)
         if key:
             makers[f"/{key}.txt"] = key.encode
+        for language, url in feed_urls(site.settings).items():
+            if language in site.homes:
+                makers[url] = partial(self.feed, language)
         return makers
+
+    def feed(self, language: str) -> bytes:
+        from ..render.sitemap.feed import feed_xml
+
+        return feed_xml(self.site, language, self.frame(language).language.tag)
 
     def frame(self, language: str) -> Frame:
         if language not in self._frames:

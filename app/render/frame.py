@@ -8,7 +8,7 @@ from markupsafe import Markup
 from msgspec import Struct, json
 
 from ..model.site import Site
-from ..model.urls import encode, map_root
+from ..model.urls import encode, feed_urls, map_root
 from .language import Language, language_for
 from .map.lines import Wording
 from .search.index import SEARCH_INDEX
@@ -67,10 +67,12 @@ class Frame:
         # Where no page of ours is at the root, only another program can have put one there.
         has_root = "/" in site.pages or "/index.html" in site.static or site.options.maps_only or site.options.hosted
         root_href = f"{self.base_path}/" if has_root else map_href
+        feed = feed_urls(settings).get(code)
         shared = {
             "site_title": site.title(code),
             "home_href": self.base_path + home.href if home and home.href else root_href,
             "map_href": map_href,
+            "feed_href": self.base_path + feed if feed and code in site.homes else "",
             "icon_href": icon_href(site, theme),
             "language_name": self.choices[code][0] if self.choices else "",
         }

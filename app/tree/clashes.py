@@ -8,7 +8,7 @@ from ..model.problems import Problem, error, warning
 from ..model.protocol import MAX_URL_LENGTH, SAFE_URL_LENGTH
 from ..model.settings import Settings
 from ..model.site import Page
-from ..model.urls import file_of, sitemap_names
+from ..model.urls import feed_urls, file_of, sitemap_names
 from ..model.visibility import Visibility
 
 REMEDY = "rename one of them, or give it another `slug` or `url`"
@@ -27,6 +27,7 @@ class AddressBook:
         self.problems: list[Problem] = []
         names = ["robots.txt", "404.html", *(["llms.txt"] if settings.llms_txt else [])]
         names += [f"{settings.indexnow.key}.txt"] if settings.indexnow.key else []
+        names += (url[1:] for url in feed_urls(settings).values())
         self.starts = (settings.map.path[:-1], "/sitemap", *(f"/{name}" for name in names))
         names = [sitemap_names(settings), *(re.escape(at) for at in self.starts if at != "/sitemap")]
         self.reserved = re.compile(rf"(?:{'|'.join(names)})(?:/|\Z)").match

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from ..model.names import is_page
 from ..model.site import Page, Site
-from ..model.urls import encode, map_root
+from ..model.urls import encode, feed_urls, map_root
 from ..model.visibility import Visibility
 from .finder import Finder, is_wiki_link, link_path, urls_meant, wiki_key
 from .held_back import HeldBack
@@ -32,6 +32,7 @@ class Links:
         self.generated = {"/sitemap.xml", "/robots.txt", *(map_root(site.settings, code) for code in site.homes)}
         if site.settings.llms_txt:
             self.generated.add("/llms.txt")
+        self.generated.update(url for code, url in feed_urls(site.settings).items() if code in site.homes)
 
     def relabelled(self, site: Site) -> "Links":
         """Keeps the tables that no title bears on. Their pages' labels may be old."""

@@ -217,6 +217,14 @@ def test_the_map_stands_in_the_applications_template_and_its_text_stays_text(sho
     assert web.get("/map/", headers={"If-None-Match": shown.headers["ETag"]}).status_code == 304
 
 
+def test_the_feed_waits_for_the_entries_as_the_sitemaps_do(shop, until):
+    entries = []
+    web = shop(lambda: [entries[0]], settings={"feed": True}, refresh_every=0.1)
+    assert web.get("/feed.xml").status_code == 503
+    entries.append(Entry("/news", date="2020-01-02"))
+    assert until(lambda: f"<id>{BASE}/news</id>" in web.get("/feed.xml").text)
+
+
 def test_wrong_settings_fail_at_the_start(shop):
     with pytest.raises(Failure, match="base_url is not set"):
         shop(base_url=None)

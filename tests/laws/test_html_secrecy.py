@@ -36,6 +36,7 @@ def test_a_withdrawn_page_leaves_no_trace(built_folder, server, seed, way_in):
     site = way_in(built_folder({}), made, server)
     site.map()
     assert {posixpath.dirname(name) for name in marked_words(site.published())} >= {"", "map/search"}
+    assert "feed.xml" in marked_words(site.published())
 
     if rng.random() < 0.5:  # a minifier
         for name, data in site.published().items():

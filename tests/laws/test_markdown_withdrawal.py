@@ -13,6 +13,7 @@ from secrets_in_markdown import (
     marked_words,
     served_files,
 )
+from sites import page
 
 
 @pytest.mark.parametrize("seed", range(12 * SEEDS))
@@ -20,10 +21,14 @@ def test_a_withdrawn_page_leaves_no_trace(client, clock, seed):
     rng = random.Random(seed)
     made, settings = generated_site(rng)
     text = made.text("old/")
-    pages = {"old/_index.md": "# Old", "old/gone.md": text, "old/quoting.md": "# Quoting\n\n{{#include gone.md}}\n"}
+    pages = {
+        "old/_index.md": "# Old",
+        "old/gone.md": page(text, date="2020-01-03"),
+        "old/quoting.md": "# Quoting\n\n{{#include gone.md}}\n",
+    }
     web = client(made.files | pages, settings)
     before = built_files(web.folder)
-    assert marked_words(before).keys() >= {"/old/gone/", "/old/quoting/", "/map/", "/llms.txt"}
+    assert marked_words(before).keys() >= {"/old/gone/", "/old/quoting/", "/map/", "/llms.txt", "/feed.xml"}
     assert marked_words(served_files(web, before))
 
     way = rng.choice(["line", "line", "line", "section", "part", "delete", "exclude"])
@@ -32,7 +37,7 @@ def test_a_withdrawn_page_leaves_no_trace(client, clock, seed):
     elif way == "section":
         web.folder.write({"old/_index.md": f"---\n{rng.choice(HIDING_LINES)}\n---\n# Old"})
     elif way == "part":
-        web.folder.write({"old/gone.md": f"<div hidden>\n\n{text}\n</div>\n"})
+        web.folder.write({"old/gone.md": page(f"<div hidden>\n\n{text}\n</div>\n", date="2020-01-03")})
     elif way == "delete":
         (web.folder.root / "content/old/gone.md").unlink()
     else:

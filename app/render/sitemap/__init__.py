@@ -1,1 +1,1 @@
-"""The files for crawlers: sitemaps, robots.txt and llms.txt."""
+"""The files for crawlers: sitemaps, robots.txt, llms.txt and the feeds."""
