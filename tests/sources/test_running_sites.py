@@ -228,6 +228,7 @@ def test_posts_stand_under_their_categories_and_archives_only_lead_to_them(runni
     built = running.map()
     assert built.listed == {*NAMES, *posts, "/category/physics/", "/category/history/"}
     assert [built.parent(path) for path in paths] == ["History", "Physics"] * 3
+    assert "Category" not in built.html("/map/").text_content()
 
 
 def test_an_unknown_address_that_gives_the_home_page_is_not_listed(running):

@@ -183,7 +183,8 @@ class Structure:
                 break
             name = folder.rpartition("/")[2]
             is_whole_site = self.folder_sizes[folder] >= len(self.nodes) - 1 and not DATE_FOLDER(name)
-            if self.folder_sizes[folder] > 1 and not is_whole_site and not (DATE_FOLDER(name) and is_dated):
+            says_nothing = is_whole_site or name == "category" or (DATE_FOLDER(name) and is_dated)
+            if self.folder_sizes[folder] > 1 and not says_nothing:
                 names.append(name)
         for name in reversed(names):
             parent = self.heading(parent, folder_title(name))
