@@ -1,6 +1,5 @@
 """Remembers what a site's own sitemap listed and omitted, for when ours has replaced it."""
 
-from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from msgspec import json
@@ -8,7 +7,6 @@ from msgspec import json
 from ...disk.record import name_hash
 from ...disk.state import BUILD_FOLDER, Versioned, load_cache, load_versioned, replace_file, save_cache
 from ...model.settings import Origin
-from .links import INDEXES, Files
 
 FORMAT = 1
 NAME = f"{BUILD_FOLDER}/sitemap.json"
@@ -31,18 +29,6 @@ class Choices(Versioned, frozen=True):
 
 
 NO_CHOICES = Choices(FORMAT)
-
-
-def omitted_by(links: Iterable[str], files: Files, public: Collection[str]) -> list[str]:
-    """Those of the `public` pages that a sitemap omits on purpose: it has no dead address, and lists most of them."""
-    listed = set()
-    for link in links:
-        listed.add(file := files[link])
-        name = "." if (path := files.path(link)) is None else path.removesuffix(".html").rpartition("/")[2]
-        if file is None and "." not in name:
-            return []
-    omitted = [file for file in public if file not in listed and file not in INDEXES]
-    return omitted if 2 * len(omitted) < len(public) else []
 
 
 def load_choices(origin: Origin) -> Choices:
