@@ -1,6 +1,7 @@
 """Writes both maps for pages that another program made: into their folder, or for a running site into a new one."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -82,28 +83,36 @@ def map_server(settings: Settings, target: Target, force: bool, now: float | Non
         refuse_collapse(settings, earlier.listed, crawled.listed)
     refuse_to_lose_rules(target, crawled.robots)
 
-    def is_protected(name: str) -> bool:
-        is_recorded = f"/{name}".startswith(settings.map.path) and target.record.is_of_maps(name)
-        return name.endswith(PAGE_ENDINGS) and not (
-            is_recorded or is_map_page(target.out, name) or is_our_redirect(name, target.record)
-        )
-
-    built = write_maps(folder, target, Permissions(force, is_protected=is_protected), advance)
+    built = write_maps(
+        folder, target, Permissions(force, is_protected=partial(is_owners_page, settings, target)), advance
+    )
     save_crawl(settings, crawled)
     return Mapped(built, folder, crawled)
+
+
+def is_owners_page(settings: Settings, target: Target, name: str) -> bool:
+    """In a folder that should hold only the maps, but may be the site's own."""
+    is_recorded = f"/{name}".startswith(settings.map.path) and target.record.is_of_maps(name)
+    return name.endswith(PAGE_ENDINGS) and not (
+        is_recorded or is_map_page(target.out, name) or is_our_redirect(name, target.record)
+    )
 
 
 def write_maps(folder: BuiltSite, target: Target, may: Permissions, advance: Advance | None) -> "Built":
     from .write import write_site  # `preparing` loads it while the workers read
 
     site = folder.site
-    for name in map(file_of, feed_urls(site.settings).values()):
-        if (target.out / name).exists() and not target.record.is_of_maps(name):
-            message, hint = "Twinmap did not write this feed, and would replace it", "remove it, or remove feed = true"
-            raise Failure(error("foreign-file", str(target.out / name), message, hint))
+    refuse_to_replace_feeds(site.settings, target)
     theme = Theme(site.settings, in_theme=bool(site.options.host_pages))
     # What the old sitemap decided is stored before the new one takes its place.
     return write_site(site, theme, target, may, advance, lambda: save_choices(site.settings.origin, folder.choices))
+
+
+def refuse_to_replace_feeds(settings: Settings, target: Target) -> None:
+    for name in map(file_of, feed_urls(settings).values()):
+        if (target.out / name).exists() and not target.record.is_of_maps(name):
+            message, hint = "Twinmap did not write this feed, and would replace it", "remove it, or remove feed = true"
+            raise Failure(error("foreign-file", str(target.out / name), message, hint))
 
 
 def refuse_collapse(settings: Settings, before: int, after: int) -> None:
@@ -141,6 +150,6 @@ def why_lost(folder: BuiltSite, link: str) -> str:
     if reason := folder.left_out.get(file or folder.files.name_of(link)):
         return reason.why
     if file is None:
-        return "no page is there"
+        return "" if f"/{path}" in folder.site.pages else "no page is there"
     page = folder.site.pages.get(folder.addresses[file])
     return page.visibility.value if page and not page.visibility.in_sitemap else ""

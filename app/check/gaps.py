@@ -23,7 +23,7 @@ class Coverage(Struct, frozen=True):
 
 
 def written_pages(site: Site) -> list[Page]:
-    return [page for page in site.pages.values() if page.visibility.on_map and not page.is_generated]
+    return [page for page in site.pages.values() if page.visibility.on_map and page.record.has_body]
 
 
 def find_gaps(site: Site) -> Iterator[Problem]:
@@ -46,7 +46,8 @@ def find_gaps(site: Site) -> Iterator[Problem]:
 
 def unstorable(site: Site) -> Iterator[Problem]:
     """The build would fail there, and so would a checkout of the built folder."""
-    sources = {url: page.record.path for url, page in site.pages.items()} | {**site.files, **site.static}
+    sources = {url: page.record.path for url, page in site.pages.items() if page.is_ours}
+    sources |= {**site.files, **site.static}
     for url in (*sources, *site.redirects):
         if found := NOT_ON_WINDOWS(url):
             message = f'Windows cannot store the address {url}, because of "{found[0].strip("/")}"'

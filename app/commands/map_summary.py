@@ -2,6 +2,7 @@
 
 import os
 import time
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,6 +13,9 @@ from ..model.wording import counted, printable
 from ..sources.html.links import spellings
 from .summary import first_few, show_built
 from .terminal import progress
+
+if TYPE_CHECKING:
+    from ..outputs import Outputs
 
 
 def run_map(settings: Settings, output: str, force: bool, now: float | None = None) -> None:
@@ -25,12 +29,26 @@ def run_map(settings: Settings, output: str, force: bool, now: float | None = No
     show_left_out(mapped)
     settings = mapped.folder.site.settings
     if crawled:
-        show_uploads(mapped, output)
+        ours = {url[1:] for url in mapped.built.outputs.crawler_urls()}
+        replaced = ", ".join(name for name in mapped.folder.old_sitemap.files if name in ours)
+        show_uploads(mapped.built.outputs, output, replaced and f"They take the place of the site's own {replaced}.")
     elif not mapped.folder.site.options.host_pages:
         click.echo(
             f"The map stands alone at {settings.base_url}{settings.map.path}. Link to it from your menu, or give the\n"
             "site a page at that address with a paragraph of only [twinmap], and the map will fill it."
         )
+
+
+def run_map_list(settings: Settings, output: str, force: bool) -> None:
+    from ..build.map_list import map_list
+
+    started = time.perf_counter()
+    with garbage_collector.paused(), progress() as advance:
+        built = map_list(settings, force=force, advance=advance)
+        garbage_collector.leave_for_exit(built)
+    show_built("Mapped", f"{settings.entries[0]} into {output}", built, started)
+    note = "If the site has a robots.txt, keep it, and add the Sitemap line of this one to it."
+    show_uploads(built.outputs, output, "" if built.outputs.site.options.owners_robots else note)
 
 
 def show_left_out(mapped: Mapped) -> None:
@@ -61,14 +79,14 @@ def show_left_out(mapped: Mapped) -> None:
         click.echo(f"Removed {first_few(gone)}, which it replaces; to keep one, name it in extra under [sitemap]")
 
 
-def show_uploads(mapped: Mapped, output: str) -> None:
-    settings, outputs = mapped.folder.site.settings, mapped.built.outputs
+def show_uploads(outputs: "Outputs", output: str, note: str) -> None:
+    settings = outputs.site.settings
     names = [settings.map.path[1:], *(url[1:] for url in outputs.crawler_urls())]
     names += (page.url[1:] for page in outputs.site.options.host_pages if not page.url.startswith(settings.map.path))
     names += (url[1:] for url in outputs.site.redirects)
     click.echo(
         f"Upload these from {printable(os.path.join(output, ''))} to {settings.base_url}/: {first_few(names, 8)}"
     )
-    if replaced := [name for name in mapped.folder.old_sitemap.files if name in names]:
-        click.echo(f"They take the place of the site's own {printable(', '.join(replaced))}.")
+    if note:
+        click.echo(printable(note))
     click.echo(f"Then link to {settings.base_url}{settings.map.path} from your menu.")

@@ -4,6 +4,7 @@ import os
 
 from ..check.spelling import Paths
 from ..disk.paths import is_within, relative
+from ..lastmod.changes import Changes
 from ..load.built import BuiltSite
 from ..model.addresses import origin, resolved
 from ..model.problems import Failure, error
@@ -15,7 +16,7 @@ from ..sources.html.selection import Reason
 from .account import Account, Fact, verdict
 from .files import account_of_generated, verdict_on_file
 from .origins import DATE_SOURCES, given_values
-from .page import CAUSES, map_page_of, sitemap_of
+from .page import CAUSES, account_of_page, map_page_of, sitemap_of
 
 NO_PAGE = (Reason.GONE, Reason.FAILED)
 NO_DATE = "give the page a date, keep its source in git with the whole history, or keep .twinmap/ between runs"
@@ -79,6 +80,8 @@ def source_of(folder: BuiltSite, file: str) -> list[Fact]:
 
 def account_of_absent(folder: BuiltSite, outputs: Outputs, name: str, url: str) -> Account:
     settings = folder.site.settings
+    if row := folder.site.pages.get(url):  # of a list
+        return account_of_page(outputs, Changes(), row)
     path = path_named(folder, name)
     if path and is_within(path, settings.origin.output):
         url = f"/{relative(path, settings.origin.output)}"

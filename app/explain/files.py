@@ -33,6 +33,8 @@ def role_of(settings: Settings, path: str) -> str:
     """What Twinmap reads a file or folder as, if that is not as content; else ""."""
     if is_settings_file(path) or path in (settings.origin.file, settings.import_from):
         return "a settings file"
+    if path in settings.entries:
+        return "a list of pages"
     if path == settings.stylesheet:
         return "the stylesheet, which is published as a part of Twinmap's own"
     if settings.templates and f"{path}/".startswith(f"{settings.templates}/"):

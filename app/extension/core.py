@@ -13,7 +13,7 @@ from ..disk.state import FOLDER
 from ..lastmod.changes import Changes
 from ..live.reader import Reader
 from ..live.site import LiveSite
-from ..load.inputs import Inputs
+from ..load.inputs import Inputs, load_lists
 from ..load.settings import load_settings, tidied, typed
 from ..load.validation import Invalid, checked
 from ..model.content import Listing
@@ -84,7 +84,7 @@ class Maps:
         return host
 
     def _load_settings(self, folder: str | None, root: str, base_url: str | None) -> Settings:
-        """Without a folder no file is read: a mkdocs.yml beside the application describes its manual, not its site."""
+        """Without a folder no settings file is read: a mkdocs.yml beside the application describes only its manual."""
         given = {"base_url": base_url} if base_url else {}
         if folder:
             settings = load_settings(folder, overrides=self._settings | given)
@@ -119,4 +119,4 @@ class Maps:
 
 
 def no_files(settings: Settings) -> Inputs:
-    return Inputs(settings, Scan({}, Listing()), Changes(), outlines={}, robots_rules="")
+    return Inputs(settings, Scan({}, Listing()), Changes(), outlines={}, robots_rules="", lists=load_lists(settings))

@@ -8,10 +8,11 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from ..disk.stamps import stamp_now
 from ..importers import labels_may_move_pages
 from ..lastmod.changes import needs_date
-from ..load.inputs import Inputs, load_inputs, read_changes, read_inputs
-from ..model.content import Listing
+from ..load.inputs import Inputs, load_inputs, load_lists, read_changes, read_inputs
+from ..model.content import Listing, Lists
 from ..model.dates import Clock, day_before
 from ..model.problems import Failure, Problem, error
 from ..model.records import Record
@@ -34,6 +35,7 @@ class Reader:
         self.last_good = LastGood(self.store, clock)
         settings = load_settings()
         self.had_settings = has_settings(settings)
+        self.list_stamps = list_stamps(settings)
         self.inputs = load_inputs(settings, clock(), clock=clock)
         self.scanned = self.last_good.live = self.inputs.scan.records
         self.listing: Listing | None = self.inputs.scan.listing
@@ -60,17 +62,26 @@ class Reader:
         else:
             return
         self.lacks_settings = settings != wanted
+        lists = self.current_lists(settings)
         try:
-            after = read_inputs(settings, found, self.clock())
+            after = read_inputs(settings, found, self.clock(), lists)
         except Failure as failure:
             self.problems += failure.problems
             after = self.under_old_rules(settings, found)
         rules = self.debounced(
             "rules", after.robots_rules, before.robots_rules, MOMENT if after.robots_rules else PAUSE
         )
-        after = replace(after, robots_rules=rules)
+        after = replace(after, robots_rules=rules, lists=lists)
         if differ(before, after):
             self.inputs = after
+
+    def current_lists(self, settings: Settings) -> Lists:
+        """They are read again only once a change has lasted a moment, as half a list is a valid one."""
+        stamps, before = self.debounced("lists", list_stamps(settings), self.list_stamps), self.inputs
+        if self.lacks_settings or (stamps == self.list_stamps and settings == before.settings):
+            return before.lists
+        self.list_stamps = stamps
+        return load_lists(settings, before.lists)
 
     def read_edits(self, paths: Collection[str]) -> list[Record] | None:
         """The new records, if these are only sound edits that move no page. Else None, and nothing is taken in."""
@@ -179,6 +190,10 @@ class Reader:
             return new
         self.due = min(self.due, since + seconds)
         return old
+
+
+def list_stamps(settings: Settings) -> list[int]:
+    return [stamp_now(os.path.join(settings.origin.root, file)) for file in settings.entries]
 
 
 def has_settings(settings: Settings) -> bool:

@@ -59,7 +59,7 @@ class LiveSite:
         self.theme = FallbackTheme(self.inputs.settings, self.report_new)
         self.snapshot = self.make_snapshot(self.inputs, self.theme, None)
         # A site whose pages are all withheld still starts, since a save can mend it.
-        if not self.inputs.scan.records and not options.hosted:
+        if not (self.inputs.scan.records or self.inputs.lists.records or options.hosted):
             raise Failure(*self.snapshot.site.problems)
         self.snapshot.modified = int(self.clock())
         self.pending_work = self.pending_work_for(self.snapshot)

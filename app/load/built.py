@@ -28,6 +28,7 @@ from ..sources.robots import read_rules
 from ..sources.sitemaps.places import MAIN
 from ..tree.assemble import assemble
 from ..workers import Advance
+from .inputs import load_lists
 from .originals import Originals, find_originals
 from .reading import OwnSitemap, Reading, copies_by_scheme, matcher, shown
 
@@ -77,13 +78,17 @@ def site_from(reading: Reading, now: float | None = None) -> BuiltSite:
     records, settings = make_records(listed, known, fronts, files, settings, now, reading.public_address)
     if choices.is_list and settings.sitemap.split == "kind":  # themes read it, and cannot follow an index
         settings = replace(settings, sitemap=replace(settings.sitemap, split="none", urls_per_file=MAX_URLS))
+    # A page that was read is the truth about its address, whether it is listed or not.
+    lists, seen = load_lists(settings), {file.removesuffix("index.html") for file in left_out}
+    rows = ((name, row, row.placement.address[1:]) for name, row in lists.records.items())
+    records |= {name: row for name, row, path in rows if not files.at(path) and path not in seen}
     content = Content(
         settings,
         records,
         Listing(),
         {known[file].path: date for file, date in changes.dates.items()},
         robots_rules=sites_own_rules(settings) or reading.earlier_rules,
-        problems=(*problems, *changes.problems),
+        problems=(*problems, *changes.problems, *lists.problems),
     )
     site = assemble(content, options_for(reading, settings, choices), max(now, time.time()))
     addresses = {file: own.address for file, own in known.items()}

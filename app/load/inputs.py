@@ -3,9 +3,10 @@
 import time
 from collections.abc import Mapping
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ..lastmod.changes import Changes, find_changes
+from ..model.content import Lists
 from ..model.dates import Clock, day_before
 from ..model.outline import Outline
 from ..model.settings import Settings
@@ -25,12 +26,22 @@ class Inputs(Struct, frozen=True):
     outlines: Mapping[str, Outline]
     robots_rules: str
     host_files: Mapping[str, str] = {}  # the text of each .htaccess and _headers, by its path in the static folder
+    lists: Lists = field(default_factory=Lists)
 
 
-def read_inputs(settings: Settings, found: Scan, now: float) -> Inputs:
-    """Raises Failure if the outline, the robots rules or the host's rules cannot be read."""
+def read_inputs(settings: Settings, found: Scan, now: float, lists: Lists | None = None) -> Inputs:
+    """Raises Failure if the outline, the robots rules, the host's rules or a list that is not given cannot be read."""
     changes, host_files = read_changes(settings, found, now), read_host_files(settings, found.listing.static)
-    return Inputs(settings, found, changes, read_outlines(settings), read_rules(settings), host_files)
+    outlines, rules = read_outlines(settings), read_rules(settings)
+    return Inputs(settings, found, changes, outlines, rules, host_files, lists or load_lists(settings))
+
+
+def load_lists(settings: Settings, earlier: Lists | None = None) -> Lists:
+    if not settings.entries:
+        return Lists()
+    from ..sources.lists import read_lists
+
+    return read_lists(settings, earlier)
 
 
 def read_host_files(settings: Settings, static: list[str]) -> dict[str, str]:

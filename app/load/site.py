@@ -41,7 +41,7 @@ def make_site(
         inputs.outlines,
         inputs.robots_rules,
         knows_headings=settings.indexes_headings(len(inputs.scan.records)),
-        problems=(*listing.problems, *inputs.changes.problems),
+        problems=(*listing.problems, *inputs.changes.problems, *inputs.lists.problems),
     )
     if settings.cascade:
         from ..frontmatter.keys import read_cascades
@@ -53,8 +53,8 @@ def make_site(
         rules = HostRules(lambda name: inputs.host_files.get(name, ""), f"{settings.base_url}/")
         content = replace(content, is_restricted=lambda url: rules.singles_out(file_of(url)))
     content = apply_rules(content, options.maps_only)
-    if entries:
-        content = replace(content, records={**content.records, **entries})
+    if entries or inputs.lists.records:
+        content = replace(content, records={**content.records, **inputs.lists.records, **entries})
     return assemble(content, options, now, incumbents)
 
 

@@ -31,6 +31,8 @@ def checked(settings: Settings) -> Settings:
         code: replace(language, content=language.content and tidy_path(root, language.content))
         for code, language in settings.language.items()
     }
+    entries = tuple(dict.fromkeys(tidy_path(root, file) for file in settings.entries))
+    settings = replace(settings, entries=entries)
     map_path = "/".join(part for part in settings.map.path.split("/") if part)
     settings = replace(settings, **paths, origin=origin, language=own, map=replace(settings.map, path=f"/{map_path}/"))
     settings = replace(settings, macros={name.removeprefix("\\"): tex for name, tex in settings.macros.items()})

@@ -25,6 +25,13 @@ class Listing(Struct):
     problems: list[Problem] = []
 
 
+class Lists(Struct, frozen=True):
+    """The rows of the lists of pages that `entries` names."""
+
+    records: Mapping[str, Record] = {}  # by file and line
+    problems: tuple[Problem, ...] = ()
+
+
 class Content(Struct, frozen=True):
     """All that a Site is assembled from. Nothing here says which source a record came from."""
 

@@ -87,6 +87,7 @@ class Settings(Struct, frozen=True):
     timezone: str = "UTC"
     exclude: tuple[str, ...] = ()
     include: tuple[str, ...] = ()
+    entries: tuple[str, ...] = ()
     index_names: tuple[str, ...] = ("_index.md", "index.md", "README.md")
     outline: str = ""
     markdown: Dialect = "commonmark"

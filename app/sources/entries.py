@@ -16,7 +16,7 @@ from ..model.protocol import MAX_VIDEO_SECONDS
 from ..model.records import PLAIN, Label, Placement, Record, Switches, Traits, Video
 from ..model.settings import Settings
 from ..model.text.plaintext import clean_line, shorten
-from ..model.urls import encode, encode_external
+from ..model.urls import encode, encode_external, with_plain_origin
 from .walk import MAX_DEPTH
 
 ORDINARY = re.compile(r"(?:/[A-Za-z0-9_~-][A-Za-z0-9._~-]*){0,20}/?").fullmatch
@@ -59,9 +59,9 @@ def read_entries(entries: Iterable[Entry], settings: Settings, source: str, prob
 
 
 def record_of(entry: Entry, settings: Settings) -> Record:
-    path, query = entry.path, ""
-    if not (type(path) is str and path and ORDINARY(path)):
-        path, query = field("path", path_of, str(path), settings)
+    path, query, href = from_root(str(entry.path), settings.base_url), "", ""
+    if not (path and ORDINARY(path)):
+        path, query, href = field("address", path_of, path)
     address = f"{path}?{query}" if query else path
     traits = PLAIN
     if entry.translation_key or entry.priority is not None or entry.changefreq or entry.video or not entry.sitemap:
@@ -77,8 +77,8 @@ def record_of(entry: Entry, settings: Settings) -> Record:
         date=field("date", values.moment, entry.date, settings.timezone) if entry.date else "",
         images=field("list of images", images_of, entry.images, path) if entry.images else (),
         address=address,
-        href=f"{encode(path)}?{query}" if query else "",
-        parent="?".join(filter(None, field("parent", path_of, str(entry.parent), settings))) if entry.parent else "",
+        href=href,
+        parent=field("parent", parent_of, str(entry.parent), settings) if entry.parent else "",
         language=language_of(entry, path, settings.languages),
         traits=traits,
     )
@@ -132,16 +132,30 @@ def video_of(video: object) -> Video:
     return Video(thumbnail, content, player, title, description, seconds if seconds <= MAX_VIDEO_SECONDS else 0)
 
 
-def path_of(typed: str, settings: Settings) -> tuple[str, str]:
-    """The decoded path and the encoded query. A path is refused if encoding it again would give another address."""
-    typed = typed[len(settings.base_url) :] if typed.startswith(f"{settings.base_url}/") else typed
-    path, _, query = typed.partition("?")
-    path = unquote(path)
+def from_root(typed: str, base_url: str) -> str:
+    """A full address within the site loses the base URL. Any other stays as it is."""
+    if typed.startswith("/"):
+        return typed
+    full = typed if typed.startswith(base_url) else with_plain_origin(typed, base_url)
+    rest = full.removeprefix(base_url)
+    return f"/{rest.removeprefix('/')}" if rest != full and rest[:1] in "/?" else typed
+
+
+def parent_of(typed: str, settings: Settings) -> str:
+    return "?".join(filter(None, path_of(from_root(typed, settings.base_url))[:2]))
+
+
+def path_of(typed: str) -> tuple[str, str, str]:
+    """The decoded path, the encoded query, and the href where encoding the path does not give it."""
+    spelled, _, query = typed.partition("?")
+    path = unquote(spelled)
     names = path.removesuffix("/").split("/")[1:]
     if "#" in typed:
         raise values.Unreadable("has a fragment, which names a place within a page", "leave out # and what follows")
     if not path.startswith("/") or {"", ".", ".."} & set(names) or len(names) > MAX_DEPTH:
-        raise values.Unreadable("is not within the site", "give one such as /shop/tea, or url_for without _external")
+        raise values.Unreadable("is not within the site", "give one such as /shop/tea, or start it with the base URL")
     if not path.replace("\u200c", "").isprintable() or "\ufffd" in path or not is_normalized("NFC", path):
         raise values.Unreadable("is not plain text in NFC", "normalize it, in the application too")
-    return path, encode_external(query.encode(errors="replace").decode())
+    query = encode_external(query.encode(errors="replace").decode())
+    href = encode_external(spelled) if "%2f" in spelled.lower() else ""  # to a server, %2F is not a slash
+    return path, query, f"{href or encode(path)}?{query}" if query else href

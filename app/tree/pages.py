@@ -10,7 +10,7 @@ from ..model.names import readable
 from ..model.problems import Problem, error, warning
 from ..model.records import NO_RECORD, PLAIN, Record
 from ..model.settings import Settings
-from ..model.site import Kind, Options, Page, heading
+from ..model.site import Kind, Options, Page, descend, heading
 from ..model.urls import BadAddress, encode, folder_slug, language_root, page_url
 from ..model.visibility import Inherited, Visibility
 from .folders import Folder
@@ -177,6 +177,8 @@ class TreeBuilder:
         is_wanted = not self.options.maps_only
         if self.options.hosted:
             is_wanted = is_wanted and bool(folder.place) and any(c.url and c.is_ours for c in children)
+        elif folder.place:  # one that holds only other programs' pages is theirs, and they may have a page there
+            is_wanted = is_wanted and any(each.url and each.is_ours for each in descend(children))
         if page.visibility.served and not (children and is_wanted):
             return replace(page, visibility=Visibility.NO_ADDRESS)
         return page
