@@ -1,5 +1,5 @@
 // A search box at work: a combobox that offers the best matches, and more of them on request.
-import { openIndex } from "./search-index.js";
+import { openIndex, Outdated } from "./search-index.js";
 import { element, matchOption, option, otherMapOptions } from "./search-options.js";
 import { search } from "./search-rank.js";
 
@@ -28,7 +28,7 @@ export class SearchBox {
     for (const type of ["pointerdown", "focusin"]) {
       document.addEventListener(type, (event) => box.contains(event.target) || this.close());
     }
-    // After Back the matches are open while the box has no focus. A match may be a heading of this very page.
+    // The matches may be open while the box has no focus. A match may be a heading of this very page.
     document.addEventListener("keydown", ({ key, target }) => {
       if (key === "Escape" && target !== this.input) this.close();
     });
@@ -42,16 +42,8 @@ export class SearchBox {
       if (!query || !this.status.textContent) this.show(query && this.box.dataset.loading);
       const index = await this.opening;
       if (!query || !isLatest()) return;
-      const otherMaps = otherMapOptions(index.box, query);
-      if (index.isPartial) {
-        const inTitles = await search(index, query);
-        if (inTitles.total && !inTitles.isLoose) {
-          await this.offer(index, { ...inTitles, isCut: true }, otherMaps, [], isLatest);
-        }
-        await index.complete();
-        if (!isLatest() || this.chosen >= 0) return; // a list that is being chosen from holds still
-      }
       const found = await search(index, query);
+      const otherMaps = otherMapOptions(index.box, query, found.total && !found.isLoose && !found.guesses.size);
       if (isLatest()) await this.offer(index, found, otherMaps, [], isLatest);
     }));
   }
@@ -61,8 +53,13 @@ export class SearchBox {
     this.box.ariaBusy = "true";
     try {
       await work(isLatest);
-    } catch {
+      this.wasOutdated = false;
+    } catch (fault) {
       this.opening = undefined;
+      if (isLatest() && fault instanceof Outdated && !this.wasOutdated) {
+        this.wasOutdated = true;
+        return this.update();
+      }
       if (isLatest() && this.input.value) this.show(this.box.dataset.failed);
     }
     if (isLatest()) this.box.ariaBusy = null;
@@ -72,7 +69,7 @@ export class SearchBox {
   async offer(index, found, otherMaps, earlier, isLatest) {
     const entries = await found.entries(earlier.length, earlier.length + SHOWN);
     if (!isLatest()) return;
-    const { language, some, more, noHeadings } = index.box, { dataset } = this.box;
+    const { language, some, more, guess } = index.box, { dataset } = this.box;
     const matches = [...earlier, ...entries.map((entry) => matchOption(entry, found.marks))];
     const options = [...matches, ...otherMaps];
     let count = counted(found.total, language) + (found.isCut ? "+" : "");
@@ -84,7 +81,11 @@ export class SearchBox {
     const { scrollTop } = this.list;
     const message = found.total ? (found.isLoose && dataset.loose) || dataset.found : dataset.none;
     this.show(message.replace("%(num)s", count), options);
-    if (!index.hasHeadings) this.status.append(" ", element("small", { textContent: noHeadings }));
+    for (const [typed, words] of [...found.guesses].reverse()) {
+      const values = { typed, shown: [...words].slice(0, 3).join(", ") };
+      const textContent = guess.replace(/%\((\w+)\)s/g, (_, name) => values[name]);
+      this.status.prepend(element("strong", { textContent }), " ");
+    }
     if (earlier.length) {
       this.list.scrollTop = scrollTop;
       this.choose(earlier.length);

@@ -5,6 +5,8 @@ import { search } from "./search-rank.js";
 import { namesIn, slipCounter, wordsOf } from "./search-words.js";
 
 const SHOWN = 5;
+const COMPARED = 30; // pages
+const DEEPEST = 6; // folders
 const LONGEST = 200; // letters of an address that are compared
 
 const partsOf = (path) => namesIn(path).map((name) => wordsOf(name).join(" ")).filter(Boolean);
@@ -18,34 +20,38 @@ function slipsFrom(typed) {
   };
 }
 
+const pathOf = (index, { href }) => partsOf(href.slice(index.box.base.length));
+
+// The pages whose titles or addresses have these words.
+async function named(index, query, mayBeLoose = true) {
+  const found = await search(index, query, [index.titles]);
+  return found.isLoose && !mayBeLoose ? [] : found.entries(0, COMPARED);
+}
+
 // The pages whose last name is nearly the one typed, the nearest by their whole address first.
-function byAddress(index, parts) {
+async function byAddress(index, parts) {
   const [name, whole] = [parts.at(-1), parts.join("/")].map((text) => slipsFrom(text.slice(0, LONGEST)));
-  const found = index.hrefs.map((href, at) => {
-    const own = partsOf(href);
-    return { at, slips: own.length ? name(own.at(-1)) + Math.min(whole(own.join("/")), 5) : Infinity };
+  const found = (await named(index, parts.at(-1))).map((entry) => {
+    const own = pathOf(index, entry);
+    return { ...entry, slips: own.length ? name(own.at(-1)) + Math.min(whole(own.join("/")), 5) : Infinity };
   });
-  const near = found.filter(({ slips }) => slips < Infinity).sort((one, other) => one.slips - other.slips);
-  return Promise.all(near.slice(0, SHOWN).map(({ at }) => index.entry(at)));
+  return found.filter(({ slips }) => slips < Infinity).sort((one, other) => one.slips - other.slips);
 }
 
 // The page of the nearest folder that does exist, short of the home page.
-function byFolder(index, parts) {
-  const addresses = index.hrefs.map((href) => partsOf(href).join("/"));
-  const folders = parts.map((_, length) => addresses.indexOf(parts.slice(0, length).join("/")));
-  const at = folders.slice(1).findLast((at) => at > 0);
-  return at && index.entry(at);
+async function byFolder(index, parts) {
+  for (let length = Math.min(parts.length - 1, DEEPEST); length > 0; length--) {
+    const isIt = (entry) => `${pathOf(index, entry)}` === `${parts.slice(0, length)}`;
+    const folder = (await named(index, parts[length - 1])).find(isIt);
+    if (folder) return folder;
+  }
 }
 
 // The words of the address as a query: its last name, and failing that each folder above.
 async function byWords(index, parts) {
-  const withFolder = await search(index, parts.slice(-2).join(" "));
-  if (withFolder.total && !withFolder.isLoose) return withFolder.entries(0, SHOWN);
-  for (const query of parts.toReversed().slice(0, 3)) {
-    const found = await search(index, query);
-    if (found.total) return found.entries(0, SHOWN);
-  }
-  return [];
+  let found = await named(index, parts.slice(-2).join(" "), false);
+  for (const query of parts.toReversed().slice(0, 3)) if (!found.length) found = await named(index, query);
+  return found;
 }
 
 // Most static hosts have one such page for the whole site.
@@ -65,9 +71,9 @@ const holder = document.querySelector(".nearest");
 const index = await openIndex(holder.dataset.index);
 const parts = partsOf(location.pathname.slice(index.box.base.length));
 if (parts.length) {
-  const found = [...(index.isWhole ? await byAddress(index, parts) : []), ...(await byWords(index, parts))];
-  const pages = new Map([...new Map(found.map((entry) => [entry.href.split("#")[0], entry]))].slice(0, SHOWN));
-  const folder = index.isWhole && (await byFolder(index, parts));
+  const found = [...(await byAddress(index, parts)), ...(await byWords(index, parts))];
+  const pages = new Map([...new Map(found.map((entry) => [entry.href, entry]))].slice(0, SHOWN));
+  const folder = await byFolder(index, parts);
   if (folder) pages.set(folder.href, folder);
   for (const [href, { title, trail }] of pages) {
     const item = holder.querySelector("ul").appendChild(element("li"));

@@ -1,26 +1,21 @@
 // Makes the elements that show a match. Every text is set as text, never as HTML.
-import { fold, wordsOf } from "./search-words.js";
+import { hitsIn } from "./search-quote.js";
 
-const WORD = /([\p{L}\p{N}\p{M}'’]+)/u;
+const MOST_LANGUAGES = 8;
 const SCRIPTS = { Hans: ["Hani"], Hant: ["Hani"], Jpan: ["Hani", "Hira", "Kana"], Kore: ["Hang"] };
 
 export const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
-// A word as what lies before, within and after a part of its folded form.
-function parted(word, part) {
-  const letters = word.match(/\P{M}\p{M}*/gu) ?? [];
-  const owners = letters.flatMap((letter, at) => Array(fold(letter).length).fill(at));
-  const at = Math.max(fold(word).indexOf(part), 0), start = owners[at], end = owners[at + part.length - 1] + 1;
-  return [letters.slice(0, start), letters.slice(start, end), letters.slice(end)].map((some) => some.join(""));
-}
-
-function marked(tag, text, marks) {
-  const holder = element(tag);
-  for (const piece of text.split(WORD)) {
-    const part = marks.get(fold(piece));
-    const [before, match, after] = part ? parted(piece, part) : [piece, "", ""];
-    holder.append(before, match && element("mark", { textContent: match }), after);
+function marked(tag, text, marks, className = "") {
+  const holder = element(tag, className ? { className } : {});
+  let done = 0;
+  for (const { start, end } of hitsIn(text, marks)) {
+    if (end <= done) continue;
+    if (start > done || !done) holder.append(text.slice(done, start), element("mark"));
+    holder.lastChild.append(text.slice(Math.max(start, done), end));
+    done = end;
   }
+  holder.append(text.slice(done));
   holder.normalize();
   return holder;
 }
@@ -31,21 +26,37 @@ export function option(link) {
   return link;
 }
 
-export function matchOption({ title, number, href, name, description, heading, trail }, marks) {
+// Shows the passage that holds the words, and leads the link to its heading.
+function showQuote(link, { title, href }, quoted, marks) {
+  link.querySelector(".sentence")?.remove();
+  if (!quoted) return;
+  const { id, heading, sentence } = quoted, isOwn = heading && !heading.includes(title);
+  if (id) link.href = `${href}#${encodeURIComponent(id)}`;
+  if (isOwn) link.firstChild.after(marked("small", heading, marks, "heading"));
+  if (sentence) link.append(marked("small", sentence, marks, "sentence"));
+}
+
+// A match further down the list has its text fetched when it comes into view.
+function quoteWhenSeen(link, entry, marks) {
+  link.append(element("small", { className: "sentence" }));
+  const observer = new IntersectionObserver(async (changes) => {
+    if (!changes.some(({ isIntersecting }) => isIntersecting)) return;
+    observer.disconnect();
+    showQuote(link, entry, await entry.quote().catch(() => null), marks);
+  });
+  observer.observe(link);
+}
+
+export function matchOption(entry, marks) {
+  const { title, number, href, name, trail, quote } = entry;
   const link = option(element("a", { href })), line = marked("span", title, marks);
   if (number) line.prepend(element("span", { className: "number", textContent: number }), " ");
   link.append(line);
-  if (heading) link.append(Object.assign(marked("small", heading, marks), { className: "heading" }));
   const way = trail.length > 3 ? [trail[0], "…", ...trail.slice(-2)] : trail;
   if (way.length) link.append(marked("small", way.join(" › "), marks));
-  // The description, from just before the word, or else the address is shown where it is the reason for the match.
-  const isMatch = (word) => marks.has(word);
-  if (!heading && !wordsOf(title).some(isMatch)) {
-    const pieces = (description ?? "").split(" "), at = pieces.findIndex((piece) => wordsOf(piece).some(isMatch));
-    const shown = at > 3 ? ["…", ...pieces.slice(at - 3)] : pieces;
-    if (at >= 0) link.append(marked("small", shown.join(" "), marks));
-    else if (wordsOf(name).some(isMatch)) link.append(marked("small", `…/${name}`, marks));
-  }
+  if ("quoted" in entry) showQuote(link, entry, entry.quoted, marks);
+  else if (quote) quoteWhenSeen(link, entry, marks);
+  else if (!line.querySelector("mark") && hitsIn(name, marks).length) link.append(marked("small", `…/${name}`, marks));
   return link;
 }
 
@@ -58,10 +69,12 @@ function isWrittenAs(tag, query) {
   }
 }
 
-// Links to the maps of other languages, if the query is in their script and not in this one's.
-export function otherMapOptions({ language, maps, elsewhere }, query) {
-  const others = isWrittenAs(language, query) ? [] : maps.filter(({ tag }) => isWrittenAs(tag, query));
-  return others.slice(0, 5).map(({ name, href }) =>
+// Links to the maps of other languages: those in whose script the query is, if it is not in this one's.
+// Where it found nothing as typed, those in the same script are offered too, or failing any, all of them.
+export function otherMapOptions({ language, maps, elsewhere }, query, isFound) {
+  const others = maps.filter(({ tag }) => tag !== language), alike = others.filter(({ tag }) => isWrittenAs(tag, query));
+  const offered = isFound ? (isWrittenAs(language, query) ? [] : alike) : alike.length ? alike : others;
+  return offered.slice(0, MOST_LANGUAGES).map(({ name, href }) =>
     option(
       element("a", {
         className: "further",

@@ -1,168 +1,161 @@
-// Ranks the pages for a query. A word counts in a page's own fields, and in the title of a section above it.
+// Ranks the pages for a query, which may be read in several ways: as typed, or with its words joined or parted.
+import { Tally } from "./search-points.js";
+import { quoteOf } from "./search-quote.js";
 import { meanings, SURE, withoutGuesses } from "./search-terms.js";
-import { fold, unitsOf, UNSPACED, wordsOf } from "./search-words.js";
+import { joined, typedWords, unitsOf, wordsOf } from "./search-words.js";
 
-const POINTS = { titles: 10, headings: 6, addresses: 5, descriptions: 3 };
-const ABOVE = 4; // for a word in the title of a section above, or of a heading's own page
-const FILLED = { page: 2.5, heading: 0.9 }; // for a title or heading that the query fills
-const RESPACED = 0.9; // what is left of the points where words had to be joined or parted
-const LAST = { doubted: 0.02, lacking: 0.01 }; // the same, for what must come after all that was found as typed
-const ENOUGH = 6.5; // points for a page that lacks some words: any form of a title's word, or a slip that fills it
+const FILLED = 2.5; // points for a title that the query fills
+const WEIGHTS = { compound: 1.3, respaced: 0.9, lacking: 0.01 }; // of the other readings
+const ENOUGH = 6.5; // points for a page that lacks half of the words: any form of a title's word
+const ALONE = 100; // points for the one page that has the one word typed
 const MOST_WORDS = 12;
-const MANY_WORDS = 3;
-
-// For each entry: its own points for a word, how many letters of its title that is, and the points from above.
-function tally({ parents, pageCount }, { matches }) {
-  const [own, letters, named, above] = [0, 0, 0, 0].map(() => new Float32Array(parents.length));
-  for (const { field, word, sure, entries } of matches) {
-    const points = POINTS[field.name] * sure;
-    for (const at of entries) {
-      if (points <= own[at]) continue;
-      own[at] = points;
-      letters[at] = field.name === "titles" || field.name === "headings" ? word.length + 1 : 0;
-      if (field.name === "titles") named[at] = ABOVE * sure;
-    }
-  }
-  parents.forEach((parent, at) => {
-    if (parent >= 0) above[at] = Math.max(named[parent], above[parent]);
-    if (at >= pageCount && named[parent] >= own[at] * (ABOVE / POINTS.headings)) own[at] = 0; // its page says it
-  });
-  return { own, letters, above };
-}
+const FEW = 30; // pages. With more, no further file is fetched to find others
+const QUOTED_AT_ONCE = 6; // matches, which fill the list. The text of the others is fetched when they are scrolled to
 
 class Ranking {
-  best = new Map(); // each page, with its best entry and that one's score
-  marks = new Map(); // each word that matched, with the part of it to show as the match
-  isCut = false;
-  hasTitle = false;
+  best = new Map(); // each page, with its score and the reading that gave it
+  marks = new Map(); // each word that matched, with the word typed and the part of it to show as the match
   terms = new Map();
+  isCut = false;
+  titled = 0; // how many pages have some of the words in their title
 
   constructor(index, fields) {
     Object.assign(this, { index, fields });
   }
 
-  term(word, doubting = false) {
-    const key = `${doubting} ${word}`;
-    if (!this.terms.has(key)) this.terms.set(key, meanings(this.index, this.fields, word, doubting));
+  term(word, mayGuess = true, fields = this.fields) {
+    const key = `${mayGuess} ${fields.length} ${word}`;
+    if (!this.terms.has(key)) this.terms.set(key, meanings(this.index.grammar, fields, word, mayGuess));
     return this.terms.get(key);
   }
 
-  // With `isLoose`, a page may lack up to half of the words.
-  async add(words, { weight = 1, doubting = false, isLoose = false } = {}) {
-    const { index } = this, { fillers } = index.grammar;
-    const telling = words.filter((word) => !fillers.has(word));
-    const meant = await Promise.all((telling.length ? telling : words).map((word) => this.term(word, doubting)));
-    const terms = isLoose ? meant.map(withoutGuesses) : meant, mayLack = isLoose ? Math.floor(terms.length / 2) : 0;
+  // The terms of a reading, without the small words of a question.
+  telling(words, mayGuess) {
+    const telling = words.filter((word) => !this.index.grammar.fillers.has(word));
+    return Promise.all((telling.length ? telling : words).map((word) => this.term(word, mayGuess)));
+  }
+
+  // With `isLoose`, a page may lack up to half of the terms. `guess` is what the visitor is told of this reading.
+  add(terms, { weight = 1, isLoose = false, guess } = {}) {
+    const { index } = this, mayLack = isLoose ? Math.floor(terms.length / 2) : 0;
     if (terms.filter(({ matches }) => !matches.length).length > mayLack) return;
-    const tallies = terms.map((term) => tally(index, term));
-    const extra = await this.lettersOf(telling.length ? words.filter((word) => fillers.has(word)) : []);
+    const tallies = terms.map((term) => new Tally(index, term));
+    const rarities = tallies.reduce((sum, { rarity }) => sum + rarity, 0);
+    const [alone] = terms.length === 1 && weight === 1 && tallies[0].exact.size === 1 ? tallies[0].exact : [];
     next: for (let at = 0; at < index.parents.length; at++) {
-      let own = 0, above = 0, letters = extra.get(at) ?? 0, lacking = 0;
-      for (const found of tallies) {
-        if (!found.own[at] && !found.above[at] && ++lacking > mayLack) continue next;
-        own += found.own[at];
-        above += Math.max(found.above[at] - found.own[at], found.above[at] / 20);
-        letters += found.letters[at];
+      let own = 0, above = 0, filled = 0, lacking = 0, most = 0;
+      for (const tally of tallies) {
+        const points = tally.own(at), fromAbove = tally.above[at];
+        if (!points && !fromAbove && ++lacking > mayLack) continue next;
+        own += points * tally.rarity;
+        above += Math.max((fromAbove - points) / 2, fromAbove / 20) * tally.rarity;
+        filled += tally.filled[at];
+        most = Math.max(most, tally.title[at]);
       }
-      const isPage = at < index.pageCount, filled = Math.min(letters / (index.lengths[at] + 1), 1);
-      const bonus = filled * (isPage ? FILLED.page : FILLED.heading);
-      if (index.unlinked.has(at) || (!own && !isPage) || (isLoose && (!lacking || own + bonus < ENOUGH))) continue;
-      const points = (own + (own ? above : above / 4)) / terms.length;
-      const page = index.pageOf(at), score = (points + bonus) * weight;
-      if (score > (this.best.get(page)?.score ?? 0)) this.best.set(page, { at, score });
-      this.hasTitle ||= isPage && filled > 0;
+      const bonus = Math.min(filled, 1) * FILLED;
+      const isTooLoose = isLoose && (!lacking || !own || (2 * lacking === terms.length && most + bonus < ENOUGH));
+      if (index.unlinked.has(at) || isTooLoose) continue;
+      const score = ((own + (own ? above : above / 4)) / rarities + bonus) * weight + (at === alone ? ALONE : 0);
+      if (score > (this.best.get(at)?.score ?? 0)) this.best.set(at, { at, score, tallies, guess, isLoose });
+      if (filled) this.titled++;
     }
     for (const { typed, matches, isCut } of terms) {
       this.isCut ||= isCut;
-      for (const { word, sure } of matches) {
-        this.marks.set(word, sure === SURE.start || sure === SURE.inside ? typed : word);
+      for (const { word, sure, isGuess } of matches) {
+        const part = !isGuess && sure !== SURE.form && word.includes(typed) ? typed : word;
+        if (!(this.marks.get(word)?.sure > sure)) this.marks.set(word, { typed, part, sure });
       }
     }
   }
 
-  // Fillers still tell "For loops" from "While loops". On a large site they would be the largest files to fetch.
-  async lettersOf(fillers) {
-    const letters = new Map();
-    for (const word of this.index.isWhole ? fillers : []) {
-      const entries = new Set(await this.index.fields[0].entriesWith(word));
-      for (const at of entries) letters.set(at, (letters.get(at) ?? 0) + word.length + 1);
+  // Reads "front matter" as one word.
+  async addJoined(words) {
+    for (let at = 0; at + 1 < words.length; at++) {
+      const together = await this.term(words[at] + words[at + 1], false);
+      if (!together.matches.length || this.index.grammar.fillers.has(words[at])) continue;
+      const others = words.toSpliced(at, 2).filter((word) => !this.index.grammar.fillers.has(word));
+      this.add([together, ...(await this.telling(others))], { weight: WEIGHTS.respaced });
     }
-    return letters;
   }
 
-  // The query with "front matter" as one word, or "frontmatter" as two.
-  async respaced(words) {
-    const { index } = this, found = [];
-    for (const [at, word] of words.entries()) {
-      const together = word + words[at + 1];
-      if (at + 1 < words.length && (index.isWhole || !this.best.size) && (await this.term(together)).isKnown) {
-        found.push(words.toSpliced(at, 2, together));
-      }
-      const { matches, isKnown } = await this.term(word);
-      const isInTitle = matches.some(({ field, sure }) => field.name === "titles" && sure >= SURE.start);
-      if (isInTitle || word.length < 6 || (!index.isWhole && matches.length)) continue;
-      const fields = isKnown || !index.isWhole ? index.fields.slice(0, 1) : index.fields;
-      const known = new Set((await Promise.all(fields.map((field) => field.words()))).flat());
-      const cut = [...word].findIndex((_, cut) => {
+  // Reads "setup" as two words of a title. Two words of a text may lie far apart, so that is only a guess.
+  async addParted(words, at) {
+    const word = words[at], { isExact } = await this.term(word), { titles, grammar } = this.index;
+    for (const field of isExact ? [titles] : this.fields) {
+      for (let cut = field.isTitles ? 2 : 3; cut <= word.length - 2 && word.length < 30; cut++) {
         const parts = [word.slice(0, cut), word.slice(cut)];
-        return parts.every((part) => part.length > 2 && known.has(part));
-      });
-      if (cut > 0) found.push(words.toSpliced(at, 1, word.slice(0, cut), word.slice(cut)));
+        if (grammar.endings.has(parts[1]) || !(await field.has(parts[0])) || !(await field.has(parts[1]))) continue;
+        const both = await Promise.all(parts.map((part) => this.term(part, false, field.isTitles ? [titles] : this.fields)));
+        const others = words.toSpliced(at, 1).filter((other) => !grammar.fillers.has(other));
+        const guess = field.isTitles ? undefined : [word, parts.join(" ")];
+        this.add([...both, ...(await this.telling(others))], { weight: guess ? SURE.twoSlips : WEIGHTS.respaced, guess });
+      }
     }
-    return found;
+  }
+
+  async read(query) {
+    const distinct = (words) => [...new Set(words)].slice(0, MOST_WORDS);
+    const [words, units, compounds] = [typedWords(query), unitsOf(query), typedWords(joined(query))].map(distinct);
+    if (!words.length) return;
+    this.add(await this.telling(words));
+    if (`${units}` !== `${words}`) this.add(await this.telling(units));
+    if (`${compounds}` !== `${words}`) this.add(await this.telling(compounds, false), { weight: WEIGHTS.compound });
+    if (this.titled < FEW) {
+      await Promise.all([this.addJoined(words), ...words.map((_, at) => this.addParted(words, at))]);
+    }
+    if (!this.titled && this.best.size < FEW && units.length > 1) {
+      this.add((await this.telling(units)).map(withoutGuesses), { isLoose: true, weight: WEIGHTS.lacking });
+    }
   }
 }
 
-// On a large site each word costs a file of each field. A long query that is all in a title needs no descriptions.
-async function firstRanking(index, words) {
-  if (!index.isWhole && words.length >= MANY_WORDS) {
-    const titles = new Ranking(index, index.fields.slice(0, 1));
-    await titles.add(words);
-    if (titles.best.size) return Object.assign(titles, { isCut: true });
+// Each typed word that no page has, with the words that these matches have in its place.
+function guessesIn(matches) {
+  const found = new Map();
+  for (const { at, tallies, guess } of matches) {
+    const slips = tallies.filter(({ reasons }) => reasons.get(at)?.isGuess);
+    const own = slips.map(({ term, reasons }) => [term.typed, reasons.get(at).word]);
+    for (const [typed, word] of guess ? [guess, ...own] : own) found.set(typed, (found.get(typed) ?? new Set()).add(word));
   }
-  const ranking = new Ranking(index, index.fields);
-  if (words.length) await ranking.add(words);
-  return ranking;
+  return found;
 }
 
-const distinct = (words) => [...new Set(words)].slice(0, MOST_WORDS);
-
-// Gives the number of pages found, whether each lacks some of the words, and `entries(start, end)` to fetch some of
-// them, the best first.
-export async function search(index, query) {
-  const words = distinct(wordsOf(query)), ranking = await firstRanking(index, words);
-  const units = distinct(unitsOf(query));
-  let isLoose = false;
-  if (words.length) {
-    const mayFetchMore = () => index.isWhole || !ranking.best.size;
-    if (`${units}` !== `${words}` && (mayFetchMore() || !UNSPACED.test(query))) await ranking.add(units);
-    if (mayFetchMore()) {
-      for (const other of await ranking.respaced(words)) await ranking.add(other, { weight: RESPACED });
-    }
-    const isDoubtful = () => (index.isWhole ? !ranking.hasTitle : !ranking.best.size);
-    if (isDoubtful()) await ranking.add(words, { doubting: true, weight: LAST.doubted });
-    isLoose = !ranking.best.size;
-    if (isDoubtful() && units.length > 1) await ranking.add(units, { isLoose: true, weight: LAST.lacking });
-  }
+// Gives the number of pages found, whether each lacks some of the words, the guesses made, and
+// `entries(start, end)` to fetch some of the pages, the best first.
+export async function search(index, query, fields = [index.titles, index.texts]) {
+  const ranking = new Ranking(index, fields);
+  await ranking.read(query);
   const found = [...ranking.best.values()].sort((one, other) => other.score - one.score || one.at - other.at);
-  const phrase = wordsOf(query).join(" "), typed = fold(query).trim();
-  const telling = units.filter((word) => !index.grammar.fillers.has(word)).join(" ");
+  const { marks, isCut } = ranking, phrase = wordsOf(query).join(" ");
+  const telling = unitsOf(query).filter((word) => !index.grammar.fillers.has(word)).join(" ");
 
-  // The order of the words, and signs as in "C++", show only in the title itself.
-  function fit({ title, number, heading }) {
-    if (heading) return wordsOf(heading).join(" ") === phrase ? 0.1 : 0;
+  // The order of the words, and the small ones among them, show only in the title itself.
+  function fit({ title, number }) {
     const names = [title, `${number} ${title}`].map((name) => wordsOf(name).join(" "));
-    if (names.includes(phrase) || (number && number === telling)) return fold(title) === typed ? 5 : 4;
-    return ` ${names[0]} `.includes(` ${phrase} `) && words.length > 1 ? 1 : 0;
+    if (names.includes(phrase) || (number && number === telling)) return 4;
+    return ` ${names[0]} `.includes(` ${phrase} `) && phrase.includes(" ") ? 1 : 0;
+  }
+
+  // An entry whose title, address and sections do not explain the match has `quote`, to fetch what does.
+  async function entryOf({ at, score, tallies, isLoose }) {
+    const entry = await index.entry(at);
+    const isInText = tallies.some((tally) => tally.reasons.get(at)?.field.isTitles === false && !tally.filled[at]);
+    const rarities = new Map(tallies.map(({ term, rarity }) => [term.typed, rarity]));
+    const quote = isInText ? async () => quoteOf(await entry.text(), marks, rarities, phrase) : null;
+    return { ...entry, quote, isLoose, score: score + (isLoose ? 0 : fit(entry)) };
   }
 
   async function entries(start, end) {
-    const fetched = found.slice(start, end).map(async ({ at, score }) => {
-      const entry = await index.entry(at);
-      return { ...entry, score: score + fit(entry) };
+    const byScore = (one, other) => other.score - one.score;
+    const shown = (await Promise.all(found.slice(start, end).map(entryOf))).sort(byScore);
+    const quoting = shown.slice(0, QUOTED_AT_ONCE).filter(({ quote }) => quote).map(async (entry) => {
+      entry.quoted = await entry.quote();
+      entry.score *= entry.quoted?.closeness ?? 1;
     });
-    return (await Promise.all(fetched)).sort((one, other) => other.score - one.score);
+    await Promise.all(quoting);
+    return shown.sort(byScore);
   }
 
-  return { total: found.length, isLoose, isCut: ranking.isCut, marks: ranking.marks, entries };
+  const isLoose = Boolean(found[0]?.isLoose);
+  return { total: found.length, isLoose, isCut, marks, guesses: guessesIn(found.slice(0, FEW)), entries };
 }

@@ -4,18 +4,44 @@
 const IGNORED = /[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0640\u00ad\u200c-\u200f'`‘’ʻʼ]/g;
 const ALIKE = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ", ي: "ی", ك: "ک" };
 const UNLIKE = new RegExp(`[${Object.keys(ALIKE).join("")}]`, "g");
-const WORD = /[\p{L}\p{N}\p{M}]+/gu;
-const UNIT = new RegExp(`\\d+(?:\\.\\d+)+|${WORD.source}`, "gu");
-export const UNSPACED = /[\p{sc=Hani}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]/u;
+const SCRIPTS = "\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3005\\u3040-\\u30ff\\u3400-\\u9fff\\u{20000}-\\u{3ffff}";
+export const UNSPACED = new RegExp(`[${SCRIPTS}]`, "u");
+// A run of a script without spaces, a name such as C++ or F#, or a word.
+const WORD = new RegExp(`[${SCRIPTS}]+|[a-z](?:\\+\\+|#(?![a-z0-9]))|[^ +#${SCRIPTS}]+`, "gu");
+const JOINER = /(?<=[\p{L}\p{N}])[-_\u2010\u2011]+(?=[\p{L}\p{N}])/gu;
+const COMPOUND = /[\p{L}\p{N}]+(?:[-_\u2010\u2011]+[\p{L}\p{N}]+)*/gu;
+const ELIDED = /(?<=[\p{L}\p{N}_]['’])[\p{L}\p{N}_]{3,}/gu;
+export const PIECE = /[\p{L}\p{N}][-\p{L}\p{N}\p{M}_'`‘’+#\u00ad\u200c-\u2011]*/gu; // holds one word or several
 
-export const fold = (text) =>
-  text.normalize("NFKD").toLowerCase().replace(IGNORED, "").replace(UNLIKE, (letter) => ALIKE[letter]);
-export const wordsOf = (text) => fold(text).match(WORD) ?? [];
+export function fold(text) {
+  const plain = text.normalize("NFKD").toLowerCase().replace(IGNORED, "").replace(UNLIKE, (letter) => ALIKE[letter]);
+  return plain.replace(/[^\p{L}\p{N}\p{M}+#]/gu, " ");
+}
+
+// Where a script has no spaces, each letter makes a word together with the next.
+function paired(run) {
+  return UNSPACED.test(run) ? [...run].map((letter, at, letters) => letter + (letters[at + 1] ?? "")) : [run];
+}
+
+const runsOf = (text) => fold(text).match(WORD) ?? [];
+export const wordsOf = (text) => runsOf(text).flatMap(paired);
+export const joined = (text) => text.replace(JOINER, "");
+
+// The words under which a text is found: Wi-Fi also under "wifi", and l'eau under "eau".
+export function wordsIn(text) {
+  if (/^[a-z]+$/i.test(text)) return [text.toLowerCase()];
+  const compounds = (text.match(COMPOUND) ?? []).filter((found) => joined(found) !== found).map(joined);
+  return wordsOf([text, ...compounds, ...(text.match(ELIDED) ?? [])].join(" "));
+}
+
+// The words of a query. The last letter of a run is in its last pair already.
+export const typedWords = (text) =>
+  runsOf(text).map(paired).flatMap((pairs) => (pairs.length > 1 ? pairs.slice(0, -1) : pairs));
 
 // The words as a reader parts them: "3.2" is one, and a script without spaces is parted by the browser's dictionary.
 export function unitsOf(text) {
   const pieces = UNSPACED.test(text) ? Array.from(new Intl.Segmenter().segment(text), (one) => one.segment) : [text];
-  return fold(pieces.join(" ")).match(UNIT) ?? [];
+  return pieces.join(" ").split(/(\d+(?:\.\d+)+)/).flatMap((piece, at) => (at % 2 ? [piece] : typedWords(piece)));
 }
 
 // The names in an address, without its file's ending.
@@ -29,14 +55,14 @@ export function namesIn(path) {
   return text.replace(/(?:\/index)?\.[a-z]{2,4}$/i, "").split("/").filter(Boolean);
 }
 
-const joined = (...parts) =>
+const chained = (...parts) =>
   parts.reduce((starts, ends) => starts.flatMap((start) => ["", ...wordsOf(ends)].map((end) => start + end)), [""]);
 
 // Two words are forms of each other if both are one stem with an ending. A stemmer would have to run on every word
 // of the index, and this needs only the words that begin alike.
 const ENDINGS = {
   en: wordsOf(`s es e ed d ing ings y ies ied er ers est ly al ally ion ions ation ations ate ated ates ating ic ics
-    ical ment ments ness ity ities is um a us i ices ex ix`),
+    ical ment ments ness ity ities is um a us i ean ian ices ex ix`),
   de: wordsOf("e en er es em n s ern ens nen t st et te ten est ung ungen isch ische ischen ischer isches ieren"),
   es: wordsOf(`s es a as o os e ar er ir an en ado ada ados adas ido ida idos idas ando iendo amos emos imos
     acion aciones mente ico ica icos icas`),
@@ -45,7 +71,7 @@ const ENDINGS = {
     ются ться аться иться ение ения ении ению ением ениях ание ания ании анию анием ите йте ьте айте яйте уйте
     итесь овать`),
   uz: [
-    ...joined("lar", "i si im ing imiz ingiz", "ni ning ga ka qa da dan dagi"), // the plural, the owner and the case
+    ...chained("lar", "i si im ing imiz ingiz", "ni ning ga ka qa da dan dagi"), // the plural, the owner and the case
     ...wordsOf("moq sh ish ng gan di adi ydi"), // of verbs
   ],
 };

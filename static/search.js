@@ -44,6 +44,7 @@ function attach(box) {
   const query = withStorage((storage, key) => (cameBack ? storage.getItem(key) : storage.removeItem(key))) ?? asked;
   if (query) {
     input.value = query;
+    if (cameBack) input.focus({ preventScroll: true });
     update();
   }
   cameBack = false;

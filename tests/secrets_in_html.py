@@ -140,6 +140,8 @@ class GeneratedHtml:
             head, links = '<meta name="robots" content="nofollow">', [self.href(file, self.add_secret(""))]
             before = ""
         text = html(word, self.media("open"), head, links=links)
+        for link in () if children else links:  # a link's label is the public page's own text
+            text = text.replace(f">{link}</a>", ">More</a>")
         self.files[file] = text.replace("<main>", f"<main>{before}")
         self.public[f"/{file}".removesuffix("index.html")] = word
         for child in children:

@@ -11,7 +11,6 @@ from ..disk.state import BUILD_FOLDER
 from ..model.problems import Failure, Problem, has_errors
 from ..model.site import Site
 from ..outputs import Outputs
-from ..render.search.index import MOST_WHOLE
 from ..render.sitemap.robots import robots_notes
 from ..render.theme import Theme
 from ..sources.markdown.drafts import Drafts
@@ -22,6 +21,7 @@ from .stage import BATCH, Batch, Job, Staging, stage
 from .target import Target
 
 PAGES_A_JOB = 200
+MOST_PLANNED_AHEAD = 15_000  # pages
 PAGES_WORTH_WORKERS = 50
 PAGES_WORTH_MAP_WORKERS = 200
 
@@ -81,14 +81,13 @@ def is_empty(out: Path) -> bool:
 def plan_jobs(outputs: Outputs, page_urls: list[str]) -> tuple[list[Job], list[Job]]:
     """The jobs for this process, and those for the workers."""
     size, maps_only = len(outputs.site.pages), outputs.site.options.maps_only
-    own: list[Job] = [Outputs.crawler_urls]  # the departures need the sitemaps' plan too
+    # The departures need the sitemaps' plan too, and the index needs the text that this process has put aside.
+    own: list[Job] = [Outputs.search_urls, Outputs.crawler_urls]
     jobs: list[Job] = [*batches(list(outputs.site.redirects), PAGES_A_JOB)] if maps_only else []
-    if size <= MOST_WHOLE:  # planning is quick, and each file can be made alone
-        jobs += batches(list(outputs.search_urls()), 40)
+    if size <= MOST_PLANNED_AHEAD:  # planning is quick, and each file can be made alone
         jobs += batches(list(outputs.map_page_urls()), 20)
     else:  # each worker ends up with its own copy of the Site, 130 MB at 100,000 pages, so the maps alone get one
         jobs.append(Outputs.map_page_urls)
-        (own if maps_only else jobs).append(Outputs.search_urls)
     jobs += tapering(page_urls, min(size // 8 + 40, PAGES_A_JOB))
     is_small = size < (PAGES_WORTH_MAP_WORKERS if maps_only else PAGES_WORTH_WORKERS)
     return (own + jobs, []) if is_small else (own, jobs)

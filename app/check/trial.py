@@ -57,7 +57,7 @@ def try_outputs(trial: Trial, advance: Advance | None = None) -> list[Problem]:
     """Only the outputs whose inputs have changed since the last trial are rendered."""
     urls, problems = [] if trial.site.options.maps_only else list(trial.page_urls()), list[Problem]()
     try:
-        urls += trial.map_urls()
+        urls += (*trial.map_page_urls(), *trial.crawler_urls())  # the search index can have no fault
     except Failure as failure:
         problems += failure.problems
     memory, tried = Memory(trial.site.settings.origin.state, "check", None, Tried), dict[str, Tried]()

@@ -10,7 +10,8 @@ from .. import garbage_collector
 from ..build.run import build
 from ..model.moves import alias_line, redirect_line
 from ..model.names import is_page
-from ..model.settings import Settings
+from ..model.settings import MOST_WITH_TEXT, Settings
+from ..model.site import Site
 from ..model.wording import counted, printable
 from .terminal import progress, show_problems
 
@@ -43,9 +44,17 @@ def show_built(verb: str, output: str, built: "Built", started: float, more: str
         f"{click.style(verb, fg='green', bold=True)} {printable(output)} in {time.perf_counter() - started:.2f} s\n"
         f"  map       {counted(pages, 'page')} on {counted(built.map_pages, 'map page')}\n"
         f"  sitemaps  {counted(sum(map(len, sitemaps.values())), 'URL')} in {counted(len(sitemaps), 'file')}\n"
+        f"  search    {what_is_searched(outputs.site)}\n"
         f"  files     {built.written:,} written, {built.unchanged:,} unchanged, {built.removed:,} removed{more}"
     )
     show_departures(built.departures)
+
+
+def what_is_searched(site: Site) -> str:
+    if site.indexes_text:
+        return "the full text"
+    reason = f', as there are over {MOST_WITH_TEXT:,} pages; search = "text" adds their text'
+    return "titles and descriptions" + ("" if site.settings.search else reason)
 
 
 def show_departures(departures: "Sequence[Departure]") -> None:

@@ -88,6 +88,7 @@ def site_from(reading: Reading, now: float | None = None) -> BuiltSite:
         Listing(),
         {known[file].path: date for file, date in changes.dates.items()},
         robots_rules=sites_own_rules(settings) or reading.earlier_rules,
+        indexes_text=settings.indexes_text(len(records)),
         problems=(*problems, *changes.problems, *lists.problems),
     )
     site = assemble(content, options_for(reading, settings, choices), max(now, time.time()))

@@ -45,7 +45,9 @@ def read_folder(settings: Settings, record: FolderRecord, advance: Advance | Non
     folder, links, problems = settings.origin.output, dict[str, str](), list[Problem]()
     if not os.path.isdir(folder):
         raise Failure(error("output", folder, "there is no such folder", "run the site's generator first"))
-    found = scan_html(folder, html_files(folder, links=links), settings.origin.state, settings.timezone, advance)
+    found = scan_html(
+        folder, html_files(folder, links=links), settings.origin.state, settings.timezone, settings.reads_text, advance
+    )
     at_map = (file for file in found if is_at_map(file, settings.map.path))
     candidates = (file for file in at_map if not (record.is_of_maps(file) and record.is_as_written(file)))
     hosts = find_host_pages(candidates, lambda file: read_bytes(folder, file))

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterator, Mapping
+from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,7 +20,7 @@ from ..sources.html.choices import load_choices
 from ..sources.html.host_pages import find_host_pages
 from ..sources.html.links import Files, base_of_canonicals, is_on_the_web, stem_of
 from ..sources.html.page import HtmlPage
-from ..sources.html.scan import share_links
+from ..sources.html.scan import make_small, whole
 from ..sources.html.selection import Reason, listed_spelling
 from ..sources.sitemaps.places import MAIN
 from ..workers import Advance, batches
@@ -37,18 +38,23 @@ class Part(Struct, frozen=True):
 
 
 def last_crawl(settings: Settings) -> Crawled | None:
-    parts = load_cache(settings.origin.state, "crawl", (settings.origin.url, settings.timezone), Part)
+    parts = load_cache(settings.origin.state, "crawl", crawl_key(settings), Part)
     if crawled := next(parts, Part()).crawled:
         for part in parts:
-            share_links(answer.page for answer in part.answers)
+            make_small([answer.page for answer in part.answers])
             crawled.answers.update((answer.url, answer) for answer in part.answers)
     return crawled
 
 
 def save_crawl(settings: Settings, crawled: Crawled) -> None:
-    answers = (Part(answers=list(few)) for few in batches(list(crawled.answers.values()), 500))
-    key = settings.origin.url, settings.timezone
-    save_cache(settings.origin.state, "crawl", key, [Part(replace(crawled, answers={})), *answers])
+    groups = batches(list(crawled.answers.values()), 200)
+    answers = (Part(answers=[replace(answer, page=whole(answer.page)) for answer in few]) for few in groups)
+    first = Part(replace(crawled, answers={}))
+    save_cache(settings.origin.state, "crawl", crawl_key(settings), chain([first], answers))
+
+
+def crawl_key(settings: Settings) -> object:
+    return settings.origin.url, settings.timezone, settings.reads_text
 
 
 def crawl_again(settings: Settings, earlier: Crawled | None, advance: Advance | None) -> Crawled:

@@ -105,7 +105,7 @@ def read_sources(settings: Settings, paths: list[str]) -> dict[str, Record]:
     state, key = settings.origin.state, settings.reading_key
     known = {record.path: record for part in load_cache(state, "sources", key, list[Record]) for record in part}
     known = {path: known.get(path) or Record(path) for path in paths}  # one with no stamp is read afresh
-    found = scan(settings, known, listing=Listing(paths)) if paths else Scan({}, Listing())
+    found = scan(replace(settings, search="titles"), known, listing=Listing(paths)) if paths else Scan({}, Listing())
     if found.changed:
         save_cache(state, "sources", key, batches(list(found.records.values()), 2000))
     return found.records

@@ -40,7 +40,7 @@ def make_site(
         inputs.changes.dates,
         inputs.outlines,
         inputs.robots_rules,
-        knows_headings=settings.indexes_headings(len(inputs.scan.records)),
+        indexes_text=settings.indexes_text(len(inputs.scan.records)),
         problems=(*listing.problems, *inputs.changes.problems, *inputs.lists.problems),
     )
     if settings.cascade:

@@ -20,6 +20,7 @@ SAFE_TAGS = frozenset({
     "time", "tr", "track", "tt", "u", "ul", "var", "video", "wbr",
 })  # fmt: skip
 HIDDEN_BY_SHEET = "data-twinmap-unseen"  # flags, while we work, what the page's own <style> hides
+OUR_WORDS = "data-twinmap-words"  # flags, while we work, a title that we gave to a callout
 _DEEPEST = 450  # the readers of a tree recurse
 _TOO_DEEP = etree.XPath("/*" * _DEEPEST)
 _local = threading.local()

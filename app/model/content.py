@@ -44,5 +44,5 @@ class Content(Struct, frozen=True):
     is_restricted: Callable[[str], bool] | None = None  # whether the host closes an address, or marks it noindex
     cascades: tuple[Cascade, ...] = ()  # for the whole site
     files_follow_pages: bool = False  # a linked file lies below the address of its folder's page, wherever that is
-    knows_headings: bool = True  # of every page, which takes too long on a large site of Markdown
+    indexes_text: bool = False  # the records have their text, and search is to cover it
     problems: tuple[Problem, ...] = ()

@@ -104,6 +104,25 @@ class Placement(Struct, frozen=True, omit_defaults=True, gc=False):
     traits: Traits = PLAIN
 
 
+class Passage(Struct, frozen=True, array_like=True, gc=False):
+    """A heading of a page with the text below it, as plain words. The first of a page may have no heading."""
+
+    id: str  # "" where no link can lead to the heading
+    heading: str
+    text: str
+
+
+class FullText(Struct, frozen=True, array_like=True, gc=False):
+    """A page's passages, for search. Their `data` is here only on its way between processes and files."""
+
+    digest: int = 0
+    size: int = 0
+    data: bytes = b""
+
+
+NO_TEXT = FullText()
+
+
 class Label(Struct, frozen=True, array_like=True, gc=False):
     """What the maps say of a page. A change here leaves the shape of the tree as it is."""
 
@@ -111,7 +130,7 @@ class Label(Struct, frozen=True, array_like=True, gc=False):
     description: str = ""
     lastmod: str = ""
     minutes: int = 0  # of reading, which stands in for a missing description
-    headings: tuple[tuple[str, str], ...] | None = ()  # each with its text and id. None where they were not read
+    text: FullText | None = NO_TEXT  # None where it was not read
 
 
 class Record(Struct, frozen=True, array_like=True, gc=False):

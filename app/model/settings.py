@@ -9,7 +9,7 @@ from .problems import Problem
 from .protocol import MAX_URLS
 
 MAX_PAGES = 100_000
-MOST_HEADED = 5_000  # pages, above which their headings are not indexed: they would be most of the maps' time
+MOST_WITH_TEXT = 20_000  # pages, above which their text is searched only on request
 Dialect = Literal["commonmark", "python-markdown"]
 
 
@@ -101,7 +101,7 @@ class Settings(Struct, frozen=True):
     templates: str = ""
     static: str = ""
     stylesheet: str = ""
-    search: Literal["", "titles"] = ""
+    search: Literal["", "text", "titles"] = ""
     llms_txt: bool = False
     feed: bool = False
     list_pdfs: bool = False
@@ -144,9 +144,14 @@ class Settings(Struct, frozen=True):
         """The settings on which every record depends."""
         return self.timezone, self.raw_html, self.macros
 
-    def indexes_headings(self, files: int) -> bool:
-        """Whether search finds the headings of a site that has so many Markdown files."""
-        return self.search != "titles" and files <= MOST_HEADED
+    @property
+    def reads_text(self) -> bool:
+        """Whether the text of HTML pages is read. How many of them are listed is known only afterwards."""
+        return self.search != "titles"
+
+    def indexes_text(self, pages: int) -> bool:
+        """Whether search covers the text of a site that has so many pages."""
+        return self.search == "text" or (not self.search and pages <= MOST_WITH_TEXT)
 
     def of_language(self, language: str) -> LanguageSettings:
         return self.language.get(language, LanguageSettings())

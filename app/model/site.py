@@ -84,7 +84,7 @@ class Site:
     robots_rules: str  # the owner's
     closed: frozenset[str]  # the first map pages that stay out of the sitemap
     git_ignored: tuple[str, ...]
-    knows_headings: bool  # of every page, for the search index
+    indexes_text: bool  # or else search has only the titles and descriptions
     problems: tuple[Problem, ...]
     next_change: float  # when a date in some front matter next comes true
     lineage: "Lineage"

@@ -84,8 +84,7 @@ class MapOutputs:
 
     def search_index(self, language: str) -> SearchIndex:
         if language not in self._search_indexes:
-            home, box = self.site.homes[language], for_box(self.frame(language))
-            self._search_indexes[language] = SearchIndex(home, self.site.knows_headings, box)
+            self._search_indexes[language] = SearchIndex(self.site, language, for_box(self.frame(language)))
         return self._search_indexes[language]
 
     def place_on_map(self, url: str) -> tuple[str, MapPage] | None:

@@ -113,7 +113,7 @@ class Assembly:
             robots_rules=self.content.robots_rules,
             closed=frozenset(closed if options.map_in_sitemap else maps),
             git_ignored=tuple(self.content.listing.git_ignored),
-            knows_headings=self.content.knows_headings and settings.search != "titles",
+            indexes_text=self.content.indexes_text,
             problems=(),
             next_change=self.rules.next_change,
             lineage=Lineage(Shape(homes.values(), self.off_map)),

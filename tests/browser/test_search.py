@@ -1,4 +1,4 @@
-"""Search finds the page that was meant, in a small index and in a split one."""
+"""Search finds the page that was meant, however many files its index has."""
 
 import json
 import random
@@ -7,10 +7,11 @@ import subprocess
 import sys
 
 import pytest
+from indexes import in_small_files
 from playwright.sync_api import expect
 from sites import PROJECT, Folder, page, run
 
-from twinmap.render.search import index, words
+from twinmap.render.search import words
 
 from .queries import NONSENSE, answers, in_other_number, with_slips
 
@@ -32,17 +33,14 @@ MEANT = {
 }
 
 
-@pytest.fixture(params=["whole", "split"])
+@pytest.fixture(params=["few files", "many files"])
 def either_index(request, monkeypatch):
-    if request.param == "split":
-        monkeypatch.setattr(index, "MOST_WHOLE", 5)
-        monkeypatch.setattr(index, "BLOCK", 16)
-        monkeypatch.setattr(index, "ENTRIES_A_FILE", {"titles": 20, "descriptions": 10})
-    return request.param
+    if request.param == "many files":
+        in_small_files(monkeypatch)
 
 
 def titles_on(built, start):
-    blocks = [json.loads(file.read_bytes()) for file in built.file(f"{start}search/x").parent.glob("pages-*")]
+    blocks = [json.loads(file.read_bytes())["data"] for file in built.file(f"{start}search/x").parent.glob("pages-*")]
     return sorted(pair for block in blocks for pair in zip(block["titles"], block["hrefs"], strict=True))
 
 
@@ -87,7 +85,6 @@ def test_exact_words_come_first_and_descriptions_count(either_index, open_folder
     texts = {"a": "# Law", "b": "# Three laws of motion", "c": "# C\n\nThe laws hold.", "d": "# Lawn", "e": "", "f": ""}
     tab = open_folder(site({f"{name}.md": text for name, text in texts.items()}).build().out, "/map/")
     assert answers(tab, ["laws"]) == {"laws": ["/b/", "/a/", "/c/"]}
-    expect(tab.get_by_role("status").get_by_text("headings")).to_have_count(int(either_index == "split"))
 
 
 def test_a_word_that_no_page_has_is_passed_over_and_the_box_says_so(either_index, open_folder, site):
@@ -119,10 +116,10 @@ def test_the_name_in_an_address_is_searched_and_shown(open_folder, site):
 def test_the_build_and_the_browser_part_a_text_into_the_same_words(visit):
     rng = random.Random(1)
     letters = [chr(code) for code in (*range(32, 0x700), *range(0x900, 0x980), *range(0x2000, 0x2070), 0x4E00, 0xD55C)]
-    texts = ["".join(rng.choices(letters + list("ab '-_") * 50, k=12)) for _ in range(2000)]
-    split = "async (texts) => texts.map((await import('./search-words.js')).wordsOf)"
+    texts = ["".join(rng.choices(letters + list("ab '-_+#") * 50, k=12)) for _ in range(2000)]
+    split = "async (texts) => texts.map((await import('./search-words.js')).wordsIn)"
     for text, theirs in zip(texts, visit("/map/").evaluate(split, texts), strict=True):
-        assert set(words.invert([text], [b"0"])) == set(theirs), ascii(text)
+        assert {word.decode() for word in words.words_in(text)} == set(theirs), ascii(text)
 
 
 def test_a_slash_searches_from_any_page_and_a_heading_leads_to_its_place(open_folder, site):
@@ -133,6 +130,7 @@ def test_a_slash_searches_from_any_page_and_a_heading_leads_to_its_place(open_fo
     expect(tab).to_have_url(re.compile("/b/#total-reflection$"))
     tab.go_back()
     expect(tab.get_by_role("combobox")).to_have_value("reflection")
+    expect(tab.get_by_role("combobox")).to_be_focused()
     expect(tab.get_by_role("option")).to_contain_text("Total reflection")
     tab.get_by_role("combobox").blur()
     tab.keyboard.press("Escape")
@@ -169,14 +167,13 @@ def test_the_rest_of_the_matches_can_be_had_and_outlast_the_keyboard(visit):
     expect(tab.get_by_role("option")).to_have_count(0)
 
 
-def test_titles_answer_before_the_rest_has_come_and_counts_follow_the_language(open_folder, site):
+def test_titles_answer_with_no_text_fetched_and_counts_follow_the_language(open_folder, site):
     files = {f"{number}.md": "# Notiz" for number in range(1000, 3001)} | {"a.md": "# A\n\nEine Notiz."}
     tab, held = open_folder(site(files, 'languages = ["de"]').build("--maps-only").out, "/map/"), []
-    tab.route("**/texts-0.json*", lambda route: held.append(route))
+    tab.route("**/texts-*", lambda route: held.append(route))
     tab.get_by_role("combobox").fill("notiz")
-    expect(tab.get_by_role("status")).to_contain_text("30 von 2.001+")
-    held[0].continue_()
     expect(tab.get_by_role("status")).to_contain_text("30 von 2.002")
+    assert held == []
 
 
 def test_a_query_in_another_script_offers_that_languages_map(visit):

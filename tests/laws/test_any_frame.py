@@ -1,9 +1,9 @@
 """Any frame: a main text has the same title, description and words, whatever menus, icons and notices surround it."""
 
-import json
 from random import Random
 
 import pytest
+from indexes import indexed_headings, indexed_passages
 
 from twinmap.sources.html.frame import main_of, strip_frame
 from twinmap.sources.html.parser import parse
@@ -102,11 +102,13 @@ def test_a_main_text_reads_the_same_in_any_frame(built_folder, seed):
     pages = {f"{name}.html": framed(random, name, title, pattern, wrapper) for name, title in titles.items()}
     home = "<title>Acme</title>" + "".join(f'<a href="{file}">Go</a>' for file in pages)
     built = built_folder(pages | {"index.html": home}).map()
-    headings = json.loads(built.text("/map/search/headings-0.json"))
+    headings = list(indexed_headings(built).values())
     assert sorted(filter(None, headings)) == [[[f"Content of a {name}", "content"]] for name in sorted(titles)]
     for name, title in titles.items():
         opening = f"{title} A {name} takes up x² of the floor, and is worth the room."
         assert (built.label(f"/{name}.html"), built.row(f"/{name}.html")) == (title, opening)
+        indexed = " ".join(f"{heading} {text}" for _, heading, text in indexed_passages(built)[f"/{name}.html"])
+        assert indexed.split() == f"{opening} Content of a {name} Wood.".split()
         main = main_of(parse(pages[f"{name}.html"].encode()))
         strip_frame(main)
         assert visible_text(main) == f"{opening} Content of a {name} Wood."

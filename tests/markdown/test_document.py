@@ -1,6 +1,7 @@
 """One document gives a page's summary, headings and HTML, and a whole build carries it from the scan to the page."""
 
 import errno
+import json
 import random
 import sys
 
@@ -8,6 +9,7 @@ import pytest
 from bodies import find, rendered
 from sites import Folder, page, snapshot
 
+from twinmap.disk.texts import read_back
 from twinmap.markdown import commonmark, elements, layout
 from twinmap.markdown.body import sanitize
 from twinmap.markdown.document import Document
@@ -60,7 +62,8 @@ def texts():
 
 def scanned_headings(text, title):
     file = PageFile(page(text, title=title).encode(), "a.md", 1)
-    return read_records([file], "UTC", with_headings=True)[0].label.headings
+    passages = json.loads(read_back(read_records([file], "UTC", with_text=True)[0].label.text))
+    return tuple((heading, name) for name, heading, _ in passages if heading)
 
 
 def test_the_scan_finds_the_headings_that_the_page_shows(texts):

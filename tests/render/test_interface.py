@@ -158,7 +158,7 @@ def test_a_video_plays_from_the_site_or_in_another_hosts_player(site):
 def test_the_search_index_holds_only_the_pages_of_its_map(site):
     pages = {"a.md": "# A", "a.ru.md": "# Я", "b.md": page(noindex="true"), "c.md": page(draft="true")}
     built = site(pages, 'languages = ["en", "ru"]').build()
-    assert json.loads(built.text("/map/search/pages-0.json"))["hrefs"] == ["/", "/a/"]
+    assert json.loads(built.text("/map/search/pages-0.json"))["data"]["hrefs"] == ["/", "/a/"]
 
 
 def test_a_full_map_page_with_its_assets_is_under_30_kb(site):

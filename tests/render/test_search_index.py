@@ -1,19 +1,14 @@
 """What the search index holds, and how little of it an edit changes."""
 
-import json
 import random
 
 import pytest
+from indexes import in_small_files
+from indexes import indexed_headings as headings
 from sites import Folder, page, snapshot
 from trees import record, site_of
 
 from twinmap.outputs import Outputs
-from twinmap.render.search import index
-
-
-def headings(built):
-    pages, found = (json.loads(built.text(f"/map/search/{name}-0.json")) for name in ("pages", "headings"))
-    return dict(zip(pages["hrefs"], found, strict=True))
 
 
 def test_each_heading_has_the_id_that_its_page_gives_it(site):
@@ -35,7 +30,7 @@ def test_headings_follow_an_edit_and_quote_nothing_hidden(site):
 
 @pytest.mark.parametrize("edit", [{"a/3.md": page(title="New")}, {"a/3.md": page("Other words.")}, {"a/0a.md": ""}])
 def test_a_rebuilt_split_index_equals_a_fresh_one(site, tmp_path, monkeypatch, edit):
-    monkeypatch.setattr(index, "MOST_WHOLE", 5)
+    in_small_files(monkeypatch)
     folder = site({f"a/{number}.md": page(f"Words number {number}.") for number in range(20)})
     folder.build()
     folder.write(edit).build()
@@ -61,16 +56,21 @@ def test_a_new_title_changes_few_files_of_a_large_index():
     assert [name for name in stale if not name.startswith("titles-")] == ["pages-27.json"]
 
 
-def test_headings_come_and_go_as_a_site_crosses_the_limit(site, monkeypatch):
-    monkeypatch.setattr("twinmap.model.settings.MOST_HEADED", 2)
+def test_the_text_comes_and_goes_as_a_site_crosses_the_limit_and_the_summary_says_so(site, monkeypatch):
+    monkeypatch.setattr("twinmap.model.settings.MOST_WITH_TEXT", 2)
     folder = site({"a.md": "# A\n\n## One", "b.md": "", "c.md": page("", draft=True)})
-    assert not json.loads(folder.build().text("/map/search.json"))["hasHeadings"]
+    built = folder.build()
+    assert headings(built)["/a/"] == [] and "search    titles and descriptions, as there are over" in built.said
     (folder.root / "content/c.md").unlink()
+    built = folder.build()
+    assert headings(built)["/a/"] == [["One", "one"]] and "search    the full text" in built.said
+    assert headings(folder.write({"c.md": ""}).build())["/a/"] == []
+    settings = folder.root / "twinmap.toml"
+    settings.write_text(f'search = "text"\n{settings.read_text()}')
     assert headings(folder.build())["/a/"] == [["One", "one"]]
-    assert not json.loads(folder.write({"c.md": ""}).build().text("/map/search.json"))["hasHeadings"]
 
 
-def test_search_titles_leaves_out_the_headings_until_it_is_unset(site):
+def test_search_titles_leaves_out_the_text_until_it_is_unset(site):
     files = {"a.md": page("Of lenses and light.\n\n## Mirrors", title="Optics")}
     folder = site(files, 'search = "titles"')
     index = b"".join(data for name, data in snapshot(folder.build().out / "map").items() if name.endswith(".json"))

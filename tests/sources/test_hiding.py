@@ -105,6 +105,7 @@ def test_a_list_gives_away_no_hidden_page_nor_its_tag(built_folder):
     secret, public = teaser.format("s", "Secret plans"), teaser.format("a", "Alpha")
     lists = {"posts.html": f"<h1>Posts</h1>{secret}{public}", "tags/secret.html": f"<h1>Secret tag</h1>{secret}"}
     files = linked({"a.html": html("Alpha"), **lists}) | {"s.html": html("Secret plans")}
+    files["index.html"] = files["index.html"].replace(">tags/secret.html<", ">A tag<")  # its own text is searched
     built = built_folder(files | {"../src/s.md": page(title="Secret plans", draft="true")}).map()
     assert built.listed == {"/a.html", "/posts.html"}
     assert not [name for name, data in snapshot(built.out).items() if name not in files and b"ecret" in data]

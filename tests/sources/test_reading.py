@@ -1,10 +1,10 @@
 """What the map says of built pages: titles, descriptions, languages and dates."""
 
-import json
 import shutil
 
 import pytest
 from html_folders import BASE, html, linked
+from indexes import indexed_headings
 from sites import Folder, snapshot
 
 NAMES = ("Alpha", "Beta", "Gamma")
@@ -115,7 +115,7 @@ def test_headings_and_images_are_those_of_the_main_text(built_folder, wrapper):
     around = f'<h2 id="top">Theme</h2><img src="logo.png"><{wrapper}><main>'
     images = dict.fromkeys(("menu.png", "own.png", "logo.png"), b"")
     built = built_folder(linked({"a.html": html("A", body).replace("<main>", around)}) | images).map()
-    assert json.loads(built.text("/map/search/headings-0.json"))[1] == [["Opens", "opened"], ["Holds", "held"]]
+    assert list(indexed_headings(built).values())[1] == [["Opens", "opened"], ["Holds", "held"]]
     assert built.entries["/a.html"].xpath(".//*[local-name()='image']/*/text()") == [f"{BASE}/own.png"]
 
 

@@ -252,7 +252,7 @@ def test_only_changed_files_are_parsed_again(built_folder, monkeypatch):
     folder, read, real = built_folder(PAGES), [], scan.read_page
     for _ in range(2):
         folder.map()
-    monkeypatch.setattr(scan, "read_page", lambda data, url, file, zone: read.append(file) or real(data, url, file))
+    monkeypatch.setattr(scan, "read_page", lambda data, url, file, **_: read.append(file) or real(data, url, file))
     assert folder.write({"a.html": html("Renamed page")}).map().label("/a.html") == "Renamed page"
     assert read == ["a.html"]
 

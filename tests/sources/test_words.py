@@ -1,9 +1,8 @@
 """What a visitor sees of an element, and what the map then says of formulas, wikis and blogs."""
 
-import json
-
 import pytest
 from html_folders import html, linked
+from indexes import indexed_headings
 
 from twinmap.sources.html.parser import parse
 from twinmap.sources.html.words import visible_text
@@ -77,7 +76,7 @@ def test_a_title_and_a_declared_description_keep_their_formulas(built_folder):
 
 def test_a_heading_keeps_a_sign_that_is_part_of_its_name(built_folder):
     built = built_folder(linked({"a.html": html("A", '<h2 id="c">In C#<a href="#c">#</a></h2>')})).map()
-    assert json.loads(built.text("/map/search/headings-0.json"))[1] == [["In C#", "c"]]
+    assert list(indexed_headings(built).values())[1] == [["In C#", "c"]]
 
 
 def test_a_menus_label_holds_no_icon(built_folder):
@@ -92,7 +91,7 @@ def test_a_section_that_is_named_after_its_heading_is_a_part_of_the_text(built_f
     section = f'<section id="{name}"><h2>{name.title()}</h2><p>Warps and wefts are covered in turn.</section>'
     built = built_folder(linked({"a.html": f"<h1>Weaving</h1><p>Six evenings at the loom{section}"})).map()
     assert built.row("/a.html") == "Weaving Six evenings at the loom"
-    assert json.loads(built.text("/map/search/headings-0.json"))[1] == [[name.title(), name]]
+    assert list(indexed_headings(built).values())[1] == [[name.title(), name]]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from ..containers import KINDS
-from ..elements import Element, classes, new, remove, text_of
+from ..elements import OUR_WORDS, Element, classes, new, remove, text_of
 
 _MARKER = re.compile(r"\s*\[!([\w-]+)(?:\|[^\]\n]*)?\]([+-]?)[ \t]*")
 
@@ -73,6 +73,7 @@ def _shape(box: Element, kind: str, title: Element, fold: str, translate: Transl
     style, label = KINDS.get(kind, ("note", ""))
     if not len(title) and not text_of(title).strip():
         title.text = translate(label) if label else kind.replace("-", " ").capitalize()
+        title.set(OUR_WORDS, "")
     box.tag, title.tag = ("details", "summary") if fold else ("div", "p")
     box.set("class", "tab" if kind == "tab" else f"callout callout-{style}")
     title.set("class", "tab-title" if kind == "tab" else "callout-title")

@@ -6,7 +6,7 @@ from lxml import etree
 
 from .. import attributes
 from ..document import Document
-from ..elements import HIDDEN_BY_SHEET, to_html
+from ..elements import HIDDEN_BY_SHEET, OUR_WORDS, to_html
 from ..signs import holds
 from ..source import GAP, Note
 from ..unseen import flag_unseen
@@ -80,8 +80,7 @@ class Shaped:
         title_id, title_html = ("", "") if self.title is None else (self.title.get("id", ""), take_title(self.title))
         if "pre" in self.tags:
             highlight_code(self.tree, code.hold)
-        if document.has_unseen:
-            etree.strip_attributes(self.tree, HIDDEN_BY_SHEET)
+        etree.strip_attributes(self.tree, HIDDEN_BY_SHEET, OUR_WORDS)
         html = filled(to_html(self.tree), code.sign, code.values)
         problems = document.source.warnings(self.notes) + (
             refusals(document.text, self.refused) if self.refused else []

@@ -12,5 +12,5 @@ def for_box(frame: Frame) -> dict[str, object]:
         "some": language.gettext("%(shown)s of %(num)s"),
         "more": language.gettext("Show more"),
         "elsewhere": language.gettext("Search in another language: %(language)s"),
-        "noHeadings": language.gettext("On a site this large, headings within pages are not searched."),
+        "guess": language.gettext("No page has “%(typed)s”. Showing “%(shown)s”."),
     }

@@ -2,21 +2,23 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
-from operator import add, attrgetter
+from operator import attrgetter
 
-from msgspec import Struct
+from msgspec import Raw, Struct
+from xxhash import xxh3_64_intdigest
 
 from ...disk.state import fingerprint
-from ...model.settings import MOST_HEADED
-from ...model.site import Page
-from .words import WordFiles, invert, length_digits, positions, width_for
+from ...disk.texts import read_back
+from ...model.records import NO_TEXT, FullText
+from ...model.site import Page, Site
+from .groups import in_groups, inverted_groups
+from .postings import WordFiles, invert, title_levels
 
 SEARCH_INDEX = "search.json"
-MOST_WHOLE = 15_000  # pages, whose titles come to about 250 kB gzipped. Listing the words adds 6% to making the maps
 BLOCK = 256  # entries in a file of pages: 30 such files, for 30 matches, come to about 150 kB gzipped
-ENTRIES_A_FILE = {"titles": 2_000, "descriptions": 750}  # for a file of words of about 25 kB gzipped
-
-Headings = Sequence[tuple[str, str]]  # each with its text and its id
+# How many letters of titles, or bytes of text, make one file of about 25 kB gzipped.
+BYTES_A_FILE = {"titles": 20_000, "words": 250_000, "endings": 1_500_000, "texts": 64_000}
+FEWEST_PAGES_A_FILE = 8  # of text, since hosts limit the number of files
 
 
 class IndexFile(Struct, frozen=True):
@@ -27,14 +29,20 @@ class IndexFile(Struct, frozen=True):
 class SearchIndex:
     """An entry is a page or a plain heading of the map, and is known by its position in reading order."""
 
-    def __init__(self, home: Page, knows_headings: bool, for_box: object) -> None:
-        self.for_box, self.is_whole = for_box, home.size <= MOST_WHOLE
-        self.has_headings = knows_headings and self.is_whole and home.size <= MOST_HEADED
+    def __init__(self, site: Site, language: str, for_box: object) -> None:
+        self.site, self.language, self.for_box = site, language, for_box
+        home = site.homes[language]
         self.pages, self.depths = [home], [0]
         self.trails: dict[int, tuple[str, ...]] = {}  # the titles above the first entry of each block
-        self.columns: dict[str, list[str]] = {}
         self.unlinked = [] if home.url else [0]
         self.add(home.children, ())
+        self.titles, self.numbers, self.hrefs, self.descriptions = (
+            list(map(attrgetter(name), self.pages)) for name in ("title", "number", "href", "description")
+        )
+        self.texts: list[FullText] = [NO_TEXT] * len(self.pages)
+        if site.indexes_text:
+            self.texts = [page.record.label.text or NO_TEXT for page in self.pages]
+        self.hashes = [xxh3_64_intdigest(href.encode()) for href in self.hrefs]
 
     def add(self, siblings: Sequence[Page], trail: tuple[str, ...]) -> None:
         pages, depths, depth = self.pages, self.depths, len(trail)
@@ -49,90 +57,110 @@ class SearchIndex:
                 self.add(page.children, (*trail, page.title))
 
     @cached_property
+    def counts(self) -> dict[str, int]:
+        """Of each kind of file. They are powers of two, so that they seldom change."""
+        text = sum(map(len, self.descriptions)) + sum(map(attrgetter("size"), self.texts))
+        sizes = dict.fromkeys(BYTES_A_FILE, text) | {"titles": sum(map(len, self.titles))}
+        most = len(self.pages) // FEWEST_PAGES_A_FILE
+        counts = {kind: min(size * 3 // 2 // BYTES_A_FILE[kind], max(most, 16)) for kind, size in sizes.items()}
+        return {kind: 1 << max(count.bit_length() - 1, 0) for kind, count in counts.items()}
+
+    @cached_property
     def files(self) -> dict[str, IndexFile]:
         """By name, from the map's folder."""
-        files = {SEARCH_INDEX: IndexFile(lambda: self.outline, lambda: self.outline)}
+        files = {f"search/{name}.json": file for name, file in self.parts()}
+        return {SEARCH_INDEX: IndexFile(lambda: self.outline, lambda: self.outline), **files}
+
+    def parts(self) -> Iterator[tuple[str, IndexFile]]:
+        def ordered(data: Callable[[], object], inputs: Callable[[], object]) -> IndexFile:
+            """A file that names positions says in which order, since a browser may hold the outline of another."""
+            return IndexFile(lambda: {"order": self.order, "data": data()}, lambda: (self.order, inputs()))
+
+        def of_titles(data: Callable[..., object], *arguments: int) -> IndexFile:
+            return ordered(lambda: data(self.title_words, *arguments), lambda: self.title_inputs)
+
+        def of_texts(data: Callable[..., object], *arguments: int) -> IndexFile:
+            return ordered(lambda: data(self.text_words, *arguments), lambda: self.text_inputs)
+
         for number, start in enumerate(range(0, len(self.pages), BLOCK)):
-            block = partial(self.block, start)
-            files[f"search/pages-{number}.json"] = IndexFile(block, block)
-            if self.is_whole:
-                texts = partial(self.descriptions, start)
-                files[f"search/texts-{number}.json"] = IndexFile(texts, texts)
-            if self.has_headings:
-                headings = partial(self.headings, start)
-                files[f"search/headings-{number}.json"] = IndexFile(headings, headings)
-        if not self.is_whole:
-            files.update(self.word_files("titles", lambda: self.title_words, lambda: self.title_inputs))
-            files.update(
-                self.word_files("descriptions", lambda: self.description_words, lambda: self.description_inputs)
-            )
-        return files
+            yield f"pages-{number}", ordered(partial(self.block, start), partial(self.block, start))
+        for number in range(self.counts["texts"]):
+            yield f"texts-{number}", IndexFile(partial(self.text_file, number), partial(self.text_file_inputs, number))
+        yield "titles-edges", of_titles(attrgetter("edges"))
+        yield "titles-words", of_titles(attrgetter("words"))
+        for number in range(self.counts["titles"]):
+            yield f"titles-{number}", of_titles(WordFiles.file, number)
+        yield "words-edges", of_texts(attrgetter("edges"))
+        for number in range(self.counts["words"]):
+            yield f"words-{number}", of_texts(WordFiles.file, number)
+        for number in range(self.counts["endings"]):
+            yield f"endings-{number}", of_texts(WordFiles.ending_in, number, self.counts["endings"])
 
     @cached_property
     def outline(self) -> dict[str, object]:
         return {
             "box": self.for_box,
-            "isWhole": self.is_whole,
-            "hasHeadings": self.has_headings,
+            "order": self.order,
             "block": BLOCK,
-            "width": width_for(len(self.pages)),
-            # The browser adds this to the other files' addresses, so that no cache mixes two orders of the pages.
-            "order": f"{self.column_inputs('href'):x}",
+            "endings": self.counts["endings"],
             "depths": self.depths,
             "unlinked": self.unlinked,
+            "sizes": [text.size.bit_length() for text in self.texts] if self.site.indexes_text else [],
         }
 
-    def column(self, name: str) -> list[str]:
-        """Kept, since each pass over 100,000 pages takes 10 ms."""
-        if name not in self.columns:
-            self.columns[name] = list(map(attrgetter(name), self.pages))
-        return self.columns[name]
+    @cached_property
+    def order(self) -> str:
+        return f"{fingerprint(self.hashes, self.counts):x}"
 
-    def column_inputs(self, *names: str) -> int:
-        """Hashed a block at a time, since all descriptions together would be a large buffer."""
-        starts = range(0, len(self.pages), BLOCK)
-        return fingerprint([fingerprint(self.column(name)[at : at + BLOCK]) for name in names for at in starts])
+    def block(self, start: int) -> dict[str, Sequence[object]]:
+        rows, count = slice(start, start + BLOCK), self.counts["texts"]
+        return {
+            "trail": self.trails.get(start, ()),
+            "titles": self.titles[rows],
+            "numbers": self.numbers[rows],
+            "hrefs": self.hrefs[rows],
+            "texts": [own % count for own in self.hashes[rows]],
+        }
 
-    def block(self, start: int) -> dict[str, Sequence[str]]:
-        columns = {f"{name}s": self.column(name)[start : start + BLOCK] for name in ("title", "number", "href")}
-        return {"trail": self.trails.get(start, ()), **columns}
+    @cached_property
+    def text_rows(self) -> list[list[int]]:
+        """The entries of each file of text. An address decides, so that a new page changes only its own file."""
+        files: list[list[int]] = [[] for _ in range(self.counts["texts"])]
+        for at, own in enumerate(self.hashes):
+            if self.hrefs[at]:
+                files[own % len(files)].append(at)
+        return files
 
-    def descriptions(self, start: int) -> list[str]:
-        return self.column("description")[start : start + BLOCK]
+    def text_file(self, number: int) -> dict[str, tuple[str, Raw]]:
+        rows = self.text_rows[number]
+        return {self.hrefs[at]: (self.descriptions[at], Raw(read_back(self.texts[at]))) for at in rows}
 
-    def headings(self, start: int) -> list[Headings]:
-        return [page.record.label.headings or () for page in self.pages[start : start + BLOCK]]
+    def text_file_inputs(self, number: int) -> object:
+        return self.text_digests[number]
 
-    def word_files(
-        self, field: str, words: Callable[[], WordFiles], inputs: Callable[[], int]
-    ) -> Iterator[tuple[str, IndexFile]]:
-        def file(number: int) -> dict[str, str]:
-            return words().file(number)
-
-        yield f"search/{field}-edges.json", IndexFile(lambda: words().edges, inputs)
-        yield f"search/{field}-words.json", IndexFile(lambda: words().words, inputs)
-        for number in range(self.file_count(field)):
-            yield f"search/{field}-{number}.json", IndexFile(partial(file, number), inputs)
-
-    def file_count(self, field: str) -> int:
-        return -(-len(self.pages) // ENTRIES_A_FILE[field])
+    @cached_property
+    def text_digests(self) -> list[int]:
+        hrefs, descriptions, texts = self.hrefs, self.descriptions, self.texts
+        return [
+            fingerprint([(hrefs[at], descriptions[at], texts[at].digest) for at in rows]) for rows in self.text_rows
+        ]
 
     @cached_property
     def title_words(self) -> WordFiles:
-        """A title's length goes with its position, so that matches can be ranked before their pages are fetched."""
-        marks = map(add, positions(len(self.pages)), length_digits(self.column("title")))
-        holders = invert(self.column("title"), marks, self.column("number"))
-        return WordFiles(holders, self.file_count("titles"))
+        hrefs = ["", *self.hrefs[1:]]  # the home page's name is only its language
+        return WordFiles([(0, invert(map(title_levels, self.titles, self.numbers, hrefs)))], self.counts["titles"])
 
     @cached_property
     def title_inputs(self) -> int:
-        return self.column_inputs("title", "number")
+        return fingerprint(self.titles, self.numbers)
 
     @cached_property
-    def description_words(self) -> WordFiles:
-        holders = invert(self.column("description"), positions(len(self.pages)))
-        return WordFiles(holders, self.file_count("descriptions"))
+    def text_words(self) -> WordFiles:
+        groups = in_groups(self.descriptions, self.texts, self.hashes)
+        is_worth_keeping = len(groups) > 1 and any(map(attrgetter("size"), self.texts))
+        state = self.site.settings.origin.state if is_worth_keeping else ""
+        return WordFiles(inverted_groups(groups, state, self.language), self.counts["words"])
 
     @cached_property
-    def description_inputs(self) -> int:
-        return self.column_inputs("description")
+    def text_inputs(self) -> int:
+        return fingerprint(self.text_digests)

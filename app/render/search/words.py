@@ -1,20 +1,18 @@
-"""Lists the pages that hold each word, in files that each cover one stretch of the alphabet."""
+"""Parts a text into the words of the index. static/search-words.js must find each word where it is put here."""
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, product, repeat
+from functools import lru_cache
+from itertools import chain, filterfalse
 from unicodedata import category, normalize
 
-# The next four say what `fold` and `wordsOf` do in search-words.js, which must find a word where it is put here.
 IGNORED = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0640\u00ad\u200c-\u200f'`‘’ʻʼ]")
 ALIKE = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ", "ي": "ی", "ك": "ک"}
-APOSTROPHES = b"'`"
-ASCII_FOLDED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
-
-DIGITS = range(48, 48 + 64)  # a number is written in base 64, as these characters
-EDGE_LETTERS = 4  # files part only between words that differ this early, so that an edit seldom moves an edge
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
+# A run of a script without spaces, a name such as C++ or F#, or a word. It is compiled when needed, as that is slow.
+WORD = rf"([{UNSPACED}]+)|([a-z](?:\+\+|#(?![a-z0-9]))|[^ +#{UNSPACED}]+)"
+COMPOUND = re.compile(r"[^\W_]++(?:[-_\u2010\u2011]++[^\W_]++)++|[^\W_]++")
+ELIDED = re.compile(r"(?<=\w['’])\w{3,}")
+PIECES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"'`+#-_" else 32 for byte in range(256)).lower()
 
 
 class Folding(dict[int, str]):
@@ -22,8 +20,8 @@ class Folding(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         letter = chr(code)
-        in_word = category(letter)[0] in "LNM"
-        self[code] = "" if IGNORED.match(letter) else ALIKE.get(letter, letter) if in_word else " "
+        is_kept = category(letter)[0] in "LNM" or letter in "+#"
+        self[code] = "" if IGNORED.match(letter) else ALIKE.get(letter, letter) if is_kept else " "
         return self[code]
 
 
@@ -31,55 +29,22 @@ FOLDING = Folding()
 
 
 def words_of(text: str) -> list[str]:
-    return normalize("NFKD", text).lower().translate(FOLDING).split()
+    """Where a script has no spaces, each letter makes a word together with the next."""
+    words = []
+    for run, word in re.findall(WORD, normalize("NFKD", text).lower().translate(FOLDING)):
+        words += [run[at : at + 2] for at in range(len(run))] if run else [word]
+    return words
 
 
-def width_for(entries: int) -> int:
-    """How many digits the position of an entry takes."""
-    return max(-(-(entries - 1).bit_length() // 6), 1)
+def words_in(text: str) -> list[bytes]:
+    """The words under which a text is found, in no order. It is cut as ASCII, which leaves few pieces to look into."""
+    pieces = text.encode().translate(PIECES).split()
+    return [*filter(bytes.isalnum, pieces), *chain.from_iterable(map(in_piece, filterfalse(bytes.isalnum, pieces)))]
 
 
-def positions(entries: int) -> Iterator[bytes]:
-    return map(bytes, product(DIGITS, repeat=width_for(entries)))
-
-
-def length_digits(texts: Iterable[str]) -> Iterator[bytes]:
-    digits = {length: bytes([digit]) for length, digit in enumerate(DIGITS)}
-    return map(digits.get, map(len, texts), repeat(bytes([DIGITS[-1]])))
-
-
-def invert(
-    texts: Iterable[str], marks: Iterable[bytes], numbers: Iterable[str] | None = None
-) -> defaultdict[str, bytearray]:
-    """Each word, with the marks of the texts that hold it, run together. A chapter's number is one word.
-
-    Texts are split as ASCII, so that other letters are folded once for each word and not for each use of it.
-    """
-    rough: defaultdict[bytes, bytearray] = defaultdict(bytearray)
-    for text, mark, number in zip(texts, marks, numbers or repeat(""), strict=False):
-        if number:
-            rough[number.encode()].extend(mark)
-        for piece in text.encode().translate(ASCII_FOLDED, APOSTROPHES).split():
-            rough[piece].extend(mark)
-    found = defaultdict(bytearray, {piece.decode(): held for piece, held in rough.items() if piece.isascii()})
-    for piece, held in rough.items():
-        if not piece.isascii():
-            for word in words_of(piece.decode()):
-                found[word] += held
-    return found
-
-
-class WordFiles:
-    """The words of all titles, or of all descriptions, in `count` files of about one size."""
-
-    def __init__(self, holders: dict[str, bytearray], count: int) -> None:
-        self.holders, self.words = holders, sorted(holders)
-        totals = list(accumulate(map(len, map(holders.__getitem__, self.words))))
-        shares = (totals[-1] * number // count for number in range(1, count)) if totals else ()
-        # Each file but the first begins at its edge.
-        self.edges = [self.words[bisect_left(totals, share)][:EDGE_LETTERS] for share in shares]
-
-    def file(self, number: int) -> dict[str, str]:
-        start = bisect_left(self.words, self.edges[number - 1]) if 0 < number <= len(self.edges) else 0
-        end = bisect_left(self.words, self.edges[number]) if number < len(self.edges) else len(self.words)
-        return {word: self.holders[word].decode() for word in self.words[start:end]}
+@lru_cache(maxsize=20_000)
+def in_piece(piece: bytes) -> tuple[bytes, ...]:
+    """Wi-Fi is also found as "wifi", and l'eau as "eau"."""
+    text = piece.decode()
+    joined = [re.sub("[-_\u2010\u2011]", "", found) for found in COMPOUND.findall(text) if not found.isalnum()]
+    return tuple([word.encode() for word in words_of(" ".join([text, *joined, *ELIDED.findall(text)]))])

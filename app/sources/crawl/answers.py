@@ -96,6 +96,7 @@ class Asker(Struct, frozen=True):
     earlier: Mapping[str, Answer] = {}  # of the last run, which need not be fetched again if they have not changed
     with_needs: bool = False
     not_found: HtmlPage = NO_PAGE  # what the server shows for an unknown address, if it does so with status 200
+    with_text: bool = False
 
     def ask(self, url: str) -> Answer | None:
         """None if the server is being left alone."""
@@ -119,7 +120,8 @@ class Asker(Struct, frozen=True):
         if url.endswith("/") and reply.file and not reply.file.endswith(INDEXES):
             url = url[:-1]  # a host that answers a/ with a.html first drops the slash, or its links would break
         if data := html_of(reply):
-            page = read_page(data, url, file, headers, self.zone, is_brief=self.is_brief, with_needs=self.with_needs)
+            wanted = {"is_brief": self.is_brief, "with_needs": self.with_needs, "with_text": self.with_text}
+            page = read_page(data, url, file, headers, self.zone, **wanted)
             if page.likeness and is_alike(page, self.not_found):
                 return replace(answer, status=404)
             among, needs = self.scope.among, page.needs

@@ -7,7 +7,7 @@ from multiprocessing.pool import ThreadPool
 from ...model.robots import Robots
 from ...workers import Advance, batches, forks_at_hand, spread, started, tapering
 from ..fetch.source import CONNECTIONS, MOST_REDIRECTS
-from ..html.scan import share_links
+from ..html.scan import make_small
 from .answers import Answer, Asker
 
 RETRY_PAUSES = (0.25, 1.0)  # seconds
@@ -32,7 +32,7 @@ class Reader:
         for answers in (
             self.fetch(wanted) if self.is_served else spread(ask_all, self.asker, batches(wanted, FILES_A_BATCH))
         ):
-            share_links(answer.page for answer in answers if answer)
+            make_small([answer.page for answer in answers if answer])
             self.answers.update((answer.url, answer) for answer in answers if answer)
             self.advance(stage, len(self.answers), total)
 

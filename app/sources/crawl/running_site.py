@@ -79,15 +79,19 @@ def crawl_site(
         robots = Robots(text_of(text))
         server.slow_down(robots.delay)
         others = [f"{settings.base_url}/"] if settings.base_url else []
-        asker = Asker(server, Scope(base, *others), zone=settings.timezone, earlier=earlier.answers if earlier else {})
+        asker = Asker(
+            server,
+            Scope(base, *others),
+            zone=settings.timezone,
+            earlier=earlier.answers if earlier else {},
+            with_text=settings.reads_text,
+        )
         reader = Reader(asker, robots, advance)
         home = fetch_home(reader, server)
         if (named := base_for(home.page.file, home.page.canonical)) and not asker.scope[f"{named}/"]:
             # A copy of a site still names the original in its links, so the home page is read again.
             others.append(f"{encode_base(named)}/")
-            reader = Reader(
-                Asker(server, Scope(base, *others), zone=asker.zone, earlier=asker.earlier), robots, advance
-            )
+            reader = Reader(replace(asker, scope=Scope(base, *others)), robots, advance)
             home = fetch_home(reader, server)
         reader.asker = replace(reader.asker, not_found=fetch_not_found(reader, home))
         crawled = Crawled(base, others, text, own_sitemaps(reader, home, settings.map.path), reader.answers)

@@ -6,7 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 from turbohtml import Document
 
+from ...disk.texts import full_text
 from ...model.addresses import origin, resolved
+from ...model.records import FullText
 from ...model.text.plaintext import clean_line, shorten
 from ...model.text.scripts import language_of_script
 from .frame import main_of
@@ -16,6 +18,7 @@ from .metadata import MODIFIED, PUBLISHED, Head, Metadata
 from .navigation import Anchors, plain_breadcrumbs, read_navigation
 from .needs import NO_NEEDS, Needs, read_needs
 from .parser import parse
+from .passages import take_passages
 from .prose import LONGEST
 from .teasers import find_teasers, own_paragraphs
 from .text import take_main_text, words_of_heading
@@ -68,6 +71,7 @@ class HtmlPage(Struct, frozen=True, array_like=True, gc=False):
     teasers: tuple[str, ...] = ()  # the links to the pages that it announces, as a list of posts does
     has_search_form: bool = False
     asks_password: bool = False
+    text: FullText | None = None  # only where it was asked for
 
     @property
     def minutes(self) -> int:
@@ -95,6 +99,7 @@ def read_page(
     *,
     is_brief: bool = False,
     with_needs: bool = False,
+    with_text: bool = False,
 ) -> HtmlPage:
     """A brief reading, which is all that most audits need, takes half the time."""
     tree = parse(data, headers.get("content-type") or ("xhtml" if file.lower().endswith(".xhtml") else ""))
@@ -145,7 +150,7 @@ def read_page(
         root = f"{origin(link)}/"
         return url.startswith(root) or sum(other.startswith(root) for other in anchors.links) > 2
 
-    page = with_main_text(page, tree, link_of, leads_on)
+    page = with_main_text(page, tree, link_of, leads_on, with_text)
     # An encrypted page has nothing but a form, which its script shows.
     return replace(page, asks_password=True) if has_password and not page.size else page
 
@@ -165,7 +170,9 @@ def declared_by(head: Head, url: str, file: str, link_of: PageLinks) -> HtmlPage
     )
 
 
-def with_main_text(page: HtmlPage, tree: Document, link_of: PageLinks, leads_on: Callable[[str], bool]) -> HtmlPage:
+def with_main_text(
+    page: HtmlPage, tree: Document, link_of: PageLinks, leads_on: Callable[[str], bool], with_text: bool
+) -> HtmlPage:
     main = main_of(tree)
     inputs = main.select(f"input:not({BESIDE_THE_TEXT})") if tree.select("input") else []
     kinds = {(field.attr("type") or "text").lower() for field in inputs}
@@ -191,6 +198,7 @@ def with_main_text(page: HtmlPage, tree: Document, link_of: PageLinks, leads_on:
         teasers=tuple([link_of(link.attr("href")) for link in teasers]),
         has_search_form=not kinds.isdisjoint(("text", "search")),
         asks_password="password" in kinds and text.size < CHARACTERS_A_MINUTE,
+        text=full_text(take_passages(main, teasers)) if with_text else None,
     )
 
 

@@ -96,9 +96,7 @@ def make_records(
                 traits=PLAIN if traits == PLAIN else traits,
             )
             lastmod = (its.source and its.source.label.lastmod) or its.lastmod
-            label = Label(
-                facts[file].title, labels.description(page, titles[file]), lastmod, page.minutes, page.inner_headings
-            )
+            label = Label(facts[file].title, labels.description(page, titles[file]), lastmod, page.minutes, page.text)
             records[its.path] = Record(its.path, placement, label, page.digest)
         given = settings.of_language(language)
         language_settings[language] = replace(given, title=given.title or settings.title or labels.site_name)

@@ -1,7 +1,7 @@
 """Reads a page's main text: its headings, its first prose and its images."""
 
 from collections.abc import Iterable
-from itertools import filterfalse, takewhile
+from itertools import filterfalse, islice, takewhile
 
 from msgspec import Struct
 from turbohtml import Element, Node
@@ -15,6 +15,7 @@ from .words import is_for_screen_readers, visible_text
 MOST_HEADINGS = 100
 LONGEST_HEADING = 120
 MOST_IMAGES = 50
+MOST_WRAPPERS = 4  # DocBook puts three boxes between a heading and its section
 
 
 class MainText(Struct, frozen=True):
@@ -72,7 +73,9 @@ def id_of(heading: Element) -> str:
         return own
     if inner := heading.select_one("[id], a[name]"):
         return inner.attr("id") or inner.attr("name") or ""
-    section = heading.parent
-    if isinstance(section, Element) and (name := section.attr("id")):
-        return name if section.select_one("h1, h2, h3, h4") == heading else ""
+    for section in islice(heading.ancestors, MOST_WRAPPERS):
+        if not isinstance(section, Element) or section.select_one("h1, h2, h3, h4, h5, h6") != heading:
+            break
+        if name := section.attr("id"):
+            return name
     return ""

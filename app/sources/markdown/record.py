@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ...disk.read import decode
+from ...disk.texts import full_text
 from ...frontmatter.fields import add_hiding, read_header
 from ...frontmatter.hiding import Salvage
 from ...frontmatter.split import split
@@ -15,7 +16,7 @@ from ...markdown.summary.label import spell_formulas
 from ...markdown.summary.skim import skim
 from ...markdown.surroundings import ALONE, Surroundings
 from ...model.problems import Failure, Problem, has_errors, warning
-from ...model.records import FOREVER, PLAIN, Label, Placement, Record, Switches, Traits
+from ...model.records import FOREVER, NO_TEXT, PLAIN, Label, Placement, Record, Switches, Traits
 from ...model.text.plaintext import without_entities
 from .conflicts import find_conflict
 from .drafts import Drafting
@@ -23,9 +24,6 @@ from .read import CONTROL_BYTES, TO_SPACES, digest_of, in_file
 
 if TYPE_CHECKING:
     from ...markdown.body.shape import Shaped
-
-MOST_HEADINGS = 200  # of one page
-LONGEST_HEADING = 120
 
 
 class PageFile:
@@ -40,6 +38,7 @@ class PageFile:
         self.faults: tuple[Problem, ...] = ()
         self.document: Document | None = None
         self.shaped: Shaped | None = None
+        self.text = NO_TEXT
 
     def read_front_matter(self, zone: str) -> None:
         conflict = find_conflict(self.clean, self.path)
@@ -56,12 +55,12 @@ class PageFile:
         if conflict:  # its markers cause other faults, which would mislead
             self.faults = (conflict,)
 
-    def parse(self, with_headings: bool) -> None:
+    def parse(self, with_text: bool) -> None:
         """A fault is reported when the page is rendered. No included file that may prove to be hidden is quoted."""
         if self.drafting and self.fields.get("markdown", self.drafting.dialect) != "commonmark":
             self.drafting = None
         with suppress(Failure):
-            if with_headings or self.drafting:
+            if with_text or self.drafting:
                 self.document = Document(expand_includes(self.header.body, self.around, only=()).text, self.around)
 
     def summarize(self) -> None:
@@ -95,11 +94,17 @@ class PageFile:
             with suppress(Failure):
                 self.shaped = Shaped(self.document, self.title, self.drafting.translate if self.drafting else str)
 
+    def read_text(self) -> None:
+        if self.shaped:
+            from ...markdown.body.passages import passages_of
+
+            self.text = full_text(passages_of(self.shaped))
+
     def draft(self) -> None:
         if self.drafting and self.shaped:
             self.drafting.keep(self.shaped.draft(), self.shaped.document.text, self.title)
 
-    def record(self, zone: str, with_headings: bool) -> Record:
+    def record(self, zone: str, with_text: bool) -> Record:
         if self.faults:
             placement = salvaged(self.clean, self.stray, zone)
             return Record(self.path, placement, has_body=True, stamp=self.stamp, problems=self.faults)
@@ -109,9 +114,8 @@ class PageFile:
             add_hiding(self.fields, {"expiry": expiry} if (expiry := waits.traits.switches.expiry) else {})
         if self.clean != self.data:
             self.problems.append(control_character(self.data, self.path))
-        shown = self.shaped.headings[:MOST_HEADINGS] if self.shaped else ()
-        headings = tuple([(one.text[:LONGEST_HEADING], one.id) for one in shown]) if with_headings else None
-        label = Label(self.title, self.description, self.fields.pop("lastmod", ""), self.found.minutes, headings)
+        text = self.text if with_text else None
+        label = Label(self.title, self.description, self.fields.pop("lastmod", ""), self.found.minutes, text)
         return Record(self.path, self.placement(), label, digest_of(self.data), True, self.stamp, tuple(self.problems))
 
     def placement(self) -> Placement:
@@ -127,18 +131,19 @@ class PageFile:
         return Placement(order, date, found.images, found.links, traits=traits)
 
 
-def read_records(files: Sequence[PageFile], zone: str, *, with_headings: bool = False) -> list[Record]:
+def read_records(files: Sequence[PageFile], zone: str, *, with_text: bool = False) -> list[Record]:
     """Each step runs for all the files in a row, so that its code stays in the processor's cache.
 
     On real text, that takes a seventh off the time of a whole build's scan.
     """
     for file in files:
         file.read_front_matter(zone)
-    for step in (lambda file: file.parse(with_headings), PageFile.summarize, PageFile.shape, PageFile.draft):
+    reading = [PageFile.read_text] if with_text else []
+    for step in (lambda file: file.parse(with_text), PageFile.summarize, PageFile.shape, *reading, PageFile.draft):
         for file in files:
             if not file.faults:
                 step(file)
-    return [file.record(zone, with_headings) for file in files]
+    return [file.record(zone, with_text) for file in files]
 
 
 def control_character(data: bytes, path: str) -> Problem:

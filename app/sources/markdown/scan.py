@@ -10,6 +10,7 @@ from msgspec.structs import force_setattr, replace
 
 from ...disk.read import read_file
 from ...disk.stamps import settled_stamp, stamp_now
+from ...disk.texts import put_aside
 from ...model.content import Listing
 from ...model.dates import Clock
 from ...model.names import Names
@@ -42,7 +43,7 @@ class Reading(Struct, frozen=True):
 
     settings: Settings
     clock: Clock
-    with_headings: bool
+    with_text: bool
     drafts: Drafts | None
     known: Mapping[str, Record]  # a file that was only touched needs no draft
 
@@ -64,12 +65,12 @@ def scan(
     paths: Collection[str] = known if is_listed and not listing.pages else listing.pages
     root, links = os.path.join(settings.origin.root, ""), listing.links
     records = dict(known) if paths is known else {path: known.get(path, UNREAD) for path in paths}
-    with_headings = settings.indexes_headings(len(paths))
+    with_text = settings.indexes_text(len(paths))
     stale = [
         path
         for path, record in records.items()
         if not record.stamp
-        or (with_headings and record.label.headings is None)
+        or (with_text and record.label.text is None)
         or (record.depends and is_outdated(settings, record))
         or (
             (changed_paths is None or path in changed_paths or path in links) and stamp_now(root + path) != record.stamp
@@ -77,12 +78,14 @@ def scan(
     ]
     is_same_files = paths is known or (len(records) == len(known) and all(path in known for path in stale))
     jobs = tapering(stale, max(BATCH, len(stale) // 100))
-    reading = Reading(settings, clock, with_headings, drafts, known if drafts else {})
+    reading = Reading(settings, clock, with_text, drafts, known if drafts else {})
     for done, (batch, drafted) in enumerate(spread(read_batch, reading, jobs), 1):
         if drafts:
             drafts.keep(drafted)
         own = {path: path for path in jobs[done - 1]}
-        for record in RECORDS.decode(batch):
+        decoded = RECORDS.decode(batch)
+        put_aside(record.label.text for record in decoded)
+        for record in decoded:
             records[record.path] = sharing(record, own[record.path])
         if advance:
             advance("Reading", done, len(jobs))
@@ -130,7 +133,7 @@ def read_batch(reading: Reading, paths: Sequence[str]) -> tuple[bytes, list[Enco
                 drafting = Drafting(reading.drafts, names.page(path)[0], settings.markdown)
             files.append(PageFile(data, path, settled_stamp(stat, reading.clock()), around, drafting))
             depends.append(around.depends)
-        made = read_records(files, settings.timezone, with_headings=reading.with_headings)
+        made = read_records(files, settings.timezone, with_text=reading.with_text)
         for file, record, asked in zip(files, made, depends, strict=True):
             records.append(replace(record, depends=tuple(asked.items())) if asked else record)
             # Rendering must ask again whether the page lies in a vault, so that its receipt has the answer.
