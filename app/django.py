@@ -113,14 +113,14 @@ def entries_of(name: str, given: SitemapClass, base_url: str) -> Iterator[Entry]
     sitemap, base = given() if callable(given) else given, urlsplit(base_url)
     site = SimpleNamespace(domain=base.netloc, name=base.netloc)
     origin = f"{sitemap.get_protocol(base.scheme)}://{base.netloc}/"
-    methods = {field: method for field in ENTRY_METHODS if callable(method := getattr(sitemap, field, None))}
+    methods = {"title": title_of}
+    methods |= {field: method for field in ENTRY_METHODS if callable(method := getattr(sitemap, field, None))}
     for page in sitemap.paginator.page_range:
         for url in sitemap.get_urls(page=page, site=site, protocol=base.scheme):
             item, language = url["item"] if sitemap.i18n else (url.get("item"), "")
             with translation.override(language) if language else nullcontext():
-                fields = {"title": title_of(item)} if "title" not in methods else {}
-                fields |= {field: method(item) for field, method in methods.items()}
-                fields["title"], fields["description"] = (text_of(fields.get(key)) for key in ("title", "description"))
+                # A lazy translation takes the language that is active when it becomes text.
+                fields: dict[str, Any] = {field: str(method(item) or "") for field, method in methods.items()}
             location = url["location"]
             yield Entry(
                 location[len(origin) - 1 :] if location.startswith(origin) else location,
@@ -136,8 +136,3 @@ def entries_of(name: str, given: SitemapClass, base_url: str) -> Iterator[Entry]
 def title_of(item: Any) -> Any:
     """A model with no `__str__` would be "Post object (7)", which says less than its address does."""
     return None if type(item).__str__ is models.Model.__str__ else item
-
-
-def text_of(value: object) -> str:
-    """A lazy translation takes the language that is active at this moment."""
-    return "" if value is None else str(value)

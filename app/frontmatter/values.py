@@ -1,11 +1,11 @@
 """Reads single front matter values. Each function raises Unreadable rather than guess."""
 
 import re
-from datetime import date, time
+from datetime import date, datetime, time
 from math import isfinite
 from typing import Any
 
-from ..model.dates import parse_date
+from ..model.dates import format_moment, parse_date, zone_named
 from ..model.protocol import CHANGEFREQS
 from ..model.text.plaintext import clean_line
 
@@ -58,6 +58,8 @@ def number(value: Any) -> float:
 
 
 def moment(value: Any, zone: str) -> str:
+    if isinstance(value, datetime) and 1 < value.year < 9999:  # by way of text, 100,000 take a second longer
+        return format_moment(value if value.tzinfo else value.replace(tzinfo=zone_named(zone)))
     typed = value if isinstance(value, str) else text(value)
     if typed.startswith("0001-01-01") or typed.lower() in FILE_DATES:  # the first is Hugo's "no date"
         return ""

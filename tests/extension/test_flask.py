@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 import socket
+import subprocess
 import sys
 import threading
 from datetime import date
@@ -86,16 +87,19 @@ def test_each_application_of_a_factory_has_its_own_maps_and_takes_its_threads_wi
     assert until(lambda: gc.collect() >= 0 and set(threading.enumerate()) <= before)
 
 
-def test_the_example_passes_an_audit(launch, tmp_path):
+def test_the_example_passes_an_audit_and_follows_its_database(launch, tmp_path, until):
     shutil.copytree(PROJECT / "examples/shop", tmp_path / "shop", ignore=shutil.ignore_patterns("instance", ".twinmap"))
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     env = os.environ | {"BASE_URL": f"http://127.0.0.1:{port}"}
     server = launch([sys.executable, "-m", "flask", "run", "--port", port], cwd=tmp_path / "shop", env=env)
     for path in ("/map", "/sitemap-articles.xml"):
-        assert all(address in server.get(path).text for address in ("/teas/sencha", "/guides/brewing/"))
+        assert all(address in server.get(path).text for address in ("/tea/sencha", "/guides/brewing/"))
     audit = run("audit", server.url)
     assert audit.exit_code == 0, audit.output
+    assert "warning" not in server.said and "Brewing" in server.get("/feed.xml").text
+    subprocess.run([sys.executable, "-m", "flask", "withdraw", "sencha"], cwd=tmp_path / "shop", env=env, check=True)
+    assert until(lambda: "/tea/sencha" not in server.get("/map").text)
 
 
 def test_an_entry_may_have_a_query(shop):
