@@ -14,7 +14,7 @@ from starlette.applications import Starlette
 from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
-from starlette.routing import Match, Route
+from starlette.routing import Match, Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .extension.core import Arguments, Maps
@@ -117,21 +117,23 @@ class Middleware:
     async def share(self, environ: WSGIEnvironment, scope: Scope, receive: Receive, send: Send) -> None:
         """Answer what is ours. Anything else goes to the application, and comes back if that finds nothing."""
         host, request, ours = self.host, Request(dict(scope)), None
-        is_routed = any(route.matches({**scope, "method": "GET"})[0] is Match.FULL for route in scope["app"].routes)
-        is_robots = environ["PATH_INFO"] == ROBOTS  # a mount may have one, and its rules must not be lost
+        as_get = {**scope, "method": "GET"}
+        route = next((route for route in scope["app"].routes if route.matches(as_get)[0] is Match.FULL), None)
+        # Static files may hold a robots.txt, whose rules must not be lost, and only asking for it can tell.
+        asks_first = environ["PATH_INFO"] == ROBOTS and (route is None or isinstance(route, Mount))
 
         async def send_or_fill_in(message: Message) -> None:
             nonlocal ours
             if message["type"] == "http.response.start":
-                is_wanting = not is_own_robots(scope, message) if is_robots else message["status"] == 404
+                is_wanting = not is_own_robots(message) if asks_first else message["status"] == 404
                 if is_wanting and await self.in_thread(host.address, environ):
                     ours = await self.in_thread(self.respond, environ, request)
-                elif is_robots:
+                elif asks_first:
                     host.live.report_once(list(host.overruled([ROBOTS])))
             if not ours:
                 await send(message)
 
-        if not is_robots and await self.in_thread(host.claims, environ, is_routed):
+        if not asks_first and await self.in_thread(host.claims, environ, route is not None):
             ours = await self.in_thread(self.respond, environ, request)
         if not ours:
             await self.app(scope, receive, send_or_fill_in)
@@ -160,10 +162,10 @@ def chunks(body: Iterable[bytes], close: Callable[[], None]) -> Iterator[bytes]:
         close()
 
 
-def is_own_robots(scope: Scope, start: Message) -> bool:
-    """A route with variables, or a mount that sends its one HTML page for any path, has no rules to give."""
+def is_own_robots(start: Message) -> bool:
+    """A mount may send its one HTML page for any path."""
     is_text = Headers(raw=start.get("headers", [])).get("content-type", "").startswith("text/plain")
-    return not scope.get("path_params") and (start["status"] == 304 or (start["status"] == 200 and is_text))
+    return start["status"] == 304 or (start["status"] == 200 and is_text)
 
 
 def exact_paths(app: Starlette) -> Iterator[str]:

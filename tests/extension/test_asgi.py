@@ -124,6 +124,10 @@ def test_static_files_at_the_root_keep_their_robots_txt_and_hide_no_map(starlett
     assert "/tea" in web.get("/sitemap-articles.xml").text
 
 
+def test_a_route_with_variables_is_not_asked_for_robots_txt(starlette):
+    assert "Sitemap:" in starlette(routes=[Route("/{slug}", lambda request: 1 / 0)]).get("/robots.txt").text
+
+
 def test_a_mounted_application_answers_below_its_folder(starlette):
     inner = starlette(f"{BASE}/shop", routes=[Route("/own", PlainTextResponse("own"))]).app
     web = TestClient(Starlette(routes=[Mount("/shop", inner)]))
