@@ -57,6 +57,7 @@ def test_each_example_of_settings_is_accepted(doc, tmp_path):
     for name in ("theme", "static"):
         (tmp_path / name).mkdir()
     (tmp_path / "brand.css").touch()
+    (tmp_path / "logo.svg").touch()
     for _, text in blocks(doc, "toml"):
         (tmp_path / "twinmap.toml").write_text(text, "utf-8")
         settings = load_settings(tmp_path)

@@ -47,4 +47,4 @@ def theme_of(settings: Settings, problems: list[Problem]) -> Theme:
         return Theme(settings)
     except Failure as failure:
         problems += failure.problems
-        return Theme(replace(settings, templates="", stylesheet=""))
+        return Theme(replace(settings, templates="", stylesheet="", logo=""))

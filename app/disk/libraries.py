@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+OPTIONAL = ("mmdr",)  # pages change when one is installed
 REQUIREMENT = re.compile(rb"\nRequires-Dist: *([\w.-]++)(?![^\n]*\bextra *==)")
 
 
@@ -15,7 +16,7 @@ def library_versions() -> list[str]:
     Where Twinmap is run without being installed nothing is declared, and so every library counts.
     """
     installed = installed_records()
-    wanted, seen = ["twinmap"] if "twinmap" in installed else list(installed), set[str]()
+    wanted, seen = ["twinmap", *OPTIONAL] if "twinmap" in installed else list(installed), set[str]()
     while wanted:
         if (name := wanted.pop()) in installed and name not in seen:
             seen.add(name)

@@ -37,6 +37,8 @@ def role_of(settings: Settings, path: str) -> str:
         return "a list of pages"
     if path == settings.stylesheet:
         return "the stylesheet, which is published as a part of Twinmap's own"
+    if path == settings.logo:
+        return "the logo, which is published beside the map"
     if settings.templates and f"{path}/".startswith(f"{settings.templates}/"):
         return "among the templates"
     folders = "", f"{settings.static}/", *settings.content_folders()

@@ -11,7 +11,7 @@ from ..model.names import is_page
 from ..model.problems import closest
 from ..model.protocol import MAX_VIDEO_SECONDS
 from ..model.records import Cascade, Switches, Video
-from ..model.urls import EXTERNAL, ORIGIN
+from ..model.urls import EXTERNAL, ORIGIN, player_for
 from . import values
 from .values import Unreadable, flag, is_absent, moment, text
 
@@ -125,7 +125,7 @@ def read_cascades(value: Any, zone: str) -> tuple[Cascade, ...]:
 
 
 def read_video(value: Any, zone: str) -> Fields:
-    given = table(value) if isinstance(value, dict) else {}
+    given = table(value) if isinstance(value, dict) else {"file": value} if player_for(str(value)) else {}
 
     def first(*keys: str) -> str:
         return next((text(given[key]) for key in keys if key in given), "")
@@ -135,13 +135,16 @@ def read_video(value: Any, zone: str) -> Fields:
     if content and not player and not re.search(r"\.\w{2,4}(\?|$)", content.rpartition("/")[2]):
         content, player = "", content  # a page that plays the video, not the video's file
     thumbnail = first("thumbnailloc", "thumbnail", "thumbnailurl", "poster", "image")
-    if not thumbnail or not (content or player):
-        hint = "under video:, give thumbnail, and either file or player"
-        return {"note": ("video", "the video is left out of the sitemap, which needs its picture and address", hint)}
+    if not (content or player):
+        return {"note": ("video", "the video is left out, as it has no address", "under video:, give file or player")}
     duration = values.seconds(given["duration"]) if "duration" in given else 0
     if "duration" in given and not 1 <= duration <= MAX_VIDEO_SECONDS:
         raise Unreadable("has a duration outside 1 second to 8 hours", "correct it, or leave it out")
-    return {"video": Video(thumbnail, content, player, first("title"), first("description"), duration)}
+    fields: Fields = {"video": Video(thumbnail, content, player, first("title"), first("description"), duration)}
+    if not thumbnail:
+        message = "the video plays, but is left out of the sitemap, which needs its picture"
+        fields["note"] = "video", message, "under video:, give thumbnail"
+    return fields
 
 
 def read_kind(value: Any, zone: str) -> Fields:

@@ -86,7 +86,7 @@ def next_steps(site: str, settings: Settings) -> Iterator[str]:
         yield "  After each build of the pages, add both maps:"
         yield map_command(site, built)
     else:
-        yield f"  Look at the site:  twinmap serve{folder}"
+        yield f"  Look at the site:  twinmap serve{folder} --preview"
         yield f"  Publish it:        twinmap build{folder} -o {shlex.quote(str(Path(site, 'public')))}"
 
 

@@ -13,8 +13,9 @@ SETTINGS = """\
 # Files to leave out, written as in .gitignore.
 # exclude = ["notes/", "TODO.md"]
 
-# The look: a folder that is published as it is (put favicon.svg there), a CSS file that follows ours, and a folder of
-# templates that replace ours.
+# The look: a picture beside the site's name, a folder that is published as it is (put favicon.svg there), a CSS file
+# that follows ours, and a folder of templates that replace ours.
+# logo = "logo.svg"
 # static = "static"
 # stylesheet = "brand.css"
 # templates = "templates"

@@ -1,6 +1,6 @@
 """Finds when Markdown pages last changed, for those whose front matter does not say."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 
 from msgspec import Struct
@@ -25,9 +25,18 @@ def needs_date(record: Record, today: str) -> bool:
     return not record.label.lastmod or record.label.lastmod >= today
 
 
-def find_changes(settings: Settings, records: Iterable[Record], links: dict[str, str], today: str) -> Changes:
+def find_changes(
+    settings: Settings,
+    records: Iterable[Record],
+    links: dict[str, str],
+    today: str,
+    included: Mapping[str, Mapping[str, int]] = {},
+) -> Changes:
+    """`included` has, for a page, the files that it includes and a hash of each. It is as new as the newest of them."""
     site = settings.origin.root
     wanted = {record.path: record.digest for record in records if needs_date(record, today)}
+    included = {page: files for page, files in included.items() if page in wanted}
+    wanted |= {path: digest for files in included.values() for path, digest in files.items()}
     problems: list[Problem] = []
     committed: dict[str, int] = {}
     uncommitted: set[str] = set()
@@ -45,6 +54,9 @@ def find_changes(settings: Settings, records: Iterable[Record], links: dict[str,
         dates |= {path: dated(at, "uncommitted" if path in uncommitted else "seen") for path, at in seen.items()}
     except Failure as failure:
         problems += failure.problems
+    for page, files in included.items():
+        if known := [dates[path] for path in (page, *files) if path in dates]:
+            dates[page] = max(known)
     return Changes(dates, tuple(problems))
 
 

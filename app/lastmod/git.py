@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ..model.names import SOURCE_ENDINGS, is_source
-from .commits import GitError, git
+from ..model.names import SOURCE_ENDINGS
+from .commits import Endings, GitError, git
 from .history import committed_dates, is_text
 
 PAGES = tuple(f":(top,icase)*{ending}" for ending in SOURCE_ENDINGS)
@@ -32,9 +32,9 @@ def repository_of(folder: str) -> str | None:
     return next((str(above) for above in (start, *start.parents) if os.path.exists(above / ".git")), None)
 
 
-def read_history(top: str, folders: list[str], site: str) -> History:
+def read_history(top: str, folders: list[str], site: str, endings: Endings) -> History:
     """The history of the pages in `folders`, which are given from `top`. Raises GitError."""
-    status = read_status(top, folders)
+    status = read_status(top, folders, endings)
     if not status.head:
         return History({}, status.differing)
     replaced = status.replaced
@@ -42,7 +42,7 @@ def read_history(top: str, folders: list[str], site: str) -> History:
         replaced = replaced | removed_outside(top, folders)
     moves = unedited(top, status.differing, replaced) if replaced and status.differing else {}
     outside = sorted(set(moves.values()) - status.replaced.keys())
-    changed = committed_dates(top, status.head, [*folders, *outside], site)
+    changed = committed_dates(top, status.head, [*folders, *outside], site, endings)
     kept = {path: changed[origin] for path, origin in moves.items() if origin in changed}
     return History(changed | kept, status.differing - kept.keys())
 
@@ -54,20 +54,20 @@ def is_treeless(top: str) -> bool:
     return False
 
 
-def read_status(top: str, folders: list[str]) -> Status:
+def read_status(top: str, folders: list[str], endings: Endings) -> Status:
     options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all")
     within = (f":(literal){folder}" for folder in folders)
     head, differing, replaced = "", set(), {}
     for line in git(top, "status", *options, "--ignore-submodules=all", "--", *within).split("\0"):
         if line.startswith("# branch.oid "):
             head = line.split()[2].removeprefix("(initial)")
-        elif line.startswith("1 ") and is_source(line):
+        elif line.startswith("1 ") and line.lower().endswith(endings):
             _, state, _, _, _, _, blob, _, path = line.split(" ", 8)
             if blob.strip("0"):
                 replaced[path] = blob
             if "D" not in state:
                 differing.add(path)
-        elif line.startswith(("? ", "u ")) and is_source(line):
+        elif line.startswith(("? ", "u ")) and line.lower().endswith(endings):
             differing.add(line.split(" ", 1 if line[0] == "?" else 10)[-1])
     return Status(head, differing, replaced)
 

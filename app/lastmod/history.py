@@ -8,8 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ..disk.state import fingerprint, load_cache, save_cache
-from ..model.names import is_source
-from .commits import Commit, GitError, Version, git, read_commits
+from .commits import Commit, Endings, GitError, Version, git, read_commits
 
 IGNORE_FILE = ".git-blame-ignore-revs"
 Dated = dict[str, tuple[str, int]]
@@ -58,12 +57,12 @@ class Tracer:
         for earlier, pages in followed:
             self.wanted.setdefault(earlier, []).extend(pages)
 
-    def catch_up(self, known: Known, head: str) -> None:
+    def catch_up(self, known: Known, head: str, endings: Endings) -> None:
         """Reuse the cached date of each page that no commit between the cached head and this one has touched."""
         lines = git(self.top, "rev-list", "--date-order", "--parents", f"{known.head}...{head}", "--").splitlines()
         family = [line.split() for line in lines]
         ids = [commit for commit, *_ in family]
-        commits = list(read_commits(self.top, ids, self.ignored))
+        commits = list(read_commits(self.top, ids, self.ignored, endings))
         touched: set[str] = set()
         if family == [list(pair) for pair in pairwise([*ids, known.head])]:  # a straight line on from it
             self.walk(commits)
@@ -76,33 +75,36 @@ class Tracer:
                 self.settle((path, blob), seconds)
 
 
-def committed_dates(top: str, head: str, places: list[str], site: str) -> dict[str, int]:
+def committed_dates(top: str, head: str, places: list[str], site: str, endings: Endings) -> dict[str, int]:
     """For the pages at `head` in these folders or files, which are given from `top`."""
     boundary = commits_in(Path(top, git(top, "rev-parse", "--git-path", "shallow").removesuffix("\n")))
     ignored = tuple(sorted(commits_in(Path(top, IGNORE_FILE)) | commits_in(Path(site, IGNORE_FILE))))
-    name, key = f"git-{fingerprint(Path(top).name.encode(errors='replace'), len(top)):x}", (sorted(boundary), ignored)
+    name = f"git-{fingerprint(Path(top).name.encode(errors='replace'), len(top)):x}"
+    key = sorted(boundary), ignored, endings
     known = next(load_cache(site, name, key, Known), None)
     if known and (known.head, known.places) == (head, places):
         return {path: seconds for path, (_, seconds) in known.pages.items()}
-    blobs = pages_at(top, head, places)
+    blobs = pages_at(top, head, places, endings)
     tracer = Tracer(top, boundary, ignored, blobs)
     if known:
         with suppress(GitError):  # that commit is no more
-            tracer.catch_up(known, head)
+            tracer.catch_up(known, head, endings)
     if tracer.wanted:
         dates = tracer.dates
         tracer = Tracer(top, boundary, ignored, {path: blob for path, blob in blobs.items() if path not in dates})
-        tracer.walk(read_commits(top, git(top, "rev-list", "--date-order", head, "--").split(), ignored))
+        tracer.walk(read_commits(top, git(top, "rev-list", "--date-order", head, "--").split(), ignored, endings))
         tracer.dates |= dates
     pages = {path: (blobs[path], seconds) for path, seconds in tracer.dates.items()}
     save_cache(site, name, key, [Known(head, places, pages)])
     return tracer.dates
 
 
-def pages_at(top: str, head: str, places: list[str]) -> dict[str, str]:
+def pages_at(top: str, head: str, places: list[str], endings: Endings) -> dict[str, str]:
     within = [f"./{place}" for place in places] if len(places) < 100 else []  # a command line has its limit
     lines = (line.partition("\t") for line in git(top, "ls-tree", "-r", "-z", head, "--", *within).split("\0"))
-    return {path: about.rpartition(" ")[2] for about, _, path in lines if is_source(path) and is_text(path)}
+    return {
+        path: about.rpartition(" ")[2] for about, _, path in lines if path.lower().endswith(endings) and is_text(path)
+    }
 
 
 def is_text(path: str) -> bool:

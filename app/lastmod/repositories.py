@@ -9,6 +9,7 @@ from functools import cache
 from msgspec import Struct
 
 from ..disk.paths import relative
+from ..model.names import SOURCE_ENDINGS, is_source
 from ..model.problems import Problem, warning
 from .commits import GitError
 from .git import is_treeless, read_history, repository_of
@@ -24,9 +25,11 @@ class GitDates(Struct):
 def git_dates(root: str, folders: Container[str], files: Mapping[str, str], state: str) -> GitDates:
     """`files` gives each page's real path from `root`. `folders` are the highest that hold pages, as "" or "a/"."""
     found = GitDates()
+    included = (posixpath.basename(path).lower() for path in files.values() if not is_source(path))
+    endings = (*SOURCE_ENDINGS, *sorted({posixpath.splitext(name)[1] or name for name in included}))
     for top, (asked, pages) in by_repository(root, folders, files).items():
         try:
-            history = read_history(top, sorted(asked), state)
+            history = read_history(top, sorted(asked), state, endings)
         except GitError as fault:
             found.unreadable.update(pages)
             found.problems.append(refusal(top, fault))

@@ -26,6 +26,7 @@ from .fallback_theme import FallbackTheme
 from .kept_back import kept_back, newly_published, without
 from .last_good import MOMENT
 from .reader import Reader
+from .renames import Renames
 from .snapshot import Cached, Snapshot
 from .stand_ins import hidden_as, taken_down, without_an_address
 
@@ -53,6 +54,7 @@ class LiveSite:
         self.renew_locks()
         self.problems: dict[Problem, None] = {}  # the current ones, each reported once
         self.mentioned: set[Problem] = set()
+        self.renames = Renames()
         self.stale_since = inf  # when a change was noticed that is not live yet
         self.touches = 0  # changes to the files that are published as they are
         self.pending_work: Iterator[None] | None = None
@@ -140,9 +142,12 @@ class LiveSite:
                 problems += failure.problems
             else:
                 problems += taken_down(self.snapshot.site, snapshot.site, [*problems, *snapshot.site.problems])
+                if reader and not self.options.maps_only:
+                    self.renames.compare(self.snapshot.site, snapshot.site)
                 snapshot.modified = int(self.clock()) + 1
                 self.snapshot, self.inputs, self.theme = snapshot, inputs, theme
                 self.pending_work = self.pending_work_for(snapshot)
+        problems += self.renames.problems
         self.report_new([*problems, *self.kept_back, *snapshot.site.problems, *self.theme.problems], only=True)
 
     def make_snapshot(self, inputs: Inputs, theme: FallbackTheme, earlier: Snapshot | None) -> Snapshot:
@@ -245,6 +250,10 @@ class LiveSite:
             last_good.unproven.pop(page.record.path, None)
             yield
         last_good.unproven.clear()
+        earlier = self.renames.problems
+        yield from self.renames.check_links(snapshot.outputs)
+        if earlier != (present := self.renames.problems):
+            self.report_new([*(problem for problem in self.problems if problem not in earlier), *present], only=True)
         store.keep_only({record.digest for record in (*last_good.live.values(), *self.displaced.values())})
         for record in [record for record in last_good.live.values() if record.digest and not store.holds(record)]:
             store.capture(site.settings.origin.root, record)

@@ -101,7 +101,7 @@ def is_read(settings: Settings, path: str) -> bool:
 def stamp_loose_files(site: str, inputs: Inputs, repositories: Collection[Path], included: Collection[str]) -> object:
     """A value that changes when the settings, robots rules, outline, lists, included files or git's state do."""
     settings, root = inputs.settings, os.path.realpath(site)
-    names = [settings.origin.file, settings.stylesheet, *settings.entries]
+    names = [settings.origin.file, settings.stylesheet, settings.logo, *settings.entries]
     names += (outline.file for outline in inputs.outlines.values())
     with suppress(OSError):
         names += sorted(n for n in os.listdir(root) if n.lower().endswith((".toml", ".yml", ".yaml", "robots.txt")))

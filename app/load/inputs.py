@@ -10,6 +10,7 @@ from ..model.content import Lists
 from ..model.dates import Clock, day_before
 from ..model.outline import Outline
 from ..model.settings import Settings
+from ..sources.depends import included_by_page
 from ..sources.markdown.cache import ScanCache
 from ..sources.markdown.scan import Scan, scan
 from ..sources.outline import read_outlines
@@ -54,7 +55,8 @@ def read_host_files(settings: Settings, static: list[str]) -> dict[str, str]:
 
 
 def read_changes(settings: Settings, found: Scan, now: float) -> Changes:
-    return find_changes(settings, found.records.values(), found.listing.links, today=day_before(now))
+    records = found.records.values()
+    return find_changes(settings, records, found.listing.links, day_before(now), included_by_page(settings, records))
 
 
 def load_inputs(settings: Settings, now: float, advance: Advance | None = None, clock: Clock = time.time) -> Inputs:

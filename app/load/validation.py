@@ -15,7 +15,8 @@ from ..model.settings import DateKeys, Settings
 from ..model.urls import encode, plain_origin
 from ..sources.exclusions import pattern_matcher
 
-PATH_KEYS = ("content", "outline", "templates", "static", "stylesheet", "import_from")
+PATH_KEYS = ("content", "outline", "templates", "static", "stylesheet", "logo", "import_from")
+LOGO_ENDINGS = (".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif")
 
 
 class Invalid(ValueError):
@@ -70,7 +71,10 @@ def faults(settings: Settings) -> Iterator[Invalid]:
             yield Invalid(key, f'"{url}" is not a full address', "start it with https://, and leave out spaces")
     if not re.fullmatch(r"|[A-Za-z0-9-]{8,128}", settings.indexnow.key):
         yield Invalid("key", "the IndexNow key is not valid", "use 8 to 128 Latin letters, digits and dashes")
-    for key, exists in (("templates", os.path.isdir), ("static", os.path.isdir), ("stylesheet", os.path.isfile)):
+    if settings.logo and not settings.logo.lower().endswith(LOGO_ENDINGS):
+        yield Invalid("logo", f'logo names "{settings.logo}", which is no picture', "give an SVG, PNG or JPEG file")
+    for key in ("templates", "static", "stylesheet", "logo"):
+        exists = os.path.isdir if key in ("templates", "static") else os.path.isfile
         if (path := getattr(settings, key)) and not exists(os.path.join(settings.origin.root, path)):
             yield Invalid(key, f'{key} names "{path}", which is not there', "give its path from the site's folder")
         elif path and not os.access(os.path.join(settings.origin.root, path), os.R_OK):

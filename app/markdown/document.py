@@ -22,6 +22,7 @@ class Document:
     def __init__(self, text: str, around: Surroundings, dialect: Dialect = commonmark, *, use: Use = "page") -> None:
         check_source(text)
         self.text, self.trust, self.has_unseen = text, around.trusts_html, may_have_unseen(text)
+        self.around = around
         self.source = edited(text, all_edits(text, around, has_unseen=self.has_unseen, use=use))
         html = without_controls(dialect(self.source))
         self.html = (

@@ -43,10 +43,10 @@ class Expanded(Struct, frozen=True):
 
 def expand_includes(text: str, around: Surroundings, *, only: Container[str] | None = None) -> Expanded:
     """Raises Failure past the limits. Of the files that may yet turn out to be hidden, `only` these are included."""
-    if not may_have_includes(text):
+    if not may_have_includes(text) and not around.appended:
         return Expanded(text)
     is_mdbook = "{{" in text and around.is_mdbook()
-    folders = around.snippet_folders() if "-8<-" in text else ()
+    folders = around.snippet_folders() if "-8<-" in text or around.appended else ()
     if not is_mdbook and not folders:
         return Expanded(text)
     expander = _Expander(around, is_mdbook, folders, only)
@@ -56,6 +56,10 @@ def expand_includes(text: str, around: Surroundings, *, only: Container[str] | N
         lines += [number] * (part.count("\n") + 1)
         problems += [warning("include", "", message, _HINT, number) for message in expander.faults]
         expander.faults.clear()
+    for name in around.appended:
+        parts.append("\n" + expander.include(name, folders, _snippet_part, (around.path,)).removeprefix(GAP))
+        lines += lines[-1:] * (parts[-1].count("\n") + 1)
+        problems += [warning("include", "snippets_appended", message, _HINT) for message in expander.faults]
     return Expanded("\n".join(parts), lines, problems, tuple(expander.doubtful))
 
 

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from ..model.urls import EXTERNAL
+from ..model.urls import EXTERNAL, player_for
 from .commonmark import mended, parse
 from .elements import Element
 from .layout import layout_of
@@ -69,7 +69,7 @@ def find_references(body: Element) -> tuple[tuple[str, ...], tuple[str, ...]]:
             value = element.get(name, "").strip()
             if name == "srcset":
                 links.update((url, None) for url, _size in SRCSET_URL.findall(value) if _may_be_file(url))
-            elif tag != "img":
+            elif tag != "img" or player_for(wiki_target(value)):
                 if _may_be_file(value := wiki_target(value)):
                     links[value] = None
             elif value and value[:5].lower() != "data:":

@@ -13,6 +13,8 @@ class Surroundings:
     path = ""  # of the page, from the site's folder
     trusts_html = False
     macros: Mapping[str, str] = {}  # of TeX, by their names without the backslash
+    hidden_lines: Mapping[str, str] | None = None  # in an mdBook, what starts a hidden line of code in each language
+    appended: tuple[str, ...] = ()  # the snippets that end every page
 
     def in_vault(self) -> bool:
         """Whether the page is written in Obsidian."""

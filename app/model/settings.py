@@ -93,7 +93,9 @@ class Settings(Struct, frozen=True):
     markdown: Dialect = "commonmark"
     markdown_extensions: tuple[str, ...] = ()
     snippet_folders: tuple[str, ...] = (".",)
+    snippets_appended: tuple[str, ...] = ()
     syntax: tuple[Literal["obsidian", "mdbook"], ...] = ()
+    hidden_lines: dict[str, str] = {}
     macros: dict[str, str] = {}
     raw_html: Literal["sanitize", "trust"] = "sanitize"
     slugs: Literal["keep", "lower", "clean", "ascii"] = "keep"
@@ -101,6 +103,7 @@ class Settings(Struct, frozen=True):
     templates: str = ""
     static: str = ""
     stylesheet: str = ""
+    logo: str = ""
     search: Literal["", "text", "titles"] = ""
     llms_txt: bool = False
     feed: bool = False
@@ -142,7 +145,15 @@ class Settings(Struct, frozen=True):
     @property
     def reading_key(self) -> tuple[object, ...]:
         """The settings on which every record depends."""
-        return self.timezone, self.raw_html, self.macros
+        return self.timezone, self.raw_html, self.macros, self.marks_of_hidden_lines, self.appended_snippets
+
+    @property
+    def marks_of_hidden_lines(self) -> dict[str, str] | None:
+        return self.hidden_lines if "mdbook" in self.syntax else None
+
+    @property
+    def appended_snippets(self) -> tuple[str, ...]:
+        return self.snippets_appended if "pymdownx.snippets" in self.markdown_extensions else ()
 
     @property
     def reads_text(self) -> bool:

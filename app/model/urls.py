@@ -15,6 +15,8 @@ IS_SLUG = re.compile(r"[a-z0-9]+(?:[-_.][a-z0-9]+)*").fullmatch
 ESCAPE = re.compile("%[0-9A-Fa-f]{2}").match
 PLAIN_ADDRESS = re.compile(r"[A-Za-z0-9/._~:?=&-]*").fullmatch
 UNSAFE = re.compile(r"[^A-Za-z0-9/._~-]+")
+PLAYERS = dict.fromkeys(("webm", "mp4", "m4v", "mov", "ogv"), "video")
+PLAYERS |= dict.fromkeys(("mp3", "m4a", "ogg", "opus", "wav", "flac"), "audio")
 EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//").match
 ORIGIN = re.compile(r"(?:https?:)?//[^/?#]+", re.I).match
 
@@ -223,3 +225,8 @@ def segments(path: str) -> list[str]:
         elif part not in ("", "."):
             parts.append(part)
     return parts
+
+
+def player_for(target: str) -> str:
+    """The HTML element that plays the file at an address or in a wiki link, or "" if it is no video or sound."""
+    return PLAYERS.get(target.partition("#")[0].partition("?")[0].rstrip("]").rpartition(".")[2].lower(), "")

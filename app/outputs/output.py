@@ -10,6 +10,7 @@ from ..model.problems import Problem
 HTML = "text/html; charset=utf-8"
 TEXT = "text/plain; charset=utf-8"
 ASSET_TYPES = {"css": "text/css; charset=utf-8", "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml"}
+ASSET_TYPES |= {"jpg": "image/jpeg", **{ending: f"image/{ending}" for ending in ("png", "jpeg", "webp", "gif")}}
 
 
 class Rendered(Struct, frozen=True):

@@ -100,7 +100,7 @@ class Outputs(MapOutputs):
         if (page := site.pages.get(url)) and self.is_rendered(page):
             return Output(HTML, partial(self.render_page, page), partial(self.page_inputs, page))
         if path := site.files.get(url):
-            from ..render.page.inert import ENDINGS, inert
+            from ..markdown.inert import ENDINGS, inert
 
             if path.lower().endswith(ENDINGS):
                 media_type = ASSET_TYPES["svg"] if path.lower().endswith(".svg") else "application/xml"

@@ -74,6 +74,7 @@ class Frame:
             "map_href": map_href,
             "feed_href": self.base_path + feed if feed and code in site.homes else "",
             "icon_href": icon_href(site, theme),
+            "logo_href": theme.hrefs.get(theme.logo, ""),
             "language_name": self.choices[code][0] if self.choices else "",
         }
         self.search_href = map_href + SEARCH_INDEX if home else ""

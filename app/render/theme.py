@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from xxhash import xxh3_64_hexdigest
 
-from ..disk.read import read_text
+from ..disk.read import read_bytes, read_text
 from ..disk.state import fingerprint
 from ..model.problems import Failure, Problem, error
 from ..model.settings import Settings
 from ..model.urls import encode
+from .language import language_for
 
 if TYPE_CHECKING:
     from jinja2 import Environment, Template
@@ -53,6 +54,9 @@ class Theme:
         self.assets = {"twinmap.css": style.encode(), **scripts}
         self.assets |= {name: static.joinpath(name).read_bytes() for name in ("icon.svg", "redirect.js")}
         self.assets["sitemap.css"] = sitemap_style(settings).encode()
+        self.logo = settings.logo and f"logo{Path(settings.logo).suffix.lower()}"
+        if self.logo:
+            self.assets[self.logo] = logo_of(settings)
         if in_theme:
             self.assets["in-theme.css"] = style_within_theme(settings).encode()
         address = settings.base_path + encode(settings.map.path)
@@ -139,9 +143,26 @@ def folder_of(package: str) -> Path:
     return Path(import_module(f"twinmap.{package}").__path__[0])
 
 
+def logo_of(settings: Settings) -> bytes:
+    from ..markdown.inert import inert
+
+    data = read_bytes(settings.origin.root, settings.logo)
+    return inert(data, settings.logo) if settings.logo.lower().endswith(".svg") else data
+
+
 def sitemap_style(settings: Settings) -> str:
-    address = re.sub(r"[^\w/:.%-]", lambda sign: f"\\{ord(sign[0]):06x}", settings.base_url + settings.map.path)
-    return folder_of("static").joinpath("sitemap.css").read_text("utf-8").replace("MAP_ADDRESS", address)
+    """With its words in the site's first language."""
+    language = language_for(settings.of_language(settings.languages[0]).code or settings.languages[0])
+    words = {
+        "title": language.gettext("A sitemap, for search engines"),
+        "to-map": language.gettext("The map for people is at %(address)s")
+        % {"address": settings.base_url + settings.map.path},
+        "address": language.gettext("Address"),
+        "date": language.gettext("Last updated"),
+    }
+    escaped = (re.sub(r"[^\w /:.,%-]", lambda sign: f"\\{ord(sign[0]):06x} ", text) for text in words.values())
+    variables = " ".join(f'--{name}: "{text}";' for name, text in zip(words, escaped, strict=True))
+    return f"{folder_of('static').joinpath('sitemap.css').read_text('utf-8')}:root {{ {variables} }}\n"
 
 
 def versioned_scripts() -> tuple[dict[str, bytes], str]:

@@ -2,10 +2,17 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from posixpath import normpath
 from stat import S_ISDIR
 
+from xxhash import xxh3_64_intdigest
+
+from ..disk.read import read_bytes
 from ..disk.stamps import settled_stamp
 from ..disk.state import fingerprint
+from ..model.problems import Failure
 from ..model.records import Record
 from ..model.settings import Settings
 
@@ -36,3 +43,18 @@ def is_outdated(settings: Settings, record: Record) -> bool:
 def included_files(records: Iterable[Record]) -> set[str]:
     paths = {path for record in records if record.depends for path, _ in record.depends}
     return {path for path in paths if path != SETTINGS and not path.endswith(VAULT)}
+
+
+def included_by_page(settings: Settings, records: Iterable[Record]) -> dict[str, dict[str, int]]:
+    """The files that each page includes, each with a hash of its bytes. What ends every page is no page's own text."""
+    root = settings.origin.root
+
+    @cache
+    def digest(path: str) -> int:
+        with suppress(Failure):
+            return xxh3_64_intdigest(read_bytes(root, path)) if os.path.isfile(f"{root}/{path}") else 0
+        return 0
+
+    appended = {normpath(f"{top}/{name}") for top in settings.snippet_folders for name in settings.appended_snippets}
+    named = ((record.path, included_files([record]) - appended) for record in records if record.depends)
+    return {page: {path: digest(path) for path in paths if digest(path)} for page, paths in named if paths}

@@ -21,6 +21,7 @@ class SiteSurroundings(Surroundings):
         """`is_hidden` says whether a file belongs to what is not published, which only the assembled site knows."""
         self.settings, self.path, self.is_hidden = settings, path, is_hidden
         self.trusts_html, self.macros = settings.raw_html == "trust", settings.macros
+        self.hidden_lines, self.appended = settings.marks_of_hidden_lines, settings.appended_snippets
         self.depends: dict[str, int] = {}
 
     def state(self, path: str) -> int:

@@ -108,9 +108,10 @@ class Attachments:
     def add_video(self, page: Page, video: Video) -> None:
         given = {key: target for key in ("thumbnail", "content", "player") if (target := getattr(video, key))}
         found = {key: next(self.addresses(page, [target]), "") for key, target in given.items()}
-        if all(found.values()) and self.settings.base_url + page.href not in found.values():
-            self.videos[page.url] = replace(video, **found)
-        else:
+        found = {key: "" if url == self.settings.base_url + page.href else url for key, url in found.items()}
+        if found.get("content") or found.get("player"):  # with no thumbnail it plays, and stays out of the sitemap
+            self.videos[page.url] = replace(video, **(found if all(found.values()) else found | {"thumbnail": ""}))
+        if not all(found.values()):
             message = "the video is left out of the sitemap: its file, player or thumbnail cannot be found"
             self.problems.append(warning("video", page.record.path, message, "check the addresses under video:"))
 

@@ -144,6 +144,9 @@ class TreeBuilder:
         visibility = rules.visibility(record, url, href, above, switches)
         if denied and visibility.served:
             visibility = denied
+        elif place == "404" and visibility is Visibility.REDIRECT and url.endswith("/"):
+            message = f"the redirect is only from {url}: any other wrong address gets the built-in page"
+            self.problems.append(warning("alias", record.path, message, "remove redirect_to, and link to that page"))
         elif place == "404" and visibility.served:
             visibility = Visibility.NOT_FOUND_PAGE
         elif rules.is_restricted and url and visibility.on_map and rules.is_restricted(url):

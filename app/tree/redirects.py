@@ -15,6 +15,7 @@ from ..model.urls import (
     encode_external,
     full_address,
     language_root,
+    map_root,
     old_url,
     own_url,
 )
@@ -48,6 +49,10 @@ def find_redirects(site: Site, addresses: AddressBook, problems: list[Problem]) 
         else:
             redirects[old] = new
             addresses.add_other(old, f"an alias in {file}")
+    for language in () if site.options.maps_only or site.options.hosted else site.homes:
+        guess = language_root(settings, language) + settings.map.path[1:]  # /ru/map/, for /map/ru/
+        if not addresses.holder_of(guess):
+            redirects[guess] = settings.base_url + encode(map_root(settings, language))
     return without_chains(site, redirects, problems)
 
 

@@ -48,12 +48,13 @@ def preview_response(live: LiveSite, environ: WSGIEnvironment) -> Response | Non
 
 
 def with_overlay(live: LiveSite, snapshot: Snapshot, url: str, answer: Answer, own: Sequence[Problem]) -> Answer:
-    """Every error on the site is shown on every page, and a warning on the page that it is about."""
+    """Every error and what a rename broke are shown on every page, and any other warning on the page it is about."""
     if not answer.media_type.startswith("text/html"):
         return answer
     page = snapshot.site.pages.get(url)
     path = page.record.path if page else ""
-    problems = [problem for problem in (*live.problems, *own) if problem.severity == "error" or problem.file == path]
+    problems = [problem for problem in live.problems if problem.severity == "error" or problem.file == path]
+    problems += (*own, *(problem for problem in live.renames.problems if problem.kind != "gone" or not page))
     problems = sorted(dict.fromkeys(problems), key=lambda problem: (problem.severity, problem.file != path))
     panel = MARK if page and page.visibility is Visibility.PREVIEW else Markup()
     if problems:

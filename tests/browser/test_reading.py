@@ -117,3 +117,20 @@ def test_a_sitemap_is_a_list_that_names_the_map(open_folder, site):
     assert len(set(tops)) == 2
     notice = tab.evaluate("getComputedStyle(document.documentElement, '::before').content")
     assert re.search("people is at https://example.org/map/", notice)
+
+
+def test_a_sitemap_can_be_read_on_a_phone_and_names_its_columns(browser, library):
+    phone = {"width": 390, "height": 800}
+    tab = browser.new_page(viewport=phone, screen=phone, is_mobile=True)
+    tab.goto(f"{library.base_url}/sitemap-sections.xml")
+    assert tab.evaluate("parseFloat(getComputedStyle(document.documentElement).fontSize) * 390 / innerWidth") >= 14
+    assert tab.evaluate("getComputedStyle(document.querySelector('url'), '::before').content") == '"Address"'
+    tab.close()
+
+
+def test_a_wide_table_has_a_shadow_and_a_matrix_is_centred(open_folder, site):
+    text = "| " + "Column | " * 30 + "\n|" + "---|" * 30 + "\n\n$$\\begin{matrix} 1 \\\\ 3333 \\end{matrix}$$"
+    tab = open_folder(site({"a.md": text}).build().out, "/a/")
+    assert "gradient" in tab.locator(".table-scroll").evaluate("(box) => getComputedStyle(box).backgroundImage")
+    short, long = (number.bounding_box() for number in tab.locator("mn").all())
+    assert short["x"] + short["width"] / 2 == pytest.approx(long["x"] + long["width"] / 2, abs=1)

@@ -16,7 +16,7 @@ def test_the_starter_site_builds_with_no_warnings(tmp_path):
     built = folder.build()
     assert built.listed == {"/guide/", "/guide/add-a-page/", "/guide/order-and-drafts/"}
     assert "warning" not in built.said
-    assert "twinmap serve" in said
+    assert "twinmap serve" in said and "--preview" in said
 
 
 def test_no_address_is_made_up(tmp_path):
@@ -60,6 +60,7 @@ def test_every_commented_setting_works_once_uncommented(tmp_path):
     folder = folder_with(tmp_path, {})
     run("init", folder.root)
     folder.write({"../static/favicon.svg": "<svg/>", "../brand.css": "", "../templates/own.html": ""})
+    folder.write({"../logo.svg": "<svg/>"})
     file = folder.root / "twinmap.toml"
     file.write_text(re.sub(r"(?m)^# (?=\w+ = )", "", file.read_text()))
     assert "/guide/" in folder.build().listed

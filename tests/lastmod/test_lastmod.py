@@ -256,7 +256,7 @@ def test_a_new_commit_is_the_only_one_read(repo, monkeypatch):
     days(repo)
     move(repo, "a.md", "z.md")
     newest, read, diffs = repo.commit("2022-01-01"), [], commits.diffs
-    monkeypatch.setattr(commits, "diffs", lambda top, ids, moves: read.extend(ids) or diffs(top, ids, moves))
+    monkeypatch.setattr(commits, "diffs", lambda top, ids, *more: read.extend(ids) or diffs(top, ids, *more))
     assert days(repo) == {"z": "2020-01-01", "b": "2021-01-01"}
     assert read == [newest]
 
@@ -358,3 +358,16 @@ def test_several_processes_keep_one_whole_record(watched, tmp_path):
 @pytest.mark.parametrize("key", ["last-modified", "date modified", "dateModified"])
 def test_other_tools_keys_for_the_last_change_win_over_the_date(site, key):
     assert days(site({"a.md": page(date="2019-01-01", **{key: "2025-03-04"})})) == {"a": "2025-03-04"}
+
+
+@pytest.mark.parametrize("included", ["../part.rs", "Makefile", "../parts/b.md"])
+def test_a_page_is_as_new_as_the_newest_file_that_it_includes(site, included):
+    folder = site({"a.md": f"# A\n\n{{{{#include {included}}}}}", "c.md": "# C", included: "1"}, 'syntax = ["mdbook"]')
+    assert days(folder) == {"a": "", "c": ""}
+    save(folder, included, "2", "2019-01-01")
+    assert days(folder) == {"a": "2019-01-01", "c": ""}
+    folder.commit("2020-01-01")
+    folder.write({included: "3"}).commit("2021-01-01")
+    assert days(folder) == {"a": "2021-01-01", "c": "2020-01-01"}
+    save(folder, included, "4", "2022-01-01")
+    assert days(folder) == {"a": "2022-01-01", "c": "2020-01-01"}

@@ -110,3 +110,27 @@ def test_what_is_held_back_is_listed_once_and_not_for_each_page_that_includes(si
     files = {f"p{number}.md": "{{#include note.txt}}" for number in range(20)}
     assert site(files | {"note.txt": "Shared.", "d.md": page(draft="true")}, MDBOOK).build().holds("Shared.")
     assert len(lists) == 1
+
+
+@pytest.mark.parametrize(
+    ("settings", "fence", "code", "shown"),
+    [
+        (MDBOOK, "rust,ignore", "# use a;\n#\n#[b]\n    # c\n## d\ne", "#[b] # d e"),
+        (MDBOOK, "python", "# a\nb", "# a b"),
+        (MDBOOK, "python,hidelines=~", "~a\nb", "b"),
+        (MDBOOK + 'hidden_lines = {python = "!!"}', "python", "!!a\nb", "b"),
+        ("", "rust", "# a\nb", "# a b"),
+    ],
+)
+def test_the_lines_that_mdbook_hides_are_left_out(site, settings, fence, code, shown):
+    assert text(site({"a.md": f"```{fence}\n{code}\n```"}, settings).build()) == shown
+
+
+def test_snippets_that_mkdocs_appends_end_every_page(site):
+    config = "docs_dir: content\nmarkdown_extensions:\n- pymdownx.snippets:\n    auto_append: [words.md]\n"
+    files = {"a.md": "# A\n\nThe DNA of a [cell].", "../mkdocs.yml": config}
+    folder = site(files, 'import_from = "mkdocs.yml"')
+    for meaning in ("An acid", "A molecule"):
+        built = folder.write({"../words.md": f"*[DNA]: {meaning}\n\n[cell]: https://example.com/\n"}).build()
+        assert text(built) == "The DNA of a cell."
+        assert built.html("/a/").xpath("//abbr/@title") == [meaning]

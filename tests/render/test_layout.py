@@ -123,7 +123,7 @@ def test_an_alphabetical_run_is_named_by_its_first_and_last_titles():
 
 def test_any_other_run_is_named_by_what_it_holds():
     records = [record(f"content/notes/{number}.md", title=str(number * 7919 % 200)) for number in range(200)]
-    assert range_names(records) == ["0 and 99 more", "100 and 99 more"]
+    assert range_names(records) == ["From “0” to “181”", "From “100” to “81”"]
 
 
 @pytest.mark.parametrize(("pages", "ranges"), [(1150, 12), (3250, 33), (8950, 90), (12_000, 4)])

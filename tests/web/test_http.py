@@ -253,7 +253,7 @@ def test_served_bytes_equal_built_bytes(client, seed):
     assert len(built) > 10
     for name, data in built.items():
         reply = web.get(quote(f"{prefix}/{name.removesuffix('index.html')}"))
-        if name.startswith(("was/", "ru/was/")):
+        if name.startswith(("was/", "ru/was/", "ru/map/")):
             assert f"https://example.org{reply.location}".encode() in data
         else:
             assert (reply.status_code, reply.data) == (200, data), name

@@ -45,6 +45,7 @@ def read(root: str, file: str, is_named: bool) -> Imported:
             name.removeprefix("markdown.extensions.") for name, _ in named(config.get("markdown_extensions"))
         ],
         "snippet_folders": [beside(file, words(folder)) for folder in items(snippets.get("base_path")) or ["."]],
+        "snippets_appended": [words(name) for name in items(snippets.get("auto_append"))],
         "index_names": ["index.md", "README.md"],
         "exact_index_names": True,
         "url_keys": False,

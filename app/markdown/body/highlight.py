@@ -1,7 +1,7 @@
 """Colours code blocks with a few classes, which static/code.css styles."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from html import escape
 from typing import TYPE_CHECKING
@@ -21,6 +21,8 @@ _CLASSES = (
     ("Generic.Subheading", "k"),
 )  # fmt: skip
 _LANGUAGE = re.compile(r"language-[{.]*([\w+#-]+)")
+_OWN_MARK = re.compile(r"\bhidelines=([^\s,]+)")
+_RUST_MARK, _RUST_ESCAPE = re.compile(r"\s*+#(?: |$)"), re.compile(r"^([ \t]*+)##", re.MULTILINE)
 # Lexers are slow, and some much slower on long input. Past these sizes, code is shown without colour.
 _LONGEST_BLOCK = 20_000
 _LONGEST_LINE = 1_000
@@ -32,6 +34,16 @@ _START, _CLASS_END, _END = "\1", "\2", "\3"
 def language_of(code: Element) -> str:
     found = _LANGUAGE.search(code.get("class", ""))
     return found[1].lower() if found else ""
+
+
+def drop_hidden_lines(body: Element, marks: Mapping[str, str]) -> None:
+    """Takes out the lines that mdBook hides. `marks` has what starts such a line in each language but Rust."""
+    for code in body.iterfind(".//pre/code"):
+        own, lines = _OWN_MARK.search(code.get("class", "")), (code.text or "").splitlines(keepends=True)
+        if mark := own[1] if own else marks.get(language_of(code)):
+            code.text = "".join(line for line in lines if not line.lstrip().startswith(mark))
+        elif language_of(code) == "rust":
+            code.text = _RUST_ESCAPE.sub(r"\1#", "".join(line for line in lines if not _RUST_MARK.match(line)))
 
 
 def highlight_code(body: Element, hold: Callable[[str], str]) -> None:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from ...model.problems import Problem, warning
-from ...model.urls import EXTERNAL
+from ...model.urls import EXTERNAL, player_for
 from ..elements import Element, new, remove, split_text, text_of
 from ..layout import layout_of
 from ..references import SRCSET_URL, TARGETS, wiki_target
@@ -30,7 +30,11 @@ _SEARCH_BUDGET = 20_000_000  # characters read in search of line numbers, for on
 def hold_links(body: Element, hold: Callable[[tuple[str, bool]], str], unlinked: Container[str]) -> None:
     """Holds each local address, with whether it is an image's. A link to an `unlinked` one becomes text."""
     for element in list(body.iter(*TARGETS)):
+        if element.tag == "img" and (player := player_for(wiki_target(element.get("src", "")))):
+            _as_player(element, player)
         tag = str(element.tag)
+        if tag == "video" and "autoplay" not in element.attrib:  # or nothing could start it
+            element.set("controls", "")
         if tag == "img":
             element.set("alt", element.get("alt", ""))
             element.set("loading", element.get("loading", "lazy"))
@@ -49,6 +53,14 @@ def hold_links(body: Element, hold: Callable[[tuple[str, bool]], str], unlinked:
                     _unlink(element, target)
 
 
+def _as_player(image: Element, tag: str) -> None:
+    """Another host's file loads only once it is played."""
+    image.tag = tag
+    image.attrib.update({"controls": "", "preload": "none" if EXTERNAL(image.get("src", "")) else "metadata"})
+    if words := image.attrib.pop("alt", ""):
+        image.set("aria-label", words)
+
+
 def names_source(target: str) -> bool:
     """A dead link to a source file may name a draft, so its address is not published."""
     return target.startswith("[[") or re.split("[#?]", target)[0].lower().endswith(".md")
@@ -60,7 +72,7 @@ def _is_footnote_link(link: Element) -> bool:
 
 def _unlink(element: Element, target: str) -> None:
     is_wiki = target.startswith("[[")
-    if element.tag == "img" and is_wiki:
+    if element.tag in ("img", "video", "audio") and is_wiki:
         remove(element, element.get("alt") or target[2:-2])
     elif element.tag == "a":
         before = element.xpath("string(preceding-sibling::node()[1][self::text()])")[-1:]

@@ -14,7 +14,7 @@ from .blocks import drop_contents_markers, shape_tasks, show_gaps, take_attribut
 from .callouts import shape_callouts
 from .footnotes import shape_footnotes
 from .headings import read_headings, shape_headings, take_title
-from .highlight import highlight_code
+from .highlight import drop_hidden_lines, highlight_code
 from .links import hold_links, link_bare_urls, refusals
 from .mathml import typeset
 from .placeholders import Placeholders, filled
@@ -67,6 +67,8 @@ class Shaped:
         html = self.document.html
         if GAP in html or self.refused:
             show_gaps(self.tree, self.translate)
+        if "pre" in self.tags and (marks := self.document.around.hidden_lines) is not None:
+            drop_hidden_lines(self.tree, marks)
         if "table" in self.tags:
             wrap_tables(self.tree)
         if "input" in self.tags:
@@ -78,12 +80,19 @@ class Shaped:
         """Colours the code and writes the tree out, which uses it up."""
         document, code = self.document, Placeholders[str]()
         title_id, title_html = ("", "") if self.title is None else (self.title.get("id", ""), take_title(self.title))
+        undrawn = []
+        if "pre" in self.tags and "language-mermaid" in document.html:
+            from .diagrams import draw_diagrams
+
+            undrawn = draw_diagrams(self.tree, document.source)
         if "pre" in self.tags:
             highlight_code(self.tree, code.hold)
         etree.strip_attributes(self.tree, HIDDEN_BY_SHEET, OUR_WORDS)
         html = filled(to_html(self.tree), code.sign, code.values)
-        problems = document.source.warnings(self.notes) + (
-            refusals(document.text, self.refused) if self.refused else []
+        problems = (
+            document.source.warnings(self.notes)
+            + undrawn
+            + (refusals(document.text, self.refused) if self.refused else [])
         )
         ids, sign, targets = frozenset(self.ids), self.targets.sign, self.targets.values
         return Draft(html, title_id, title_html, self.headings, ids, sign, targets, self.hidden_targets, problems)

@@ -6,6 +6,7 @@ from html import escape
 from urllib.parse import quote
 
 from ...model.problems import Failure, error
+from ...model.urls import player_for
 from ..anchors import anchor
 from ..signs import WIKI_BRACKETS
 from ..source import Edit, Note, is_alone, remark_on
@@ -110,7 +111,7 @@ def _wiki_link(text: str, found: re.Match[str]) -> Iterator[Edit]:
         return
     label = text[found.end(1) + 1 : end - 2].strip()
     target = quote(f"[[{name}]]", safe="")
-    if before == "!" and name.lower().endswith(_PICTURES):
+    if before == "!" and (name.lower().endswith(_PICTURES) or player_for(name)):
         is_size = label.replace("x", "").isdigit()
         yield Edit(
             start, end, f"[]({target}){{width={label.partition('x')[0]}}}" if is_size else f"[{label}]({target})"

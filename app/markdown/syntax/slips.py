@@ -13,7 +13,8 @@ _LINE = re.compile(
     rf"""\n[ \t>]*+ (?:
       (?:\#{{1,6}}|[-*+]|\d{{1,9}}[.)]) (?P<space>\xa0)
     | (?:!!!|\?\?\?\+?)\ ?(?P<kind>[\w-]++) \ ++ (?P<title>[^\n]*[^\s"]) [ \t]*+$
-    | (?:(?:[-*+:]|\d{{1,9}}[.)])\ *+)? (?P<label>\[(?!\^)[^\[\]]{{0,999}}+\]): (?={_NO_ADDRESS}) )""",
+    | (?!\*\[)  # an abbreviation, to Python-Markdown
+      (?:(?:[-*+:]|\d{{1,9}}[.)])\ *+)? (?P<label>\[(?!\^)[^\[\]]{{0,999}}+\]): (?={_NO_ADDRESS}) )""",
     re.MULTILINE | re.VERBOSE,
 )
 _DEFINES_WORD = re.compile(rf"\]: {_NO_ADDRESS}", re.VERBOSE)

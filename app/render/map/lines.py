@@ -129,8 +129,7 @@ class Wording:
         if name.measure == "number":
             return self.language.gettext("Chapters %(first)s–%(last)s") % {"first": name.first, "last": name.last}
         if name.measure == "position":
-            more = self.language.count("and %(num)s more", "and %(num)s more", name.entries - 1)
-            return f"{shorten(name.samples[0], LONGEST_END)} {more}" if name.entries > 1 else name.samples[0]
+            return self.from_to(name.samples[0], name.last_title) if name.entries > 1 else name.samples[0]
         return name.first if name.entries == 1 else self.from_to(name.first, name.last)
 
     def span(self, names: Sequence[Name]) -> str:
@@ -180,8 +179,6 @@ def sampled(name: Range, titles: Sequence[str]) -> str:
     """A range's titles or the first few, leaving out those that its name has already."""
     titles = titles or name.samples
     is_whole = len(titles) == name.entries
-    if name.measure == "position" and titles[1:]:
-        titles = titles[1:]
-    elif name.measure in ("title", "branch") and name.entries > len(name.samples):
+    if name.measure in ("title", "branch", "position") and name.entries > len(name.samples):
         titles = titles[1:-1] if is_whole else titles[1:]
     return "\u00a0· ".join(titles) + ("" if is_whole else "\u00a0…")

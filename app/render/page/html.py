@@ -41,7 +41,7 @@ def content_page(
         "noindex": page.visibility.noindex,
         "draft": page.visibility is Visibility.PREVIEW,
         "alternates": alternates,
-        "image": video.thumbnail if video else first_picture(images) if images else "",
+        "image": (video and video.thumbnail) or (first_picture(images) if images else ""),
         "versions": others.versions,
         "crumbs": trail.crumbs,
         "beside": others.beside,
@@ -49,7 +49,7 @@ def content_page(
         "outline": outline_of(body.headings) if body else (),
         "updated": page.lastmod and frame.language.date(page.lastmod[:10]),
         "video": video and shown_video(site, video, body),
-        "video_data": video and video_data(page, video),
+        "video_data": video and video.thumbnail and video_data(page, video),
         "count": frame.wording.count(page) if page.children else "",
         "lines": lines,
         "is_section": page.kind == "section",
@@ -83,13 +83,14 @@ def outline_of(headings: tuple[Heading, ...]) -> list[Heading]:
 
 def shown_video(site: Site, video: Video, body: Body | None) -> Video | None:
     """With `content` for a file that a browser can play here. `player` is a page that plays it, or else the file."""
-    if body and ("<video" in body.html or "<iframe" in body.html):
-        return None  # the text shows it already
 
     def local(address: str) -> str:
         base = site.settings.base_url
         return site.settings.base_path + address[len(base) :] if address.startswith(f"{base}/") else ""
 
+    own = (local(address) or address for address in (video.content, video.player) if address)
+    if body and any(f' src="{escape(address)}{end}' in body.html for address in own for end in '"#?'):
+        return None  # the text shows it already
     # Another host's file loads only once it is played. Its own player knows better how to play it.
     is_playable = not video.player and video.content.startswith("https://")
     content = local(video.content) or (video.content if is_playable else "")

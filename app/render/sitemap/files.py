@@ -130,7 +130,7 @@ def group_name(key: str) -> str:
 
 
 def described(video: Video | None, page: Page) -> Video | None:
-    if video is None:
+    if video is None or not video.thumbnail:
         return None
     title = shorten(video.title or page.title, MAX_VIDEO_TITLE - 1)[:MAX_VIDEO_TITLE]
     description = (video.description or page.description or title)[:MAX_VIDEO_DESCRIPTION]

@@ -130,7 +130,7 @@ def fitting(spelled: str, is_prose: bool) -> str:
 
 
 def spell_raised(text: str, tag: str) -> str:
-    """What stands in <sup> or <sub>: x², H₂O and 2^(n+k), but 1st, Acme® and small print as they are."""
+    """What stands in <sup> or <sub>: x², H₂O and 2ⁿ⁺ᵏ, but 1st, Acme® and small print as they are."""
     bare, space_after = clean_line(text), text[len(text.rstrip()) :]
     if not any(map(str.isalnum, bare)) or (tag == "sup" and bare in ORDINALS) or bare[0] == "[":
         return text

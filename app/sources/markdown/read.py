@@ -23,7 +23,7 @@ def split_page(data: bytes, path: str, *, parse: bool = True) -> FrontMatter:
 
 def in_file(problem: Problem, path: str, body_line: int) -> Problem:
     """Place a problem that was found in a page's text alone."""
-    return replace(problem, file=path, line=problem.line + body_line - 1 if problem.line else 0)
+    return replace(problem, file=problem.file or path, line=problem.line + body_line - 1 if problem.line else 0)
 
 
 def unread_record(path: str, problems: tuple[Problem, ...]) -> Record:

@@ -1,12 +1,12 @@
-"""Takes the scripts out of a linked SVG or XML file, which a browser would run with the site's rights."""
+"""Takes the scripts out of an SVG or XML file, which a browser would run with the site's rights."""
 
 import re
 from typing import Any
 
 from lxml import etree
 
-from ...model.problems import Failure, error
-from ...model.protocol import XHTML_NS
+from ..model.problems import Failure, error
+from ..model.protocol import XHTML_NS
 
 ENDINGS = (".svg", ".xml", ".xsl", ".xslt", ".rss", ".atom", ".rdf", ".mml")
 ACTIVE = frozenset(
