@@ -165,7 +165,7 @@ def chunks(body: Iterable[bytes], close: Callable[[], None]) -> Iterator[bytes]:
 def is_own_robots(start: Message) -> bool:
     """A mount may send its one HTML page for any path."""
     is_text = Headers(raw=start.get("headers", [])).get("content-type", "").startswith("text/plain")
-    return start["status"] == 304 or (start["status"] == 200 and is_text)
+    return start["status"] in ((200, 304) if is_text else (304,))
 
 
 def exact_paths(app: Starlette) -> Iterator[str]:
