@@ -48,7 +48,8 @@ def find_stray(page: FrontMatter, path: str, *, was_hidden: bool = False) -> Str
         return None  # as for nearly every page, whose lines then need no reading
     near = top.count("\n") + 1
     # The opening paragraph counts beyond that reach, as it may be the rest of a long header.
-    lines = list(takewhile(lambda line: not any(mark in line for mark in EXAMPLE_MARKS), body[:4000].split("\n")))
+    example = min((at for mark in EXAMPLE_MARKS if (at := body.find(mark, 0, 4000)) >= 0), default=None)
+    lines = body[:4000].split("\n") if example is None else body[:example].split("\n")[:-1]
     first = next((number for number, line in enumerate(lines) if line.strip()), 0)
     opening_end = first + len(list(takewhile(str.strip, lines[first:])))
     fences = [number for number, line in enumerate(lines[: max(near, opening_end)]) if is_fence(line)]

@@ -10,7 +10,6 @@ from msgspec import Struct
 from pyromark import Markdown, Options
 
 from .dollars import judge
-from .signs import holds
 
 BLOCKS = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_DEFINITION_LIST
 Span = tuple[int, int]
@@ -63,9 +62,7 @@ def blanked(text: str, spans: list[Span]) -> str:
 def layout_of(text: str) -> Layout:
     # The parser gets a stand-in of the same length. It is ASCII, since ranges count bytes, and each indented callout
     # is a list item, so that its text is not taken for code.
-    data = ("\n" + text).encode("ascii", "replace")
-    if holds(text, "!!!") or holds(text, "???") or holds(text, "==="):
-        data = _CALLOUT.sub(lambda found: _as_item(found, text), data)
+    data = _CALLOUT.sub(lambda found: _as_item(found, text), ("\n" + text).encode("ascii", "replace"))
     stand_in = bytearray(data[1:].translate(_NO_EMPHASIS))
     doubtful: list[int] = []
     for _ in range(_MOST_PARSES):
@@ -109,7 +106,9 @@ def _read(layout: Layout, text: str, stand_in: str, shifts: Iterable[int] = ()) 
                 fence = None
             continue
         start, end = where["start"] + shift, where["end"] + shift
-        if (kind := event.get("End")) is not None:
+        if "Code" in event:
+            layout.code.append((start, end))
+        elif (kind := event.get("End")) is not None:
             fence = None
             if kind == "Paragraph":
                 opened = None
@@ -131,8 +130,6 @@ def _read(layout: Layout, text: str, stand_in: str, shifts: Iterable[int] = ()) 
             elif code:
                 layout.code.append((start, end))
                 fence = None if code == "Indented" else start
-        elif "Code" in event:
-            layout.code.append((start, end))
         elif "InlineMath" in event:
             verdict = judge(text, start, end)
             if verdict == "formula":

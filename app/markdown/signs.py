@@ -1,5 +1,6 @@
 """Quick tests of whether a text may hold some syntax, which spare most pages any closer look."""
 
+import re
 from collections.abc import Collection
 from functools import lru_cache
 
@@ -12,8 +13,8 @@ def _shortest(words: Collection[str]) -> list[bytes]:
 
 
 _CLASSES, _STYLES = _shortest(HIDING_CLASSES), _shortest(HIDING_STYLES)
-_TAGS = [f"<{tag}".encode() for tag in UNSEEN_TAGS]
-
+_UNSEEN_TAG = re.compile(f"<(?i:{'|'.join(UNSEEN_TAGS)})")
+_OPENS_CONTAINER = re.compile(r'\n[ \t]*+(?:!!!|\?\?\?|///|:::|===[+!]* +")')
 
 # A wiki link. Double brackets above "key = value" are the heading of a TOML table.
 WIKI_BRACKETS = r"\[\[(?![\w.-]++\]\]\n *[\w.-]+ *= )"
@@ -26,13 +27,7 @@ def holds(text: str, marker: str) -> bool:
 
 
 def may_have_containers(text: str) -> bool:
-    return (
-        ("!" in text and holds(text, "!!!"))
-        or ("/" in text and holds(text, "///"))
-        or (":" in text and holds(text, ":::"))
-        or ("?" in text and holds(text, "???"))
-        or ("=" in text and holds(text, "==="))
-    )
+    return bool(_OPENS_CONTAINER.search(f"\n{text}"))
 
 
 @lru_cache(maxsize=1)  # the summary asks too
@@ -41,7 +36,7 @@ def may_have_unseen(text: str) -> bool:
         return False
     letters = text.encode("ascii", "ignore").lower()  # far sooner than lowering another script's text
     words = (*_CLASSES, *(_STYLES if b"style" in letters else ()))
-    return any(map(letters.__contains__, _TAGS)) or any(_may_lie_in_markup(letters, word) for word in words)
+    return bool(_UNSEEN_TAG.search(text)) or any(_may_lie_in_markup(letters, word) for word in words)
 
 
 def _may_lie_in_markup(text: bytes, word: bytes) -> bool:

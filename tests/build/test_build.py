@@ -297,7 +297,7 @@ from twinmap.disk import state
 from twinmap.build import write
 from twinmap.commands.cli import main
 from twinmap.sources.markdown import scan
-scan.BATCH = write.PAGES_A_JOB = 2
+scan.SMALLEST_JOB = write.PAGES_A_JOB = 2
 workers.count_cores = lambda: 2
 workers.Turn.take = lambda turn, check: 10**9  # in this process alone, so that the workers get every job
 get_context = multiprocessing.get_context

@@ -9,7 +9,7 @@ from lxml import etree
 
 from ...model.problems import Problem, warning
 from ...model.urls import EXTERNAL, player_for
-from ..elements import Element, new, remove, split_text, text_of
+from ..elements import Element, new, remove, split_text
 from ..layout import layout_of
 from ..references import SRCSET_URL, TARGETS, wiki_target
 from .records import Reference
@@ -18,6 +18,7 @@ _BARE_URL = re.compile(
     r"\b(https?://[\w\[]"
     r"(?:[^\s<>\"()\u3000-\u303f\uff00-\uffef\ufdd0\ufffc«»“”]|\([^\s<>()]*+\)){0,4000}(?<![.,;:!?'*\]]))"
 )
+_URL_TO_NEXT_TAG = re.compile(r'://(?<!src="https://)[^<]*+')
 _TEXT_WITH_URL = etree.XPath(
     ".//text()[contains(., '://')]"
     "[not(ancestor::*[self::a or self::code or self::pre or self::math"
@@ -82,9 +83,15 @@ def _unlink(element: Element, target: str) -> None:
         del element.attrib["href"]
 
 
+def may_have_bare_url(html: str) -> bool:
+    """Nine URLs in ten are a link's address or text, or lie in code."""
+    tags_before = (html.rfind("<", 0, found.start()) for found in _URL_TO_NEXT_TAG.finditer(html))
+    return not all(html.startswith(("<a ", "<code>", "<code "), start) for start in tags_before)
+
+
 def link_bare_urls(body: Element) -> None:
     budget = _MOST_BARE_URLS
-    for text in _TEXT_WITH_URL(body) if "://" in text_of(body) else ():
+    for text in _TEXT_WITH_URL(body):
         if budget <= 0:
             return
         first, *rest = _BARE_URL.split(text, maxsplit=budget)

@@ -15,13 +15,14 @@ from .callouts import shape_callouts
 from .footnotes import shape_footnotes
 from .headings import read_headings, shape_headings, take_title
 from .highlight import drop_hidden_lines, highlight_code
-from .links import hold_links, link_bare_urls, refusals
+from .links import hold_links, link_bare_urls, may_have_bare_url, refusals
 from .mathml import typeset
 from .placeholders import Placeholders, filled
 from .records import Draft
 from .sanitize import safe_tree
 
-_IDS = etree.XPath(".//@id | .//a/@name", smart_strings=False)
+_IDS = etree.XPath("descendant::*/@id | descendant::a/@name", smart_strings=False)
+_SHAPED_TAGS = ("blockquote", "details", "div", "img", "input", "pre", "table")
 
 
 class Shaped:
@@ -34,7 +35,7 @@ class Shaped:
         self.document, self.translate = document, translate
         self.tree, self.refused = safe_tree(document)
         self.hidden_targets = flag_unseen(self.tree) if document.has_unseen and document.trust else set()
-        self.tags = {element.tag for element in self.tree.iter()}
+        self.tags = {element.tag for element in self.tree.iter(*_SHAPED_TAGS)}
         html, is_mkdocs = document.html, not document.is_commonmark
         has_attributes = "{" in html and bool(attributes.AT_START.search(html.replace("&quot;", '"')))
         if has_attributes or (is_mkdocs and "img" in self.tags):
@@ -51,7 +52,7 @@ class Shaped:
         self.title = outline.title
 
     def shape_links(self, unlinked: Container[str]) -> Placeholders[tuple[str, bool]]:
-        if self.document.html.count("://") > self.document.html.count('="https://'):
+        if may_have_bare_url(self.document.html):
             link_bare_urls(self.tree)
         targets = Placeholders[tuple[str, bool]]()
         hold_links(self.tree, targets.hold, unlinked)

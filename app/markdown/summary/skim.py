@@ -107,7 +107,7 @@ def _gained(more: Skim, own: Skim, sources: tuple[str, ...]) -> IncludedFiles:
 def _skim(body: str, wanted: Wanted, around: Surroundings, document: Document | None) -> Skim:
     last_link = last_reference(body)
     needs_whole = len(body) >= LONG or holds(body, "%%")  # a fault may lie anywhere in such a page
-    start = body if needs_whole or document or last_link < 0 else _start_of(body, last_link)
+    start = body if needs_whole or document or last_link < 0 else _start_of(body, last_link, wanted)
     if last_link >= 0 and not (needs_whole or document) and last_reference(without_fenced_code(start)) < 0:
         last_link = -1
     if last_link < 0 and not wanted.heading and not wanted.description and not needs_whole:
@@ -116,7 +116,7 @@ def _skim(body: str, wanted: Wanted, around: Surroundings, document: Document | 
         if needs_whole or may_have_unseen(body):  # a <style> or a list of attributes may hide what is above it
             start = body
         elif last_link < 0:
-            start = _start_of(body, last_link)
+            start = _start_of(body, last_link, wanted)
         document = Document(start, around, use="summary")
     targets = _references(document) if last_link >= 0 else ((), (), (), ())
     has_asides = wanted.description and document.source.notes and _END_OF_PAIR(document.text)
@@ -149,11 +149,12 @@ def _label(document: Document, wanted: Wanted, *, is_whole: bool) -> tuple[str, 
     return heading, "", reading_minutes(HELD.sub("", text_of(words)))
 
 
-def _start_of(body: str, last_link: int) -> str:
+def _start_of(body: str, last_link: int, wanted: Wanted) -> str:
     """As little of a page as holds its links and, most likely, its first prose. Reading costs by the byte."""
     start = body[: body.find(".\n\n", _FIRST_PROSE, 1_000) + 1]
     if not start or last_link >= len(start) or any(map(start.__contains__, _MAY_RUN_ON)):
-        start = body[: max(0, body.find("\n\n#", max(last_link, 1)))]
+        next_part = "\n\n#" if wanted.heading or wanted.description else "\n\n"
+        start = body[: max(0, body.find(next_part, max(last_link, 1)))]
     needs_definitions = _BY_LABEL(start) and body.find("]:", len(start)) >= 0
     return body if not start or needs_definitions or _may_span_sections(start) else start
 

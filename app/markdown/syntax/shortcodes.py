@@ -45,30 +45,18 @@ _ON_LINES = re.compile(
 _CAPTION = re.compile(r"\\?\[caption\b[^\[\]\n]*+\](?P<inner>(?:[^\[\n]++|\[(?!/?caption))*+)\[/caption\\?\]")
 _CLOSER = re.compile(r"\{\{[<%] */ *([\w./-]+)|\{%[-+]? *end(\w+)")
 _ESCAPED = re.compile(r"(\{\{[<%])/\*((?:[^{*]++|\*(?!/[>%]\}\})|\{(?!\{[<%]/\*))*+)\*/([>%]\}\})")
-_CONTENTS = re.compile(r"\{: ?toc")
 _LONG_COMMENT = Note("left-out", "the paragraphs from {# to #} are taken for a comment", "write one as <!-- -->")
 # These show nothing in their own tool either, so no placeholder stands for them.
 _SILENT = frozenset(("export", "import", "assign", "set", "else", "elif", "elsif", "when", "load", "from", "#title"))
 
 
 def may_contain_shortcode(text: str) -> bool:
-    return (
-        ("{" in text and bool(_IN_BRACES.search(text) or _CONTENTS.search(text)))
-        or ("<" in text and (holds(text, "8<-") or holds(text, "<<< ")))
-        or holds(text, "::: ")
-        or ("]" in text and any(holds(text, sign) for sign in ("]: #", "]:#", "]: <>")))
-        or holds(text, "[/caption")
-        or (("'" in text or '"' in text or "{" in text) and _starts_script(text))
-    )
+    return bool(("{" in text and _IN_BRACES.search(text)) or _ON_LINES.search(f"\n{text}") or holds(text, "[/caption"))
 
 
 def shows_shortcode(text: str) -> bool:
     """Whether the text escapes a shortcode as Hugo does, which works in code too."""
     return "{" in text and bool(_ESCAPED.search(text))
-
-
-def _starts_script(text: str) -> bool:
-    return "port " in text and ("\nimport " in text or "\nexport " in text or text.startswith(("import ", "export ")))
 
 
 def edits(text: str, prose: str, asides: bool) -> Iterator[Edit]:

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import deque
 from collections.abc import Collection, Container, Mapping, Sequence
 from functools import lru_cache
 
@@ -17,12 +18,13 @@ from ...model.names import Names
 from ...model.problems import Failure
 from ...model.records import Placement, Record
 from ...model.settings import Settings
-from ...workers import Advance, batches, spread, tapering
+from ...workers import Advance, spread, tapering
 from ..depends import VAULT, is_outdated
 from ..walk import walk
 from .drafts import Drafting, Drafts, Encoded
 
-BATCH = 40
+SMALLEST_JOB = 40  # files
+BATCH_BYTES = 600_000  # of files that go through each step together, and whose trees take about 25 times as much
 UNREAD = Record("")
 RECORDS = msgpack.Decoder(list[Record])
 
@@ -77,7 +79,7 @@ def scan(
         )
     ]
     is_same_files = paths is known or (len(records) == len(known) and all(path in known for path in stale))
-    jobs = tapering(stale, max(BATCH, len(stale) // 100))
+    jobs = tapering(stale, max(SMALLEST_JOB, min(len(stale) // 32, 120), len(stale) // 100))
     reading = Reading(settings, clock, with_text, drafts, known if drafts else {})
     for done, (batch, drafted) in enumerate(spread(read_batch, reading, jobs), 1):
         if drafts:
@@ -120,14 +122,17 @@ def read_batch(reading: Reading, paths: Sequence[str]) -> tuple[bytes, list[Enco
 
     settings, names = reading.settings, Names(reading.settings)
     records, drafted = [], []
-    for few in batches(paths, BATCH):
-        files, depends = [], []
-        for path in few:
+    waiting = deque(paths)
+    while waiting:
+        files, depends, size = [], [], 0
+        while waiting and size < BATCH_BYTES:
+            path = waiting.popleft()
             try:
                 data, stat = read_file(settings.origin.root, path)
             except Failure as failure:
                 records.append(unread_record(path, failure.problems))
                 continue
+            size += len(data)
             around, drafting = SiteSurroundings(settings, path), None
             if reading.drafts and reading.known.get(path, UNREAD).digest != digest_of(data):
                 drafting = Drafting(reading.drafts, names.page(path)[0], settings.markdown)
