@@ -62,7 +62,7 @@ def _places(body: Element, source: Source) -> list[tuple[Element, Held]]:
     places = []
     for text in body.xpath(f".//text()[contains(., '{OPEN}')]"):
         owner = text.getparent().getparent() if text.is_tail else text.getparent()
-        is_code = bool(owner.xpath("ancestor-or-self::*[self::code or self::pre or self::textarea]"))
+        is_code = any(each.tag in ("code", "pre", "textarea") for each in (owner, *owner.iterancestors()))
         first, *parts = HELD.split(text)
         holders = []
         for number, tail in zip(parts[::2], parts[1::2], strict=True):

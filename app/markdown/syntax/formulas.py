@@ -31,6 +31,7 @@ _DELIMITED = re.compile(
         (?:[^\\\n]++|\\(?!(?:begin|end)\{{(?P=name)\}}).?|{_NEXT_LINE}){{0,600}}+ \\end\{{(?P=name)\}} )""",
     re.VERBOSE,
 )
+_SIGN = re.compile(r"[\\$]")  # which starts any of those, and is found twenty times as fast
 # Most formulas' dollar signs have no space on their inner side, unlike a shell's prompts and most of its variables.
 _FROM_OPENING_DOLLAR = re.compile(r"\$(?=\S)(?:[^\n]++|\n(?!\n))*+")  # to the end of its paragraph
 _CLOSING_DOLLAR = re.compile(r"\$(?<=\S\$)")
@@ -92,9 +93,10 @@ def _delimited(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
     open_questions: list[tuple[re.Match[str], str, Look]] = []
     looks: dict[str, set[Look]] = {"round": set(), "square": set(), "spaced": set()}
     at = 0
-    while found := _DELIMITED.search(prose, at):
-        at = found.end()
-        if not (kind := found.lastgroup):
+    while sign := _SIGN.search(prose, at):
+        found = _DELIMITED.match(prose, sign.start())
+        at = (found or sign).end()
+        if not found or not (kind := found.lastgroup):
             continue
         if kind in ("dollars", "lone", "whole", "definition"):
             yield from _acted_on(text, layout, found, _judge(text, found, kind))
