@@ -170,7 +170,8 @@ def is_own_robots(start: Message) -> bool:
 
 def exact_paths(app: Starlette) -> Iterator[str]:
     """Where the application itself answers GET. FastAPI keeps an included router whole, and has a way to see in."""
-    for route in getattr(sys.modules.get("fastapi.routing"), "iter_route_contexts", iter)(app.routes):
+    routes: Iterable[Any] = getattr(sys.modules.get("fastapi.routing"), "iter_route_contexts", iter)(app.routes)
+    for route in routes:
         is_page = getattr(route, "endpoint", None) and "GET" in (getattr(route, "methods", None) or METHODS)
         if is_page and route.name != ENDPOINT and "{" not in route.path:
             yield route.path
