@@ -17,15 +17,15 @@ export class Tally {
 
   constructor(index, term) {
     const { parents } = index, column = () => new Float32Array(parents.length);
-    const [title, text, filled, named, above] = Array.from({ length: 5 }, column);
-    Object.assign(this, { term, title, text, filled, above, exact: new Set() });
+    const [title, text, filled, named, above, exact] = Array.from({ length: 6 }, column);
+    Object.assign(this, { term, title, text, filled, above, exact });
     for (const match of term.matches) {
       const { field, sure } = match, own = field.isTitles ? title : text;
       for (const posting of match.postings) {
         const at = Math.floor(posting / LEVELS), level = posting % LEVELS;
         const full = field.isTitles ? (level ? POINTS.title : POINTS.address) : inText(level, index.lengthOf(at));
         const points = full * sure;
-        if (sure === SURE.exact && this.exact.size < 2) this.exact.add(at);
+        if (sure === SURE.exact) exact[at] = 1;
         if (points <= own[at]) continue;
         if (points > Math.max(title[at], text[at])) this.reasons.set(at, match);
         own[at] = points;

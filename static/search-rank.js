@@ -36,12 +36,15 @@ class Ranking {
   }
 
   // With `isLoose`, a page may lack up to half of the terms. `guess` is what the visitor is told of this reading.
-  add(terms, { weight = 1, isLoose = false, guess } = {}) {
+  // `isOneWord` says that the terms are those of a single word, of which a script without spaces makes several.
+  add(terms, { weight = 1, isLoose = false, isOneWord = false, guess } = {}) {
     const { index } = this, mayLack = isLoose ? Math.floor(terms.length / 2) : 0;
     if (terms.filter(({ matches }) => !matches.length).length > mayLack) return;
     const tallies = terms.map((term) => new Tally(index, term));
     const rarities = tallies.reduce((sum, { rarity }) => sum + rarity, 0);
-    const [alone] = terms.length === 1 && weight === 1 && tallies[0].exact.size === 1 ? tallies[0].exact : [];
+    const holds = (_, at) => tallies.every(({ exact }) => exact[at]);
+    const first = isOneWord ? index.parents.findIndex(holds) : -1;
+    const alone = first >= 0 && first === index.parents.findLastIndex(holds) ? first : -1;
     next: for (let at = 0; at < index.parents.length; at++) {
       let own = 0, above = 0, filled = 0, lacking = 0, most = 0;
       for (const tally of tallies) {
@@ -97,7 +100,7 @@ class Ranking {
     const distinct = (words) => [...new Set(words)].slice(0, MOST_WORDS);
     const [words, units, compounds] = [typedWords(query), unitsOf(query), typedWords(joined(query))].map(distinct);
     if (!words.length) return;
-    this.add(await this.telling(words));
+    this.add(await this.telling(words), { isOneWord: !/\s/.test(query) });
     if (`${units}` !== `${words}`) this.add(await this.telling(units));
     if (`${compounds}` !== `${words}`) this.add(await this.telling(compounds, false), { weight: WEIGHTS.compound });
     if (this.titled < FEW) {

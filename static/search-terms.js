@@ -14,11 +14,12 @@ function slipJudge(typed, grammar, isBold) {
   const most = typed.length > LONG_STEM ? 2 : 1, compare = slipCounter(typed, most, longStems[0]);
   const shortened = typed.endsWith("s") && typed.length >= LONG_STEM && typed.slice(0, -1); // as "maths" is
   return (word) => {
-    if (isBold && shortened && word.length > LONG_WORD && word.startsWith(shortened)) return SURE.slippedForm;
-    const table = word.length >= (isBold ? Math.min(typed.length - most, LONG_STEM) : LONG_STEM) && compare(word);
+    if (shortened && word.length > LONG_WORD && word.startsWith(shortened)) return SURE.slippedForm;
+    // A short word is a slip from many others, so in text it may not be shorter than what was typed.
+    const table = word.length >= Math.min(typed.length - (isBold ? most : 0), LONG_STEM) && compare(word);
     if (!table) return 0;
     const slips = table[typed.length][word.length], longer = Math.max(typed.length, word.length);
-    if (slips === 1 && (longer > 3 || isBold)) return SURE.slip;
+    if (slips === 1) return SURE.slip;
     const others = grammar.stemLengths(word).filter((length) => length >= LONG_STEM);
     if (longStems.some((stem) => others.some((other) => table[stem][other] <= 1))) return SURE.slippedForm;
     // "phyton" has the right letters, and one of them in the wrong place.
@@ -29,9 +30,7 @@ function slipJudge(typed, grammar, isBold) {
   };
 }
 
-// A short word is a slip or two from many others, so it is corrected only to a word of a title.
-const maySlip = (typed, field) =>
-  typed.length >= (field.isTitles ? 3 : 5) && typed.length < 40 && /^\D[^+#]*$/.test(typed) && !UNSPACED.test(typed);
+const maySlip = (typed) => /^\D[^+#]{2,38}$/.test(typed) && !UNSPACED.test(typed);
 
 async function spelledRightly(typed, field, grammar) {
   const stems = new Set(grammar.stems(typed));
@@ -48,7 +47,7 @@ async function spelledRightly(typed, field, grammar) {
 
 // The words that hold the typed one, and `withSlips` those that it may be a slip for.
 async function guessed(typed, field, grammar, withSlips) {
-  const judge = withSlips && maySlip(typed, field) ? slipJudge(typed, grammar, field.isTitles) : null;
+  const judge = withSlips && maySlip(typed) ? slipJudge(typed, grammar, field.isTitles) : null;
   const looksInside = typed.length >= (field.isTitles ? 3 : 4), matches = [];
   for (const word of judge || looksInside ? await field.wordsNear(typed) : []) {
     const sure = judge?.(word) || (looksInside && word.includes(typed) ? SURE.inside : 0);

@@ -73,15 +73,16 @@ def script_throughout(page: HtmlPage, usual: str) -> str:
 
     Latin letters say less than others: they are those of names, and of whatever is not translated yet.
     """
-    votes = Counter({usual: 0})  # which wins a tie
+    votes = Counter({usual: 0})  # which wins a tie. A paragraph has one for each byte of its start
     for text in page.paragraphs:
         script = language_of_script(text[:SAMPLE])
-        votes[script] += 1 if script == "en" else 2
+        votes[script] += min(len(text[:SAMPLE].encode()), SAMPLE) * (1 if script == "en" else 2)
     heading = page.heading or page.title
     if (script := language_of_script(heading)) != "en" or " " in heading:
-        votes[script] += 1 if script == "en" else 4
+        votes[script] += SAMPLE * (1 if script == "en" else 4)
     inner = (language_of_script(text) for text, _ in page.inner_headings[:MOST_HEADINGS])
-    votes.update(script for script in inner if script != "en")
+    for script in inner:
+        votes[script] += 0 if script == "en" else SAMPLE
     votes[""] = 0
     return max(votes, key=votes.__getitem__)
 
