@@ -1,8 +1,10 @@
 """The one place that steers Python's garbage collector."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 
 @contextmanager
@@ -37,3 +39,9 @@ def leave_for_exit(result: object) -> None:
     cycle = [result]
     cycle.append(cycle)
     gc.freeze()
+
+
+@cache
+def free_all_at_exit() -> None:
+    """Overrules `leave_for_exit`, for a library that reports each object of its own that is never freed."""
+    atexit.register(gc.unfreeze)

@@ -125,6 +125,9 @@ def read_cascades(value: Any, zone: str) -> tuple[Cascade, ...]:
 
 
 def read_video(value: Any, zone: str) -> Fields:
+    if isinstance(value, list):
+        hint = "name one under video:, and put the others in the text, as ![…](clip.mp4)"
+        return {"note": ("video", "the videos are left out, as the front matter may name only one", hint)}
     given = table(value) if isinstance(value, dict) else {"file": value} if player_for(str(value)) else {}
 
     def first(*keys: str) -> str:

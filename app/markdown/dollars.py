@@ -8,7 +8,7 @@ Verdict = Literal["formula", "text", "doubtful"]
 
 _ONLY_TEX = re.compile(r"\\[A-Za-z]|[_^][\\{\d+-]")
 _WORD_IN_SENTENCE = re.compile(r"[^\W\d_]{3}[,.:;]?\s|\s[^\W\d_]{3}")
-_BETWEEN_PRICES = re.compile(r"\d.*\s[^\W\d_]{2}\s+\d[\d.,]*", re.DOTALL).fullmatch  # from $5 to 10$
+_BETWEEN_PRICES = re.compile(r"\d.*\s\(?[^\W\d_]{2}\s+\d[\d.,]*", re.DOTALL).fullmatch  # from $5 to 10$
 _MARKUP = ("**", "](", "`", "</", "$")
 _LAST_GREEK = "\u03ff"  # Latin comes before it, and so do ℝ and 𝐱 once they are decomposed
 
@@ -29,7 +29,8 @@ def judge(text: str, start: int, end: int, signs: int = 1) -> Verdict:
     # In $HOME/bin:$PATH the second sign opens a name, while in $n$th it closes a formula.
     opens_name = after.isascii() and (after.isalpha() or after in ("{", "("))
     is_name = (tex[0] == "{" or tex[:2].isupper()) and (after == "{" or after.isupper())
-    if opens_name and (is_name or tex[-1] in '/:;,([<>=*_~"-–—'):
+    is_name = is_name or (len(tex) > 3 and tex.isalpha() and tex.islower())
+    if opens_name and (is_name or tex[-1] in '/:;,.([<>=*_~@|"-–—'):
         return "text"
     if "\\" in tex and _ONLY_TEX.search(tex):
         return "formula"

@@ -42,7 +42,7 @@ class Layout(Struct):
     tags: list[Tag] = []
     fences: list[tuple[int, int]] = []  # where each starts, and where its code does
     tables: list[Span] = []
-    long_rows: list[int] = []  # of tables: they have more cells than the head
+    long_rows: list[tuple[int, int, int]] = []  # of tables: the span of each, and how many more cells than the head
     unclosed_comment: int | None = None
 
 
@@ -116,8 +116,8 @@ def _read(layout: Layout, text: str, stand_in: str, shifts: Iterable[int] = ()) 
                 layout.tables.append((start, end))
             elif kind == "TableCell":
                 cell_end = end
-            elif kind == "TableRow" and text[cell_end:end].strip("| \t\n"):
-                layout.long_rows.append(start)
+            elif kind == "TableRow" and (spare := text[cell_end:end].strip("| \t\n")):
+                layout.long_rows.append((start, end, spare.count("|") + 1))
         elif (kind := event.get("Start")) is not None:
             if kind == "Paragraph":
                 shift = next(shifts, 0)

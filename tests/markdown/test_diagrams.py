@@ -1,11 +1,13 @@
 """A Mermaid block is drawn as an image that runs nothing, or stays as code with a warning."""
 
+import subprocess
 import sys
 from base64 import b64decode
 
 import pytest
 from bodies import find, warnings_of
 from lxml import etree
+from sites import TWINMAP
 
 from twinmap.markdown.body import diagrams
 
@@ -55,3 +57,9 @@ def test_without_the_extra_a_site_gets_one_warning(site, monkeypatch):
     built = site({f"{name}.md": fenced(MELTING) * 2 for name in "abc"}).build()
     assert (built.said.count("warning"), built.said.count("twinmap[diagrams]")) == (1, 1)
     assert len(built.html("/a/").xpath("//pre")) == 2
+
+
+def test_a_build_with_a_diagram_ends_in_silence(site):
+    folder = site({"a.md": fenced(MELTING)})
+    done = subprocess.run([*TWINMAP, "build", folder.root, "-o", folder.out], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

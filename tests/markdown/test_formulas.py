@@ -103,6 +103,7 @@ def test_what_cannot_be_converted_is_shown_with_the_reason(render, tex, reason):
         (r"$\overline{A\cup B}$, $\vec{AB}$, $\vec{v}$", "(A∪B)^‾, (AB)^→, v\u20d7"),
         (r"$\cancel{2x}y$ and $\underbrace{a+b}_{n}$", "2\u0336x\u0336y and (a+b)_(n)"),
         (r"$2{,}5$ and $f(2,5)$", "2,5 and f(2, 5)"),
+        (r"$\text{50\% off, A \& B}$", "50% off, A & B"),
         (r"On $\nosuch x$", r"On \nosuch x"),
     ],
 )
@@ -220,6 +221,9 @@ def test_a_change_to_the_sites_macros_reaches_pages_and_the_map(site):
         ("[Cu(NH3)4]^2+ + Al2(SO4)3", "[Cu(NH₃)₄]²⁺ + Al₂(SO₄)₃"),
         ("CuSO4.5H2O + 1/2 O2 + Tin", "CuSO₄⋅5 H₂O + (1/2) O₂ + Tin"),
         ("^{14}_{6}C -> ^14_7N + ^0_-1e", "¹⁴₆C → ¹⁴₇N + ⁰₋₁e"),
+        ("CxHy + NOx + Dy", "CₓH_y + NOₓ + Dy"),
+        ("(-CH2-CHCl-)_n + 2n H2", "(−CH₂−CHCl−)ₙ + 2 n H₂"),
+        ("-CH2{-} + -COO^-", "−CH₂− + −COO⁻"),
         ("CH2=CH-C#N + C_nH_{2n+2}", "CH₂=CH−C≡N + CₙH₂ₙ₊₂"),
         (r"A ->[\Delta] B <=>[MnO2][450 °C] C <-->[heat] D", "A →^Δ B ⇌_(450 °C)^(MnO₂) C ⇄^(heat) D"),
     ],
@@ -229,7 +233,9 @@ def test_school_chemistry_is_set(render, typed, meaning):
     assert (len(find(body, "//math")), body.headings[0].text, body.problems) == (1, meaning, ())
 
 
-@pytest.mark.parametrize("typed", ["SO42-", "O2-", "A <=>> B", r"C\bond{~}C", "H2O{"])
+@pytest.mark.parametrize(
+    "typed", ["SO42-", "O2-", "A <=>> B", r"C\bond{~}C", "H2O{", "SO4-2", "Fe+3", "Ca++", "SO4 2-", "CnH2n", "-CH2-"]
+)
 def test_other_chemistry_is_shown_as_typed_with_a_warning(render, typed):
     body = render(f"\\(\\ce{{{typed}}}\\)")
     assert (text_of(body), warnings_of(body)) == (f"\\ce{{{typed}}}", [("bad-formula", 1)])
@@ -246,3 +252,28 @@ def test_formulas_in_the_front_matter_are_spelled_as_those_in_the_text_are(site)
 @pytest.mark.parametrize("title", [r"On $\nosuch$", r'"On $2\times3$"'])
 def test_a_faulty_formula_in_the_front_matter_gets_a_warning(site, title):
     assert "a.md:2: warning" in site({"a.md": f"---\ntitle: {title}\n---\nText."}).build().said
+
+
+@pytest.mark.parametrize("formula", ["$P(A|B)$", r"\(P(A|B)\)"])
+def test_a_bar_in_a_formula_ends_no_cell(render, formula):
+    body = render(f"| a | b |\n|---|---|\n| {formula} | two |\n|$5|$6|")
+    assert ([cell.text_content() for cell in find(body, "//td")], body.problems) == (["P(A|B)", "two", "$5", "$6"], ())
+    assert warnings_of(render(f"| a | b |\n|---|---|\n| {formula} | two | three |")) == [("left-out", 3)]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [r"Gauss \(1777–1855\)", r"Die Schüler\(n\)", "Pay $5 (or 4$).", 'echo "$first$last";', "$a.$b", "$_ and @$ref"],
+)
+def test_prose_stays_prose_beside_formulas(render, prose):
+    body = render(f"{prose}\n\n\\(x^2\\)")
+    assert (find(body, "string(//p)"), len(find(body, "//math"))) == (prose.replace("\\", ""), 1)
+
+
+def test_brackets_with_a_blank_line_between_them_get_a_warning(render):
+    assert warnings_of(render("\\[\ny = 2x\n\n\\]")) == [("ambiguous", 1)]
+
+
+def test_text_within_a_formula_may_hold_formulas(render):
+    body = render(r"$$1 \text{ if $x > 0$ or $y$ is}$$")
+    assert (find(body, "//mi/text()"), body.problems) == (["x", "y"], ())

@@ -1,7 +1,7 @@
 """mdBook's includes and pymdown's snippets bring in the site's own files, and nothing that is hidden."""
 
 import pytest
-from sites import page, run
+from sites import Folder, page, run
 
 from twinmap.disk.stamps import stamp_of
 from twinmap.tree import held_back
@@ -134,3 +134,13 @@ def test_snippets_that_mkdocs_appends_end_every_page(site):
         built = folder.write({"../words.md": f"*[DNA]: {meaning}\n\n[cell]: https://example.com/\n"}).build()
         assert text(built) == "The DNA of a cell."
         assert built.html("/a/").xpath("//abbr/@title") == [meaning]
+
+
+def test_book_toml_names_the_mark_of_hidden_lines(tmp_path):
+    files = {
+        "../book.toml": '[book]\nsrc = "content"\n[output.html.code.hidelines]\npython = "~"',
+        "SUMMARY.md": "- [A](a.md)",
+        "a.md": "# A\n\n```python\n~secret\nshown\n```",
+    }
+    built = Folder(tmp_path / "book", tmp_path / "out").write(files).build("--base-url", "https://example.org")
+    assert (built.holds("shown"), built.holds("secret")) == (True, False)

@@ -27,3 +27,7 @@ def test_each_video_has_one_player(site, dialect, video, text, played):
     assert (entry.find("{*}video") is not None, "VideoObject" in built.text("/a/")) == (is_listed, is_listed)
     assert entry.find("{*}image") is None
     assert ("left out of the sitemap" in built.said) == (video not in ("", WHOLE))
+
+
+def test_a_list_of_videos_in_the_front_matter_gets_a_warning_that_says_why(site):
+    assert "may name only one" in site({"a.md": "---\nvideo: [a.mp4, b.mp4]\n---\n"}).build().said

@@ -179,7 +179,7 @@ def test_a_fence_shows_its_title(render, info):
 
 
 def test_a_tables_spare_cells_are_warned_of(render):
-    assert warnings_of(render("| a | b |\n|---|---|\n| 1 | 2 |\n| $|x|$ | lost |")) == [("left-out", 4)]
+    assert warnings_of(render("| a | b |\n|---|---|\n| 1 | 2 |\n| `|x|` | lost |")) == [("left-out", 4)]
 
 
 def test_a_gap_is_marked_once_but_never_within_an_address(render):

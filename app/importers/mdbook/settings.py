@@ -25,7 +25,7 @@ def read(root: str, file: str, is_named: bool) -> Imported:
         "index_names": ["README.md", "index.md"] if renames_readme else ["index.md"],
         "index_urls": "file",
         "syntax": ["mdbook"] if has_defaults or "links" in table(config.get("preprocessor")) else [],
-        "hidden_lines": {name: words(mark) for name, mark in table(table(html.get("code")).get("hidelines")).items()},
+        "hidden_lines": table(table(html.get("code")).get("hidelines")),
         "url_style": "html",
         "url_keys": False,
         "language_from": [],

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from lxml import etree
 
+from ... import garbage_collector
 from ...model.problems import Failure, Problem, warning
 from ..elements import Element, new, replace, text_of
 from ..inert import inert
@@ -51,6 +52,7 @@ def _drawn(text: str) -> tuple[str, str, float, float]:
     """The image's address, its words, its width and its height."""
     import mmdr
 
+    garbage_collector.free_all_at_exit()
     svg = etree.fromstring(inert(mmdr.render(_FORMULA.sub(_spelled, text)).svg().encode(), ""))
     for line in svg.iterfind(".//{*}g[@class='today']"):  # a Gantt chart would show the day of the build
         line.clear()

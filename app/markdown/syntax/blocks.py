@@ -12,7 +12,7 @@ _TITLED = {fence: re.compile(rf"{fence * 3}[^\n`]{{0,200}}?\b(?:title|filename|f
 _SPARE_CELLS = Note(
     "left-out",
     "this row has more cells than the table's head, and the last ones are left out",
-    r"add a column, or write \| for a bar within a cell, and \vert in a formula",
+    r"add a column, or write \| for a bar within a cell",
 )
 
 
@@ -25,8 +25,11 @@ def may_lose_text(text: str) -> bool:
     return any(above < below < len(text) for above, below in pairwise(bars))
 
 
-def edits(text: str, layout: Layout) -> Iterator[Edit]:
-    yield from (remark_on(offset, _SPARE_CELLS) for offset in layout.long_rows)
+def edits(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
+    """`prose` lacks the formulas too, in which a bar ends no cell."""
+    for start, end, spare in layout.long_rows:
+        if spare > layout.prose.count("|", start, end) - prose.count("|", start, end):
+            yield remark_on(start, _SPARE_CELLS)
     for start, code in layout.fences:
         line = text[start:code].partition("\n")[0]
         info = line.lstrip("`~")

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator, Mapping
+from operator import itemgetter
 from typing import Literal
 
 from msgspec.structs import replace
@@ -22,10 +23,10 @@ _DELIMITED = re.compile(
     | \\\\\[ (?P<mdbook_square> (?:[^\\\n]++|\\{{4}}|\\(?!\\?[\[\]]).?|{_NEXT_LINE})++ ) \\\\\]
     | \\[\\$]
     | \$\$ (?P<dollars> (?:[^$\\\n]++|\\.?|\$(?!\$)|{_NEXT_LINE})++ ) \$\$
-    | (?P<lone> \$\$ )
     | \$ (?= (?P<spaced> (?:[^$\\\n]++|\\.)++ ) \$(?!\$) )
     | \\\( (?P<round> (?:[^\\\n]++|\\[^()\n]|{_NEXT_LINE})++ ) \\\)
     | \\\[ (?P<square> (?:[^\\\n]++|\\[^\[\]\n]|{_NEXT_LINE})++ ) \\\]
+    | (?P<lone> \$\$ | \\\[ )
     | (?P<definition> {DEFINING} [*{{\\] .*\}} )
     | (?P<whole> \\begin\{{(?P<name>[A-Za-z]++\*?)\}}
         (?:[^\\\n]++|\\(?!(?:begin|end)\{{(?P=name)\}}).?|{_NEXT_LINE}){{0,600}}+ \\end\{{(?P=name)\}} )""",
@@ -100,6 +101,9 @@ def _delimited(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
             continue
         if kind in ("dollars", "lone", "whole", "definition"):
             yield from _acted_on(text, layout, found, _judge(text, found, kind))
+        elif kind == "spaced" and _spans_cells(text, layout, found):
+            at = found.end(kind) + 1
+            yield from _acted_on(text, layout, found, "formula")
         elif look := _look_of_spaced(text, found) if kind == "spaced" else _look_of_bracketed(text, found, kind):
             at = max(at, found.end(kind) + 1)
             looks[family := kind.removeprefix("mdbook_")].add(look)
@@ -119,6 +123,18 @@ def _judge(text: str, found: re.Match[str], kind: str) -> Verdict:
     return judge(text, *found.span(), signs=2) if kind == "dollars" else "text"
 
 
+def _spans_cells(text: str, layout: Layout, found: re.Match[str]) -> bool:
+    """The parser ends a table's cell at the bar in $P(A|B)$, and so sees no formula there."""
+    tex, start = found["spaced"], found.start()
+    is_tight = "|" in tex and BLANK not in tex and tex == tex.strip()
+    return is_tight and _is_in_table(layout, start) and judge(text, start, found.end("spaced") + 1) == "formula"
+
+
+def _is_in_table(layout: Layout, offset: int) -> bool:
+    table = bisect(layout.tables, offset, key=itemgetter(0))
+    return table > 0 and offset < layout.tables[table - 1][1]
+
+
 def _look_of_bracketed(text: str, found: re.Match[str], kind: str) -> Look | None:
     tex = _MDBOOK_ESCAPE.sub(r"\1\2", found[kind]) if kind.startswith("mdbook") else found[kind]
     if BLANK in tex and ("`" in (typed := text[found.start() : found.end()]) or "$" in typed):
@@ -132,7 +148,7 @@ def _look_of_bracketed(text: str, found: re.Match[str], kind: str) -> Look | Non
         return look
     if kind == "square" and not is_alone(text, *found.span()):  # see \[1\], or a\[i+1\]
         return "either" if look == "formula" and not before.isalnum() else None
-    return None if tex in ("s", "es") and before.isalpha() else look  # file\(s\)
+    return None if tex.isalpha() and before.islower() else look  # file\(s\), or f\(x\)
 
 
 def _look_of_spaced(text: str, found: re.Match[str]) -> Look | None:
@@ -166,6 +182,6 @@ def _acted_on(text: str, layout: Layout, found: re.Match[str], verdict: Verdict)
 def _hold(text: str, layout: Layout, start: int, end: int, tex: str, kind: Literal["inline", "display"]) -> Edit:
     if "\n" in tex and (depth := margin_of(text, start).count(">")):
         tex = re.sub(rf"\n(?:[ \t]*+>){{1,{depth}}}", "\n", tex)  # the marks of the quotes that it lies in
-    if "\\|" in tex and (table := bisect(layout.tables, (start, len(text)))) and start < layout.tables[table - 1][1]:
+    if "\\|" in tex and _is_in_table(layout, start):
         tex = tex.replace("\\|", "|")  # as a cell must write it
     return Edit(start, end, Held(kind, tex.strip(), text[start:end], start))

@@ -51,7 +51,7 @@ def all_edits(text: str, around: Surroundings, *, has_unseen: bool, use: Use) ->
     if has_tags:
         edits += tags.edits(text, [tag for tag in layout.tags if prose[tag.start] == "<"], around.trusts_html)
     if has_blocks:
-        edits += blocks.edits(text, layout)
+        edits += blocks.edits(text, prose, layout)
     return edits
 
 

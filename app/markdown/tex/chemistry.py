@@ -9,23 +9,26 @@ _ARROWS = {
     "<-": "leftarrow", "→": "rightarrow", "⟶": "rightarrow", "←": "leftarrow", "⇌": "rightleftharpoons",
 }  # fmt: skip
 _SIGNS = {
-    "+": "+", "=": "=", "-": "{-}", "#": r"{\equiv}", "≡": r"{\equiv}", ",": r"{,}\ ", "*": r"\cdot ", ".": r"\cdot ",
-    "·": r"\cdot ", r"\cdot": r"\cdot ", "^": "{↑}", "↑": "{↑}", "v": "{↓}", "↓": "{↓}", r"\uparrow": "{↑}",
-    r"\downarrow": "{↓}",
+    "+": "+", "=": "=", "-": "{-}", "{-}": "{-}", "#": r"{\equiv}", "≡": r"{\equiv}", ",": r"{,}\ ",
+    "*": r"\cdot ", ".": r"\cdot ", "·": r"\cdot ", r"\cdot": r"\cdot ",
+    "^": "{↑}", "↑": "{↑}", r"\uparrow": "{↑}", "v": "{↓}", "↓": "{↓}", r"\downarrow": "{↓}",
 }  # fmt: skip
 _STATE = r"\([^\W\dA-Z]{1,4}\)"
 _ENDS = rf"(?=$|[\s,)\]_]|{_STATE}|->|<[-=])"  # a formula, so that a sign before it is a charge
+_ENDS_POLYMER = r"[)\]]_?\{?n"
+# As in SO4-2, Ca++ and SO4 2-.
+_LOOSE_CHARGE = re.compile(rf"(?<=[\w)\]])(?:[+-]\d++(?![/.,]|\s*+[A-Z(\[])|\+\+|--(?!>))|(?<=\s)\d[+-]{_ENDS}")
 _ISOTOPE = r"\^\{?(?P<mass>\d++)\}?(?:_\{?(?P<protons>-?\d++)\}?)?|_\{?(?P<protons2>-?\d++)\}?\^\{?(?P<mass2>\d++)\}?"
 _PIECE = re.compile(
     rf"""(?P<arrow>{"|".join(_ARROWS)})(?!>) (?:\[(?P<above>[^\]]*+)\])? (?:\[(?P<below>[^\]]*+)\])?
     | (?<![\w)\]}}]) (?:{_ISOTOPE}) (?P<nuclide>[A-Za-z][a-z]?)
     | (?P<words> {_STATE} | [A-Z]?[^\W\d_A-Z]{{2,}}+ ) | _\{{(?P<lowered> {_STATE} )\}}
-    | (?: (?P<atom> [A-Z][a-z]?+ | [ep](?![a-z]) ) | (?P<closing> [)\]] ) )
-        (?: (?P<count> \d++ | (?<=[)\]])n ) | _(?P<index> \d++ | [a-z] | \{{[\w+\-(),. ]++\}} ) )?
-        (?: \^(?P<charge> \d*+[+-] | \d++ | \{{[\dIV+\- ]++\}} ) | (?P<sign> [+-] ){_ENDS} )?
+    | (?: (?P<atom> Dy | [A-Z][a-w]?+ | [ep](?![a-z]) ) | (?P<closing> [)\]] ) )
+        (?: (?P<count> \d++ | [xyz] | (?<=[)\]])n ) | _(?P<index> \d++ | [a-z] | \{{[\w+\-(),. ]++\}} ) )?
+        (?: \^(?P<charge> \d*+[+-] | \d++ | \{{[\dIV+\- ]++\}} ) | (?P<sign> [+-] )(?!{_ENDS_POLYMER}){_ENDS} )?
     | (?P<numerator>\d++)/(?P<denominator>\d++) | (?P<fraction> \\frac\{{\d++\}}\{{\d++\}} )
     | (?P<amount> \d++(?:[.,]\d++)?+ | [nxyz](?![a-z]) )
-    | (?P<alone> [\^v](?!\S) | [-+=\#≡,*.·↑↓](?![<>]) | \\(?:cdot|uparrow|downarrow)\b )
+    | (?P<alone> [\^v](?!\S) | \{{-\}} | [-+=\#≡,*.·↑↓](?![<>]) | \\(?:cdot|uparrow|downarrow)\b )
     | (?P<opening> [(\[] ) | (?P<space> \s++ )""",
     re.VERBOSE,
 )
@@ -43,9 +46,14 @@ def with_chemistry(tex: str) -> str:
 def _equation(typed: str) -> str:
     parts, at, last = [], 0, None
     while at < len(typed):
-        if not (piece := _PIECE.match(typed, at)):
+        if loose := _LOOSE_CHARGE.match(typed, at):
+            raise Unconvertible(f'"{loose[0]}" may be a charge or a count: write those as in SO4^2- and C_nH_{{2n+2}}')
+        piece = _PIECE.match(typed, at)
+        if not piece or (piece["amount"] and last and last["atom"] and last.end() == at):
             raise Unconvertible(rf'\ce does not know "{typed[at : at + 12]}"')
         at = piece.end()
+        if piece["sign"] == "-" and re.search(r"(?<![^\s(\[])-\w++$", typed[: at - 1]):
+            raise Unconvertible(f'"{piece[0]}" could end in a bond or a charge: write {{-}} or ^-')
         if piece["space"]:
             continue
         is_operand = not (piece["arrow"] or piece["alone"] or piece["closing"])

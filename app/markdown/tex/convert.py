@@ -23,6 +23,8 @@ _ENVIRONMENTS = {
     "split": "aligned", "smallmatrix": "matrix", "displaymath": "equation*", "flalign": "align", "flalign*": "align*",
     "eqnarray": "align", "eqnarray*": "align*",
 }  # fmt: skip
+_ESCAPED = frozenset(f"\\{sign}" for sign in "%&#$_")
+_FORMULA_IN_TEXT = re.compile(r"(\\text[a-z]*+\{)((?:[^{}$\\]|\\.)*+)\$([^$]++)\$")
 _DEFINITIONS = frozenset(("newcommand", "renewcommand", "providecommand", "def", "gdef", "edef", "xdef", "let"))
 _TOKEN = re.compile(
     r"\\(?P<edge>begin|end) *\{(?P<name>[A-Za-z*]++)\}|(?P<number>\\(?:tag\*?|label) *\{(?:[^{}]|\{[^{}]*+\})*+\})"
@@ -74,6 +76,8 @@ def _as_latex(tex: str) -> str:
     """Authors write for MathJax, which takes line breaks and numbers anywhere. LaTeX wants an environment for them."""
     check_length(tex)
     check_length(tex := with_chemistry(tex))
+    while (outside := _FORMULA_IN_TEXT.sub(r"\1\2}{\3}\1", tex)) != tex:
+        tex = outside
     depth = 0
     outermost: set[str] = set()
     numbers: list[str] = []
@@ -101,7 +105,9 @@ def _as_latex(tex: str) -> str:
         if token["number"] and depth and not is_numbered:  # within `aligned`, it numbers the whole
             numbers.append(token[0])
             return ""
-        return "\\%" if token[0] == "%" else token[0]  # 50% is meant as it is written
+        typed = "\\%" if token[0] == "%" else token[0]  # 50% is meant as it is written
+        # In \text, the converter would drop the space.
+        return f"{typed}{{}}" if typed in _ESCAPED and token.string.startswith(" ", token.end()) else typed
 
     if "eqnarray" in tex[:20]:
         tex = "\\\\".join("".join(row.rsplit("&", 1)) if row.count("&") == 2 else row for row in tex.split("\\\\"))
