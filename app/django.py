@@ -134,5 +134,5 @@ def entries_of(name: str, given: SitemapClass, base_url: str) -> Iterator[Entry]
 
 
 def title_of(item: Any) -> Any:
-    """A model with no `__str__` would be "Post object (7)", which says less than its address does."""
-    return None if type(item).__str__ is models.Model.__str__ else item
+    """With no `__str__` of its own, a model would be "Post object (7)", and a dict would show all that it holds."""
+    return None if type(item).__str__ in (models.Model.__str__, object.__str__) else item

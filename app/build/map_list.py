@@ -29,12 +29,12 @@ from .run import writing_into
 from .target import opened
 from .write import Built, write_site
 
-IS_LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8})*").fullmatch
+IS_LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{2,8})*").fullmatch
 
 
 def map_list(settings: Settings, *, force: bool, advance: Advance | None = None) -> Built:
     """The lists are those of `entries`. Raises Failure."""
-    settings = completed_by_rows(settings)
+    settings = replace(completed_by_rows(settings), search="titles")  # a row has no text
     lists = read_lists(settings)
     problems = list(lists.problems)
     if not lists.records and not has_errors(problems):
@@ -54,20 +54,24 @@ def map_list(settings: Settings, *, force: bool, advance: Advance | None = None)
 
 
 def completed_by_rows(settings: Settings) -> Settings:
-    """Where the settings do not say, the first full address gives the base URL, and the rows give the languages."""
-    origin, shortest = "", dict[str, int]()
+    """Where the settings do not say, the first full address gives the base URL, and the rows give the languages.
+
+    The first language is one with an address that does not name it.
+    """
+    origin, has_folder = "", dict[str, bool]()
     for _, row in rows_in(settings, settings.entries[0]):
         url, code = str(row.get("url")).strip(), str(row.get("language") or settings.languages[0]).strip()
-        shortest[code] = min(len(url), shortest.get(code, len(url)))
+        code = code.replace("_", "-")
+        names = re.split("[-_/=]", url.lower())
+        has_folder[code] = has_folder.get(code, True) and code.partition("-")[0].lower() in names
         if not origin and url[:1] != "/":
             with suppress(ValueError):
                 origin = plain_origin(url)
     if origin and (not settings.base_url or (settings.origin.has_guessed_base_url and origin not in settings.base_url)):
         settings = replace(settings, base_url=origin)
-    if shortest and not settings.base_url:
+    if has_folder and not settings.base_url:
         raise Failure(missing_base_url(settings))
-    # The language with the shortest address comes first, since it is the one that has no folder.
-    codes = {language_key(code): code for code in sorted(shortest, key=shortest.__getitem__) if IS_LANGUAGE(code)}
+    codes = {language_key(code): code for code in sorted(has_folder, key=has_folder.__getitem__) if IS_LANGUAGE(code)}
     if codes and settings.languages == Settings().languages:
         settings = replace(settings, languages=tuple(codes.values()))
     return settings

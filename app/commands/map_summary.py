@@ -47,6 +47,8 @@ def run_map_list(settings: Settings, output: str, force: bool) -> None:
         built = map_list(settings, force=force, advance=advance)
         garbage_collector.leave_for_exit(built)
     show_built("Mapped", f"{settings.entries[0]} into {output}", built, started)
+    if waiting := sorted(page.record.placement.address for page in built.outputs.site.unserved.values()):
+        click.echo(f"Left out, as its own date or its section's has not come: {first_few(waiting)}")
     note = "If the site has a robots.txt, keep it, and add the Sitemap line of this one to it."
     show_uploads(built.outputs, output, "" if built.outputs.site.options.owners_robots else note)
 

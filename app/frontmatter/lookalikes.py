@@ -27,10 +27,12 @@ DRAFT_FLAGS = dict.fromkeys(
     ("draft", "private", "hidden", "hide", "unpublished", "wip", "secret", "confidential", "protected"), True
 )
 DRAFT_FLAGS |= dict.fromkeys(("published", "public", "visible", "dgpublish"), False)
-STATUS_KEYS = ("status", "state", "stage", "visibility", "poststatus", "publishstatus", "publicationstatus")
+STATUS_KEYS = (
+    "status", "state", "stage", "visibility", "poststatus", "publishstatus", "publicationstatus", "indexability",
+)  # fmt: skip
 DRAFT_STATES = frozenset({
     "draft", "drafts", "autodraft", "unpublished", "notpublished", "wip", "workinprogress",
-    "private", "hidden", "secret", "confidential", "trash",
+    "private", "hidden", "secret", "confidential", "trash", "nonindexable",
 })  # fmt: skip
 # These are plain only under their own key: an order or a ticket may be "pending" too.
 MORE_DRAFT_STATES = {"poststatus": ("pending", "future"), "visibility": ("internal", "members", "paid", "password")}

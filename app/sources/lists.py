@@ -12,10 +12,13 @@ from msgspec import MsgspecError, convert, json
 from ..disk.read import decode, unreadable
 from ..disk.state import fingerprint
 from ..frontmatter import values
+from ..frontmatter.keys import key_name
+from ..frontmatter.lookalikes import other_key, says_draft
 from ..model.content import Lists
 from ..model.problems import Failure, Problem, closest, error, warning
 from ..model.records import Record, Video
 from ..model.settings import Settings
+from ..model.wording import counted
 from .entries import Entry, field, record_of
 from .exclusions import pattern_matcher
 from .tables import SURPLUS, Row, rows_of
@@ -53,11 +56,14 @@ def rows_in(settings: Settings, file: str) -> Iterator[Row]:
 
 def read_list(settings: Settings, file: str, taken: set[str], problems: list[Problem]) -> dict[str, Record]:
     """Each record is named by its file and line. Of several rows with one address, the first counts."""
-    records, others = dict[str, Record](), dict[str, None]()
+    records, others, held_back = dict[str, Record](), dict[str, None](), dict[str, list[int]]()
     is_excluded = pattern_matcher(settings) if settings.exclude else None
     for number, (line, row) in enumerate(rows_in(settings, file), 1):
         given = {name: value for name, value in row.items() if value not in EMPTY or (name, value) == ("title", "NULL")}
         others |= dict.fromkeys(name for name in given if name not in COLUMNS and name != SURPLUS)
+        if hiding := next((name for name in given if name not in COLUMNS and hides(name, given[name])), None):
+            held_back.setdefault(hiding, []).append(line)
+            continue
         try:
             record = record_of(entry_of(given), settings)
         except values.Unreadable as fault:
@@ -72,9 +78,19 @@ def read_list(settings: Settings, file: str, taken: set[str], problems: list[Pro
             taken.add(address)
             name = f"{name} (item {number})" if name in records else name  # JSON may have them all on one line
             records[name] = Record(name, record.placement, record.label, fingerprint(address, record.label))
-    if others:
-        problems.append(ignored_columns(file, list(others)))
+    for name, lines in held_back.items():
+        message = f'the column "{name}" keeps {counted(len(lines), "row")} off the maps, and this is the first'
+        problems.append(warning("column", file, message, "to list them all the same, remove the column", lines[0]))
+    if ignored := [name for name in others if name not in held_back]:
+        problems.append(ignored_columns(file, ignored))
     return records
+
+
+def hides(column: str, value: Any) -> bool:
+    """Whether the cell says what would hold back a Markdown page, as draft=true or status=private does."""
+    if (name := key_name(column)) in ("noindex", "unlisted"):
+        name = "draft"
+    return says_draft(other_key(name), flag(value))
 
 
 def ignored_columns(file: str, names: list[str]) -> Problem:
@@ -99,7 +115,16 @@ def address(value: Any) -> Any:
 
 
 def images(value: Any) -> Any:
-    return BETWEEN_IMAGES.split(value) if isinstance(value, str) else value
+    return BETWEEN_IMAGES.split(value.strip("{}")) if isinstance(value, str) else value
+
+
+def flag(value: Any) -> Any:
+    """PostgreSQL writes "t" and "f"."""
+    return {"t": "true", "f": "false"}.get(str(value), value)
+
+
+def is_in_sitemap(value: Any) -> bool:
+    return values.flag(flag(value))
 
 
 def order(value: Any) -> Any:
@@ -114,4 +139,11 @@ def video(value: Any) -> Video:
     raise values.Unreadable("cannot be read", 'write it as {"thumbnail": "/film.jpg", "content": "/film.mp4"}')
 
 
-READERS = {"url": address, "parent": address, "images": images, "order": order, "sitemap": values.flag, "video": video}
+READERS = {
+    "url": address,
+    "parent": address,
+    "images": images,
+    "order": order,
+    "sitemap": is_in_sitemap,
+    "video": video,
+}

@@ -14,10 +14,11 @@ from ..model.problems import Failure, error
 Row = tuple[int, dict[str, Any]]
 """The line on which a row starts, and its values by the names of their columns."""
 SEPARATORS = ",;\t|"
-URL_COLUMNS = ("url", "loc", "path", "address")  # the first that a list has gives the address
+URL_COLUMNS = ("url", "loc", "path", "address", "permalink", "link")  # the first that a list has gives the address
 MOST_ABOVE_HEADER = 50  # lines
 SURPLUS = ""  # the column of a cell that lies beyond the header
-ADD_HEADER = "start the file with a row that names the columns, such as url,title"
+ADD_HEADER = 'in the first row, call the column of addresses "url"'
+CLOSE_QUOTES = 'close each quote, and write a quote within a value twice: "A ""fine"" tea"'
 
 
 def rows_of(text: str, file: str, columns: Collection[str]) -> Iterator[Row]:
@@ -58,24 +59,33 @@ def cells_of(text: str, file: str, separator: str, first_line: int = 1) -> Itera
                 yield line, cells
             line = first_line + reader.line_num
     except csv.Error as fault:
-        hint = 'close each quote, and write a quote within a value twice: "A ""fine"" tea"'
-        raise Failure(error("list", file, f"the row cannot be read: {fault}", hint, line)) from None
+        raise Failure(error("list", file, f"the row cannot be read: {fault}", CLOSE_QUOTES, line)) from None
 
 
 def table_rows(text: str, file: str, separator: str, header_line: int) -> Iterator[Row]:
     rows = cells_of(text, file, separator, header_line)
     names = with_url([column_name(cell) or f"column {at}" for at, cell in enumerate(next(rows)[1], 1)])
+    url_at = names.index("url")
     for number, above in enumerate(text.split("\n", header_line)[: header_line - 1], 1):
-        if (
-            "".join(above.split(separator)[names.index("url") :][:1])
-            .strip(' "')
-            .startswith(("/", "http://", "https://"))
-        ):
+        if has_address(above, separator, url_at):
             raise Failure(error("list", file, "this address stands above the header", "move the header up", number))
     # A repeated name gets its column's number, so that it is reported and the first is not lost.
     names = [f"{name} (column {at + 1})" if name in names[:at] else name for at, name in enumerate(names)]
     for line, cells in rows:
-        yield line, dict(zip(names, cells, strict=False)) | {SURPLUS: "".join(cells[len(names) :])}
+        row = dict(zip(names, cells, strict=False)) | {SURPLUS: "".join(cells[len(names) :])}
+        if "\n" in "".join(cells) and swallows_a_row(row, separator, url_at):
+            raise Failure(error("list", file, "a quote that opens here takes in the rows below", CLOSE_QUOTES, line))
+        yield line, row
+
+
+def has_address(line: str, separator: str, column: int) -> bool:
+    return "".join(line.split(separator)[column:][:1]).strip(' "').startswith(("/", "http://", "https://"))
+
+
+def swallows_a_row(row: dict[str, str], separator: str, url_at: int) -> bool:
+    """Two stray quotes in different rows make one cell of all between them. In prose, a space follows a comma."""
+    lines = (line for name, cell in row.items() if name != "images" for line in cell.split("\n")[1:])
+    return any(separator in line.replace(", ", "") and has_address(line, separator, url_at) for line in lines)
 
 
 def address_rows(text: str, file: str) -> Iterator[Row]:

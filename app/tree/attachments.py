@@ -97,7 +97,9 @@ class Attachments:
             elif not EXTERNAL(target) or site_path(self.settings, target):
                 url, query = self.publish(page, target), ""
                 if not page.is_ours:  # its own program may serve the image, and choose it by the query
-                    url, query = url or link_path(target), "".join(target.partition("#")[0].partition("?")[1:])
+                    path, *rest = target.partition("#")[0].partition("?")
+                    url = url or (site_path(self.settings, path) if EXTERNAL(path) else link_path(path)) or ""
+                    query = "".join(rest)
                 if url.startswith("/") and not (self.is_closed and self.is_closed(encode(url))):
                     address = base + encode(url) + encode_external(query)
             elif ORIGIN(target):

@@ -115,7 +115,8 @@ class VisibilityRules:
             changes["noindex_from"] = index.path
         if traits.cascades:
             changes["cascades"] = traits.cascades + above.cascades
-        for key in ("priority", "changefreq", "markdown"):
+        # A page that another program serves speaks only for itself.
+        for key in () if index.placement.address else ("priority", "changefreq", "markdown"):
             if value := getattr(traits, key):
                 changes |= {key: value, f"{key}_from": index.path}
         return replace(above, **changes) if changes else above

@@ -85,6 +85,17 @@ def test_a_class_may_describe_its_items_and_every_page_of_it_is_read(shop, posts
     assert mapped(web)["/blog/tea/"].getparent().text_content() == "ON <TEA> Leaves."
 
 
+def test_an_item_that_is_a_dict_is_named_by_its_address(shop):
+    class Rows(Sitemap):
+        def items(self):
+            return [{"path": "/green-tea", "owner": "someone@example.org"}]
+
+        def location(self, row):
+            return row["path"]
+
+    assert mapped(shop(sitemaps={"rows": Rows}))["/green-tea"].text_content() == "Green tea"
+
+
 def test_an_instance_serves_as_a_class_does(shop, posts):
     generic = GenericSitemap({"queryset": posts.filter(slug="tea").order_by("pk"), "date_field": "updated"})
     web = with_route_to_posts(shop(sitemaps={"posts": generic}))

@@ -163,3 +163,53 @@ def test_a_list_that_is_still_being_written_is_not_served(client, clock):
     clock.ahead += 1
     web.refresh()
     assert "/shop/cup" not in web.get("/map").text
+
+
+def test_an_image_or_a_video_may_have_its_full_address(map_list):
+    video = {"thumbnail": f"{BASE}/t.png", "content": f"{BASE}/f.mp4"}
+    rows = [
+        {"url": "/a", "images": [f"{BASE}/a%20b.png?w=1"], "video": video},
+        {"url": "/b", "images": "{/c.png,/d.png}"},
+    ]
+    found = map_list(json.dumps(rows), name="a.json").entries
+    assert [loc.text for loc in found["/a"].iterfind("{*}image/{*}loc")] == [f"{BASE}/a%20b.png?w=1"]
+    assert found["/a"].findtext("{*}video/{*}content_loc") == f"{BASE}/f.mp4"
+    assert [loc.text for loc in found["/b"].iterfind("{*}image/{*}loc")] == [f"{BASE}/c.png", f"{BASE}/d.png"]
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_stray_quotes_swallow_no_rows_but_a_cell_may_have_several_lines(map_list, separator):
+    said = map_list('url,title\n/a,"Tea\n/b,B\n/c,Pot 12"\n/d,D\n'.replace(",", separator), fails=True)
+    assert "pages.csv:2: error: a quote that opens here" in said
+    assert map_list(f'url{separator}description\n/a{separator}"See\n{BASE}/b, and more"\n').listed == {"/a"}
+
+
+def test_a_rows_priority_is_its_own(map_list):
+    terms = map_list("url,priority,changefreq\n/,1.0,hourly\n/terms,,\n").entries["/terms"]
+    assert (terms.find("{*}priority"), terms.find("{*}changefreq")) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("column", "hidden", "shown"),
+    [
+        ("Draft", "TRUE", "FALSE"),
+        ("noindex", "1", "0"),
+        ("is_published", "f", "t"),
+        ("post_status", "private", "publish"),
+        ("Indexability", "Non-Indexable", "Indexable"),
+    ],
+)
+def test_a_row_that_says_it_is_not_public_is_left_out_with_a_warning(map_list, column, hidden, shown):
+    built = map_list(f"url,{column}\n/a,{shown}\n/secret,{hidden}\n/b,\n")
+    assert (built.listed, built.holds("secret")) == ({"/a", "/b"}, False)
+    assert "pages.csv:3: warning" in built.said and "keeps 1 row off the maps" in built.said
+
+
+def test_the_summary_names_the_rows_that_wait_for_a_date_and_offers_no_text(map_list):
+    said = map_list("url,date\n/a,\n/shop/,2999-01-01\n/shop/b,2020-01-01\n").said
+    assert "has not come: /shop/, /shop/b" in said and "search    titles and descriptions\n" in said
+
+
+def test_the_first_language_is_the_one_that_no_address_names(map_list):
+    built = map_list("url,language\n/de/,de_DE\n/de/info,de_DE\n/about,en\n")
+    assert (set(built.on_map()), "/de/info" in built.on_map("/map/de-DE/")) == ({"/about"}, True)
