@@ -6,6 +6,7 @@ import signal
 import subprocess
 import threading
 import time
+from functools import partial
 
 import pytest
 from html_folders import html, urlset
@@ -329,7 +330,8 @@ def test_ctrl_c_leaves_the_old_maps_whole(running):
     before, asked, done = running.maps(), threading.Event(), threading.Event()
     running.routes |= {"/alpha/": html("Changed"), "/kappa/": lambda request: asked.set() or (done.wait(60) and None)}
     command = [*TWINMAP, "map", running.server.url, "-o", running.out, "--site", running.root]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c) as process:
         assert asked.wait(60)
         process.send_signal(signal.SIGINT)
         said = process.communicate(timeout=60)[1]
