@@ -15,20 +15,36 @@ async function fetchJson(address) {
 
 // The words of all titles, or of all texts, in files that each cover a stretch of the alphabet.
 class Field {
+  files = [];
+
   constructor(name, index, edges) {
     Object.assign(this, { name, index, edges, isTitles: name === "titles" });
   }
 
   fileOf = (word) => this.edges.findLastIndex((edge) => edge <= word) + 1;
-  file = (number) => this.index.part(`${this.name}-${number}`);
-  has = async (word) => Object.hasOwn(await this.file(this.fileOf(word)), word);
+  has = async (word) => (await this.file(this.fileOf(word))).has(word);
+
+  // Each word of a file, with its runs: where a group of pages starts, and the steps between its postings there.
+  file(number) {
+    return (this.files[number] ??= this.index.part(`${this.name}-${number}`).then((groups) => {
+      const runs = new Map();
+      for (const [start, words, steps] of groups) {
+        const each = steps.split(" ");
+        for (const [at, word] of words.split(" ").entries()) {
+          if (!runs.has(word)) runs.set(word, []);
+          runs.get(word).push([start, each[at]]);
+        }
+      }
+      return runs;
+    }));
+  }
 
   // A short start may span many files. Those nearest to the word itself are fetched.
   async wordsFrom(start, word) {
     const [first, own, last] = [start, word, `${start}\uffff`].map(this.fileOf);
     const numbers = [own, own + 1, own - 1].filter((number) => first <= number && number <= last);
-    const files = await Promise.all(numbers.slice(0, MOST_FILES).map(this.file));
-    const words = files.flatMap(Object.keys).filter((other) => other.startsWith(start));
+    const files = await Promise.all(numbers.slice(0, MOST_FILES).map((number) => this.file(number)));
+    const words = files.flatMap((file) => [...file.keys()]).filter((other) => other.startsWith(start));
     return { words, isCut: files.length <= last - first };
   }
 
@@ -43,8 +59,9 @@ class Field {
 
   async postings(word) {
     const file = await this.file(this.fileOf(word)), postings = [];
-    for (const run of Object.hasOwn(file, word) ? file[word] : []) {
-      for (let at = 1, posting = run[0] * LEVELS; at < run.length; at++) postings.push((posting += run[at]));
+    for (const [start, steps] of file.get(word) ?? []) {
+      let posting = start * LEVELS;
+      for (const step of steps.split(",")) postings.push((posting += Number(step)));
     }
     return postings;
   }

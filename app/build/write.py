@@ -82,11 +82,12 @@ def plan_jobs(outputs: Outputs, page_urls: list[str]) -> tuple[list[Job], list[J
     """The jobs for this process, and those for the workers."""
     size, maps_only = len(outputs.site.pages), outputs.site.options.maps_only
     # The departures need the sitemaps' plan too, and the index needs the text that this process has put aside.
-    own: list[Job] = [Outputs.search_urls, Outputs.crawler_urls]
+    own: list[Job] = [Outputs.text_search_urls, Outputs.crawler_urls]
     jobs: list[Job] = [*batches(list(outputs.site.redirects), PAGES_A_JOB)] if maps_only else []
     if size <= MOST_PLANNED_AHEAD:  # planning is quick, and each file can be made alone
-        jobs += batches(list(outputs.map_page_urls()), 20)
+        jobs += [Outputs.title_search_urls, *batches(list(outputs.map_page_urls()), 20)]
     else:  # each worker ends up with its own copy of the Site, 130 MB at 100,000 pages, so the maps alone get one
+        own.append(Outputs.title_search_urls)
         jobs.append(Outputs.map_page_urls)
     jobs += tapering(page_urls, min(size // 8 + 40, PAGES_A_JOB))
     is_small = size < (PAGES_WORTH_MAP_WORKERS if maps_only else PAGES_WORTH_WORKERS)

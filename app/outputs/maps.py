@@ -35,8 +35,8 @@ class MapOutputs:
         self._search_indexes: dict[str, SearchIndex] = {}
 
     def map_urls(self) -> Iterator[str]:
-        """None of the three parts needs another's plan, so each may be made in a process of its own."""
-        return chain(self.map_page_urls(), self.search_urls(), self.crawler_urls())
+        """None of the parts needs another's plan, so each may be made in a process of its own."""
+        return chain(self.map_page_urls(), self.title_search_urls(), self.text_search_urls(), self.crawler_urls())
 
     def map_page_urls(self) -> Iterator[str]:
         yield from (self.site.settings.map.path + name for name in self.theme.assets)
@@ -44,9 +44,15 @@ class MapOutputs:
             yield from self.layout(language).pages
         yield from (page.url for page in self.site.options.host_pages if not self.place_on_map(page.url))
 
-    def search_urls(self) -> Iterator[str]:
+    def title_search_urls(self) -> Iterator[str]:
         for language in self.site.homes:
-            yield from (map_root(self.site.settings, language) + name for name in self.search_index(language).files)
+            root = map_root(self.site.settings, language)
+            yield from (root + name for name in self.search_index(language).title_files)
+
+    def text_search_urls(self) -> Iterator[str]:
+        for language in self.site.homes:
+            root = map_root(self.site.settings, language)
+            yield from (root + name for name in self.search_index(language).text_files)
 
     def crawler_urls(self) -> Iterator[str]:
         yield from (url for url in self.sitemaps.files if url != INDEX)

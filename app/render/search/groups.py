@@ -9,7 +9,7 @@ from ...model.records import FullText
 from ...workers import forks_at_hand, started
 from .postings import Inverted, invert, text_levels
 
-GROUP_BYTES = 1_500_000  # of text, on average
+GROUP_BYTES = 900_000  # of text at the least, and half as much again on average
 INVERTED = msgpack.Decoder(Inverted)
 
 
@@ -22,12 +22,16 @@ class Group(Struct, frozen=True):
 
 
 def in_groups(descriptions: Sequence[str], texts: Sequence[FullText], hashes: Sequence[int]) -> list[Group]:
-    """A page's own size and the hash of its address say whether a group ends with it, so a new page moves no end."""
-    ends = [
-        at
-        for at, (description, text, own) in enumerate(zip(descriptions, texts, hashes, strict=True), 1)
-        if own % GROUP_BYTES < len(description) + text.size or at == len(texts)
-    ]
+    """Once a group is large enough, the hash of a page's address says whether it ends there.
+
+    So the groups are of about one size, and a new page seldom moves an end.
+    """
+    ends, size = [], 0
+    for at, (description, text, own) in enumerate(zip(descriptions, texts, hashes, strict=True), 1):
+        size += (own_size := len(description) + text.size)
+        if at == len(texts) or (size > GROUP_BYTES and own % (GROUP_BYTES // 2) < own_size):
+            ends.append(at)
+            size = 0
     return [
         Group(start, descriptions[start:end], texts[start:end]) for start, end in zip([0, *ends], ends, strict=False)
     ]

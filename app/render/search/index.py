@@ -1,6 +1,6 @@
 """Plans the files of one language's search index. docs/architecture.md has their format."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from operator import attrgetter
 
@@ -68,33 +68,37 @@ class SearchIndex:
     @cached_property
     def files(self) -> dict[str, IndexFile]:
         """By name, from the map's folder."""
-        files = {f"search/{name}.json": file for name, file in self.parts()}
-        return {SEARCH_INDEX: IndexFile(lambda: self.outline, lambda: self.outline), **files}
+        return self.title_files | self.text_files
 
-    def parts(self) -> Iterator[tuple[str, IndexFile]]:
-        def ordered(data: Callable[[], object], inputs: Callable[[], object]) -> IndexFile:
-            """A file that names positions says in which order, since a browser may hold the outline of another."""
-            return IndexFile(lambda: {"order": self.order, "data": data()}, lambda: (self.order, inputs()))
+    @cached_property
+    def title_files(self) -> dict[str, IndexFile]:
+        def of_words(data: Callable[..., object], *arguments: int) -> IndexFile:
+            return self.ordered(lambda: data(self.title_words, *arguments), lambda: self.title_inputs)
 
-        def of_titles(data: Callable[..., object], *arguments: int) -> IndexFile:
-            return ordered(lambda: data(self.title_words, *arguments), lambda: self.title_inputs)
+        blocks = (partial(self.block, start) for start in range(0, len(self.pages), BLOCK))
+        files = {f"pages-{number}": self.ordered(block, block) for number, block in enumerate(blocks)}
+        files |= {"titles-edges": of_words(attrgetter("edges")), "titles-words": of_words(WordFiles.all_words)}
+        files |= {f"titles-{number}": of_words(WordFiles.file, number) for number in range(self.counts["titles"])}
+        outline = IndexFile(lambda: self.outline, lambda: self.outline)
+        return {SEARCH_INDEX: outline} | {f"search/{name}.json": file for name, file in files.items()}
 
-        def of_texts(data: Callable[..., object], *arguments: int) -> IndexFile:
-            return ordered(lambda: data(self.text_words, *arguments), lambda: self.text_inputs)
+    @cached_property
+    def text_files(self) -> dict[str, IndexFile]:
+        def of_words(data: Callable[..., object], *arguments: int) -> IndexFile:
+            return self.ordered(lambda: data(self.text_words, *arguments), lambda: self.text_inputs)
 
-        for number, start in enumerate(range(0, len(self.pages), BLOCK)):
-            yield f"pages-{number}", ordered(partial(self.block, start), partial(self.block, start))
+        endings, files = self.counts["endings"], {"words-edges": of_words(attrgetter("edges"))}
+        files |= {f"words-{number}": of_words(WordFiles.file, number) for number in range(self.counts["words"])}
+        files |= {f"endings-{number}": of_words(WordFiles.ending_in, number, endings) for number in range(endings)}
         for number in range(self.counts["texts"]):
-            yield f"texts-{number}", IndexFile(partial(self.text_file, number), partial(self.text_file_inputs, number))
-        yield "titles-edges", of_titles(attrgetter("edges"))
-        yield "titles-words", of_titles(attrgetter("words"))
-        for number in range(self.counts["titles"]):
-            yield f"titles-{number}", of_titles(WordFiles.file, number)
-        yield "words-edges", of_texts(attrgetter("edges"))
-        for number in range(self.counts["words"]):
-            yield f"words-{number}", of_texts(WordFiles.file, number)
-        for number in range(self.counts["endings"]):
-            yield f"endings-{number}", of_texts(WordFiles.ending_in, number, self.counts["endings"])
+            files[f"texts-{number}"] = IndexFile(
+                partial(self.text_file, number), partial(self.text_file_inputs, number)
+            )
+        return {f"search/{name}.json": file for name, file in files.items()}
+
+    def ordered(self, data: Callable[[], object], inputs: Callable[[], object]) -> IndexFile:
+        """A file that names positions says in which order, since a browser may hold the outline of another."""
+        return IndexFile(lambda: {"order": self.order, "data": data()}, lambda: (self.order, inputs()))
 
     @cached_property
     def outline(self) -> dict[str, object]:
@@ -148,7 +152,7 @@ class SearchIndex:
     @cached_property
     def title_words(self) -> WordFiles:
         hrefs = ["", *self.hrefs[1:]]  # the home page's name is only its language
-        return WordFiles([(0, invert(map(title_levels, self.titles, self.numbers, hrefs)))], self.counts["titles"])
+        return WordFiles({0: invert(map(title_levels, self.titles, self.numbers, hrefs))}, self.counts["titles"])
 
     @cached_property
     def title_inputs(self) -> int:
@@ -159,7 +163,7 @@ class SearchIndex:
         groups = in_groups(self.descriptions, self.texts, self.hashes)
         is_worth_keeping = len(groups) > 1 and any(map(attrgetter("size"), self.texts))
         state = self.site.settings.origin.state if is_worth_keeping else ""
-        return WordFiles(inverted_groups(groups, state, self.language), self.counts["words"])
+        return WordFiles(dict(inverted_groups(groups, state, self.language)), self.counts["words"])
 
     @cached_property
     def text_inputs(self) -> int:

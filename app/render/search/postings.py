@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, chain, count
+from itertools import accumulate, count, pairwise
 from operator import sub
 
-from msgspec import Raw, json
+from msgspec import Raw, Struct, json, msgpack
 
 from ...disk.texts import read_back
 from ...model.addresses import decoded
@@ -22,10 +22,19 @@ IN_ADDRESS = 0
 IN_DESCRIPTION, IN_HEADING = 5, 10
 OFTEN = [max(times.bit_length() - 1, 0) for times in range(17)]
 EDGE_LETTERS = 4  # files part only between words that differ this early, so that an edit seldom moves an edge
+SAMPLED_GROUPS = 8  # whose words say where the edges lie
 PASSAGES = json.Decoder(list[Passage])
 
 Levels = Mapping[bytes, int]
-Inverted = dict[bytes, bytes]  # each word, with the steps from one of its postings to the next, as in a JSON list
+Run = tuple[int, str, str]  # a group's share of one file: the position of its first page, its words and their steps
+
+
+class Inverted(Struct, frozen=True, array_like=True):
+    """Positions count from the first page of a group, so this holds wherever the group comes to stand."""
+
+    words: str  # in order, with a space between two
+    steps: str  # likewise: for each word, the steps from one of its postings to the next, with commas between them
+    sizes: Raw  # a dict of how much room the words with each start take, decoded only for a sampled group
 
 
 def title_levels(title: str, number: str, href: str) -> Levels:
@@ -50,34 +59,53 @@ def text_levels(description: str, text: FullText) -> Levels:
 
 
 def invert(pages: Iterable[Levels]) -> Inverted:
-    """Positions count from the first of these pages, so the result holds wherever they come to stand."""
     postings: defaultdict[bytes, list[int]] = defaultdict(list)
     for start, levels in zip(count(0, LEVELS), pages, strict=False):
         for word, level in levels.items():
             postings[word].append(start + level)
-    return {word: json.encode(list(map(sub, own, chain((0,), own))))[1:] for word, own in postings.items()}
+    ordered = sorted(postings)
+    lists = [own if len(own) == 1 else list(map(sub, own, [0, *own])) for own in map(postings.__getitem__, ordered)]
+    words, steps = b" ".join(ordered).decode(), json.encode(lists)[2:-2].decode().replace("],[", " ")
+    sizes: defaultdict[str, int] = defaultdict(int)
+    for name, own in zip(words.split(), steps.split(), strict=True):
+        sizes[name[:EDGE_LETTERS]] += len(name) + len(own)
+    return Inverted(words, steps, Raw(msgpack.encode(sizes)))
+
+
+def edges_of(groups: Sequence[Inverted], count: int) -> list[str]:
+    """Where each file but the first begins."""
+    sizes: Counter[str] = Counter()
+    for group in groups[:: len(groups) // SAMPLED_GROUPS or 1]:
+        sizes.update(msgpack.decode(group.sizes))
+    starts = sorted(sizes)
+    totals = list(accumulate(map(sizes.__getitem__, starts)))
+    return [starts[bisect_left(totals, totals[-1] * number // count)] for number in range(1, count) if totals]
 
 
 class WordFiles:
-    """The words of all titles, or of all texts, in `count` files of about one size."""
+    """The words of all titles, or of all texts, in `count` files of about one size.
 
-    def __init__(self, groups: Iterable[tuple[int, Inverted]], count: int) -> None:
-        """Each group comes with the position of its first page."""
-        self.runs: defaultdict[bytes, bytearray] = defaultdict(bytearray)
-        for start, inverted in groups:
-            opening = b",[%d," % start
-            for word, steps in inverted.items():
-                self.runs[word] += opening + steps
-        self.words = [word.decode() for word in sorted(self.runs)]
-        totals = list(accumulate([len(word) + len(self.runs[word.encode()]) for word in self.words]))
-        shares = (totals[-1] * number // count for number in range(1, count)) if totals else ()
-        # Each file but the first begins at its edge.
-        self.edges = [self.words[bisect_left(totals, share)][:EDGE_LETTERS] for share in shares]
+    A file has a run for each group, since merging the groups word by word would add a quarter to a rebuild.
+    """
 
-    def file(self, number: int) -> dict[str, Raw]:
-        start = bisect_left(self.words, self.edges[number - 1]) if 0 < number <= len(self.edges) else 0
-        end = bisect_left(self.words, self.edges[number]) if number < len(self.edges) else len(self.words)
-        return {word: Raw(b"[" + self.runs[word.encode()][1:] + b"]") for word in self.words[start:end]}
+    def __init__(self, groups: Mapping[int, Inverted], count: int) -> None:
+        """`groups` are by the position of their first page."""
+        self.edges = edges_of(list(groups.values()), count)
+        self.files: list[list[Run]] = [[] for _ in range(count)]
+        self.distinct: set[str] = set()
+        for start, group in groups.items():
+            words, steps = group.words.split(), group.steps.split()
+            self.distinct.update(words)
+            cuts = [0, *(bisect_left(words, edge) for edge in self.edges), len(words)]
+            for runs, (first, end) in zip(self.files, pairwise(cuts), strict=False):
+                if first < end:
+                    runs.append((start, " ".join(words[first:end]), " ".join(steps[first:end])))
+
+    def file(self, number: int) -> list[Run]:
+        return self.files[number]
+
+    def all_words(self) -> list[str]:
+        return sorted(self.distinct)
 
     def ending_in(self, number: int, count: int) -> list[str]:
         """One of `count` lists of words, where a word with a slip in its first letters is found by its last two."""
@@ -86,7 +114,7 @@ class WordFiles:
     @cached_property
     def by_ending(self) -> dict[int, list[str]]:
         found: dict[int, list[str]] = {}
-        for word in self.words:
+        for word in self.distinct:
             if len(word) > 3 and word.isalpha():
                 found.setdefault(ord(word[-2]) * 31 + ord(word[-1]), []).append(word)
         return found
