@@ -5,7 +5,7 @@ from html_folders import html, linked
 from indexes import indexed_headings
 
 from twinmap.sources.html.parser import parse
-from twinmap.sources.html.words import visible_text
+from twinmap.sources.html.words import as_line, take_raw_text, visible_text
 
 NAMES = ("lenses", "mirrors", "prisms")
 
@@ -41,7 +41,8 @@ NAMES = ("lenses", "mirrors", "prisms")
     ids=lambda text: text[:24],
 )
 def test_an_element_is_read_as_a_visitor_sees_it(markup, seen):
-    assert visible_text(parse(f"<meta charset=utf-8><body>{markup}".encode()).select_one("body")) == seen
+    body = parse(f"<meta charset=utf-8><body>{markup}".encode()).select_one("body")
+    assert (visible_text(body), as_line(take_raw_text(body))) == (seen, seen)
 
 
 @pytest.mark.parametrize(
@@ -155,3 +156,9 @@ def test_a_page_moves_to_another_languages_map_only_as_a_whole(built_folder, usu
     pages["odd.html"] = f"<meta charset=utf-8>{chapter}"
     home = f"<meta charset=utf-8>{usual}<ul>" + "".join(f'<li><a href="{file}">1</a>' for file in pages)
     assert ("/odd.html" not in built_folder(pages | {"index.html": home}).map().on_map()) == moves
+
+
+def test_an_article_keeps_its_description_when_a_later_heading_links_to_another_page(built_folder):
+    text = '<article><h1>Tea</h1><p>How tea is grown and picked.</p><h2><a href="/b.html">Cups</a></h2></article>'
+    built = built_folder(linked({"a.html": text, "b.html": html("Cups")})).map()
+    assert "How tea is grown and picked." in built.text("/map/")

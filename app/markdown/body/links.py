@@ -105,10 +105,9 @@ def link_bare_urls(body: Element) -> None:
 
 
 def locate(text: str, dead: dict[str, bool]) -> tuple[Reference, ...]:
-    masked = layout_of(text).prose
     most = _SEARCH_BUDGET // (len(text) + 1)
     return tuple(
-        Reference(target, _line(text, masked, target) if number <= most else 1, is_image)
+        Reference(target, _line(text, target) if number <= most else 1, is_image)
         for number, (target, is_image) in enumerate(dead.items())
     )
 
@@ -122,15 +121,16 @@ def refusals(text: str, addresses: list[str]) -> list[Problem]:
     ]
 
 
-def _line(text: str, masked: str, target: str) -> int:
+def _line(text: str, target: str) -> int:
     """The line that most likely holds a link's target, outside code if possible; 1 if none does."""
     if target.startswith("[["):
-        spellings = [target, target[:-2] + "|", target[:-2]]
+        names, spellings = [target[:-2]], [target, target[:-2] + "|", target[:-2]]
     else:
-        names = dict.fromkeys((target, unquote(target), escape(target, quote=False)))
+        names = list(dict.fromkeys((target, unquote(target), escape(target, quote=False))))
         frames = ("({})", '"{}"', "({} ", "<{}>", ": {}", "{}")
         spellings = [frame.format(name) for frame in frames for name in names]
-    for source in (masked, text):
+    is_repeated = sum(map(text.count, names)) > 1  # only then is the layout worth its cost
+    for source in (layout_of(text).prose, text) if is_repeated else (text,):
         for spelling in spellings:
             if (offset := source.find(spelling)) >= 0:
                 return text.count("\n", 0, offset) + 1

@@ -75,7 +75,7 @@ def invert(pages: Iterable[Levels]) -> Inverted:
 def edges_of(groups: Sequence[Inverted], count: int) -> list[str]:
     """Where each file but the first begins."""
     sizes: Counter[str] = Counter()
-    for group in groups[:: len(groups) // SAMPLED_GROUPS or 1]:
+    for group in groups[:: len(groups) // SAMPLED_GROUPS + 1]:
         sizes.update(msgpack.decode(group.sizes))
     starts = sorted(sizes)
     totals = list(accumulate(map(sizes.__getitem__, starts)))

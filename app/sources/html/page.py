@@ -11,7 +11,7 @@ from ...model.addresses import origin, resolved
 from ...model.records import FullText
 from ...model.text.plaintext import clean_line, shorten
 from ...model.text.scripts import language_of_script
-from .frame import main_of
+from .frame import main_of, strip_frame
 from .links import INDEXES, PageLinks
 from .menu import Step
 from .metadata import MODIFIED, PUBLISHED, Head, Metadata
@@ -20,7 +20,7 @@ from .needs import NO_NEEDS, Needs, read_needs
 from .parser import parse
 from .passages import take_passages
 from .prose import LONGEST
-from .teasers import find_teasers, own_paragraphs
+from .teasers import find_teasers
 from .text import take_main_text, words_of_heading
 from .unseen import can_be_opened, remove, unseen_parts
 
@@ -176,9 +176,9 @@ def with_main_text(
     main = main_of(tree)
     inputs = main.select(f"input:not({BESIDE_THE_TEXT})") if tree.select("input") else []
     kinds = {(field.attr("type") or "text").lower() for field in inputs}
-    text = take_main_text(main, (page.title, page.social_title), page.description)
+    strip_frame(main)
     teasers = find_teasers(main, leads_on)
-    paragraphs = own_paragraphs(text.paragraphs, [*teasers.values()]) if teasers else text.paragraphs
+    text = take_main_text(main, (page.title, page.social_title), page.description, set(teasers.values()))
     announced = set(map(words_of_heading, teasers))  # which may be hidden pages
     has_content = page.title or page.redirect or text.size or any(map(len, tree.select("body")))
     return replace(
@@ -190,7 +190,7 @@ def with_main_text(
         heading=text.heading,
         second_heading=text.second_heading,
         inner_headings=tuple([heading for heading in text.inner_headings if heading[0] not in announced]),
-        paragraphs=paragraphs,
+        paragraphs=text.paragraphs,
         digest=text.digest if text.size else 0,
         size=text.size,
         script_language=language_of_script(" ".join(text.paragraphs) or page.title),

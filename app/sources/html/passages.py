@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from turbohtml import Element, Text
 
 from ...model.records import Passage
+from .teasers import HEADINGS
 from .text import id_of, words_of_heading
-from .words import as_line, is_for_screen_readers, raw_text
+from .words import as_line, is_for_screen_readers, take_raw_text
 
-HEADINGS = "h1, h2, h3, h4, h5, h6"
 BREAK = "\0"  # which no parser leaves in a text
 
 
 def take_passages(main: Element, teasers: Mapping[Element, Element]) -> list[Passage]:
     """This takes the headings and the `teasers` of other pages out of the tree, so it comes last."""
-    for part in [entry if announces(entry, link, main) else link for link, entry in teasers.items()]:
+    for part in [entry if main in entry.ancestors else link for link, entry in teasers.items()]:
         part.extract()
     # A manual of functions names each in a <dt>.
     headings = [node for node in main.select(f"{HEADINGS}, dt[id]") if not node.select_one(f"p, {HEADINGS}")]
@@ -23,17 +23,9 @@ def take_passages(main: Element, teasers: Mapping[Element, Element]) -> list[Pas
         names[0] = "", names[0][1]
     for number, node in enumerate(headings):
         node.replace_with(Text(f"{BREAK}{number}{BREAK}"))
-    first, *rest = raw_text(main, False).split(BREAK)
+    first, *rest = take_raw_text(main).split(BREAK)
     passages = [Passage("", "", as_line(first))]
     for digits, text in zip(rest[::2], rest[1::2], strict=True):
         name, heading = names[int(digits)]
         passages.append(Passage(name, heading, as_line(text)))
     return passages
-
-
-def announces(entry: Element, link: Element, main: Element) -> bool:
-    """Whether the link is the entry's title. A page's own article may have such a link in a later heading."""
-    if main not in entry.ancestors:
-        return False
-    heading = entry.select_one(HEADINGS)
-    return link.parent in (entry, heading) or (heading is not None and link in heading.ancestors)

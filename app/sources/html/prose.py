@@ -1,7 +1,7 @@
 """Finds the first paragraphs of a page's main text that read as prose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from itertools import chain, islice
 
@@ -61,13 +61,18 @@ LONGEST = 320
 ENOUGH = 50  # bytes that make a description by themselves
 
 
-def first_paragraphs(main: Element) -> tuple[str, ...]:
-    """The first few that read as prose. Those in a list, a quote or a table come last, as they seldom introduce it."""
+def first_paragraphs(main: Element, teasers: Container[Element]) -> tuple[str, ...]:
+    """The first few that read as prose. Those in a list, a quote or a table come last, as they seldom introduce it.
+
+    The `teasers` are passed over, since how another page begins does not describe this one.
+    """
+    if teasers and any(node in teasers for node in (main, *main.ancestors)):
+        return ()
     running, apart = name_line(main) or labelled_summary(main), list[str]()
     last, is_body = MOST_BLOCKS, main.tag == "body"
     before = "h1"  # the tag of the block before, or "prose" or "text" for a run that was or was not taken
     is_aside = False
-    for count, (run, block, is_apart) in enumerate(blocks(main, False, 0)):
+    for count, (run, block, is_apart) in enumerate(blocks(main, teasers, False, 0)):
         if (tag := block.tag) in SECTION_HEADINGS:
             is_aside = tag != "h1" and label_of(block) in ASIDE_LABELS
         is_wanted = run and not is_aside and (not is_apart or len(running) + len(apart) < MOST_PARAGRAPHS)
@@ -85,6 +90,8 @@ def first_paragraphs(main: Element) -> tuple[str, ...]:
             if is_open and (tag == "pre" or visible_text(run, is_prose=True).startswith(GAP)):
                 running[-1] += ":"  # an example or a formula ends its sentence
             before = "text" if run else tag
+            if block in teasers:  # what follows a list seldom introduces it
+                last = min(last, count + MOST_AFTER_PROSE)
         if len(running) == MOST_PARAGRAPHS or count == last:
             break
     return tuple([*running, *apart][:MOST_PARAGRAPHS] or typed_name_line(main))
@@ -134,7 +141,9 @@ def labelled_summary(main: Element) -> list[str]:
     return [shorten(text, LONGEST)] if text else []
 
 
-def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[list[Node], Element, bool]]:
+def blocks(
+    node: Element, teasers: Container[Element], is_apart: bool, depth: int
+) -> Iterator[tuple[list[Node], Element, bool]]:
     """Each run of text and inline elements, the block that holds it, and whether it is set apart.
 
     A block that is no prose, such as a heading or an example, gives an empty run.
@@ -157,12 +166,12 @@ def blocks(node: Element, is_apart: bool, depth: int) -> Iterator[tuple[list[Nod
             if run:
                 yield run, node, is_apart
                 run = []
-            if tag in NOT_PROSE or depth == DEEPEST or is_beside_the_text(child):
+            if tag in NOT_PROSE or depth == DEEPEST or child in teasers or is_beside_the_text(child):
                 yield [], child, is_apart
             else:
                 # A table's cell that holds a main heading is a column of the page.
                 is_set_apart = tag in SET_APART and not (tag == "td" and child.select_one("h1, h2"))
-                yield from blocks(child, is_apart or is_set_apart, depth + 1)
+                yield from blocks(child, teasers, is_apart or is_set_apart, depth + 1)
     if run:
         yield run, node, is_apart
 

@@ -4,19 +4,18 @@ from collections.abc import Callable
 
 from turbohtml import Element
 
-from .words import visible_text
-
+HEADINGS = "h1, h2, h3, h4, h5, h6"
 TITLED_LINKS = ":is(h1, h2, h3, h4) > a[href], a[href]:has(> h2, > h3), article:has(> header h2) > a[href]"
-MOST_QUOTED = 8
 
 
 def find_teasers(main: Element, leads_on: Callable[[str], bool]) -> dict[Element, Element]:
-    """Each link to another page of the site that is an entry's title, with that entry or else itself."""
+    """Each link to another page of the site that is a title, with the entry that it is the title of, or else itself."""
     links = [link for link in main.select(TITLED_LINKS) if leads_on(link.attr("href") or "")]
-    return {link: link.closest("article, li") or link for link in links}
+    entries = ((link, link.closest("article, li")) for link in links)
+    return {link: entry if entry and announces(entry, link) else link for link, entry in entries}
 
 
-def own_paragraphs(paragraphs: tuple[str, ...], teasers: list[Element]) -> tuple[str, ...]:
-    """How another page begins does not describe this one."""
-    quoted = "".join("".join(map(visible_text, teasers[:MOST_QUOTED])).split())
-    return tuple(text for text in paragraphs if "".join(text.split())[:40].rstrip("…") not in quoted)
+def announces(entry: Element, link: Element) -> bool:
+    """Whether the link is the entry's title. A page's own article may have such a link in a later heading."""
+    heading = entry.select_one(HEADINGS)
+    return link.parent in (entry, heading) or (heading is not None and link in heading.ancestors)

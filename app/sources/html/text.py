@@ -1,6 +1,6 @@
 """Reads a page's main text: its headings, its first prose and its images."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import filterfalse, islice, takewhile
 
 from msgspec import Struct
@@ -8,7 +8,6 @@ from turbohtml import Element, Node
 from xxhash import xxh3_64_intdigest
 
 from .copies import description_as_shown, title_as_shown
-from .frame import strip_frame
 from .prose import first_paragraphs
 from .words import is_for_screen_readers, visible_text
 
@@ -30,11 +29,10 @@ class MainText(Struct, frozen=True):
     images: list[str]  # as written
 
 
-def take_main_text(main: Element, titles: tuple[str, ...], description: str) -> MainText:
-    """This strips the frame out of the tree, so it comes last."""
-    strip_frame(main)
+def take_main_text(main: Element, titles: tuple[str, ...], description: str, teasers: Container[Element]) -> MainText:
+    """The frame is gone before this. It takes the dates out of the tree."""
     top = main.select_one("h1") or next(filterfalse(is_for_screen_readers, main.select("h2, div.title")), None)
-    heading, paragraphs = words_of_top(top) if top else "", first_paragraphs(main)
+    heading, paragraphs = words_of_top(top) if top else "", first_paragraphs(main, teasers)
     if top:
         titles = tuple([title and title_as_shown(title, top, heading) for title in titles])
     description = description and description_as_shown(description, main)

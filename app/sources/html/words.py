@@ -7,7 +7,7 @@ readings of ruby, notes and their marks, what is struck out, and whatever would 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from unicodedata import category
+from unicodedata import category, normalize
 
 from turbohtml import Element, Node, Text
 
@@ -26,6 +26,18 @@ WORDLESS = frozenset({
 })  # fmt: skip
 CONTROLS = frozenset(("button", "input", "label"))
 NOTE_ROLES = ("tooltip", "doc-footnote", "doc-noteref")
+MAY_CHANGE_WORDS = ", ".join(
+    (
+        *WORDLESS,
+        "img",
+        "math",
+        "mjx-container",
+        "sub",
+        "sup",
+        "[aria-hidden]",
+        *(f"[role={role}]" for role in NOTE_ROLES),
+    )
+)
 STOPS = tuple(".!?…:。！？：؟।")
 CODE = frozenset(("code", "kbd", "pre", "samp", "tt"))
 FOR_SCREEN_READERS = re.compile(
@@ -57,7 +69,7 @@ def as_line(text: str, *, is_prose: bool = False) -> str:
     if "\\" in text or "$" in text:
         text = spell_tex_in(text, is_prose)
     text = " ".join((text if is_prose else text.replace(GAP, "…")).split())
-    return clean_line(text if text.isprintable() else INVISIBLE.sub("", from_code(text)))
+    return normalize("NFC", text) if text.isprintable() else clean_line(INVISIBLE.sub("", from_code(text)))
 
 
 def raw_text(nodes: Iterable[Node], is_prose: bool) -> str:
@@ -84,6 +96,26 @@ def raw_text(nodes: Iterable[Node], is_prose: bool) -> str:
                     continue
                 text += inner if tag in INLINE else f" {inner} "
     return text
+
+
+def take_raw_text(top: Element) -> str:
+    """`raw_text` of a whole page, whose tree it uses up. Leaving plain elements to the parser halves the time."""
+    parts = top.select(MAY_CHANGE_WORDS)
+    parts += [node for node in top.select("[class]") if may_change_words(node.attr("class") or "")]
+    text = top.text
+    for selector, signs in ((", ".join(CODE), "\\$"), ("a", ANCHOR_SIGNS)):
+        for sign in filter(text.__contains__, signs):
+            parts += [node for node in top.select(selector) if sign in node.text]
+    for node, words in {node: raw_text([node], False) for node in parts}.items():
+        node.replace_with(Text(words))
+    top.strip_tags(", ".join(INLINE))
+    top.normalize()
+    return " ".join(top.strings)
+
+
+@lru_cache(maxsize=4096)
+def may_change_words(classes: str) -> bool:
+    return bool(role_of(classes)) or may_be_formula("span", classes)
 
 
 def emoji_of(image: Element) -> str:
