@@ -263,7 +263,15 @@ def test_a_bar_in_a_formula_ends_no_cell(render, formula):
 
 @pytest.mark.parametrize(
     "prose",
-    [r"Gauss \(1777–1855\)", r"Die Schüler\(n\)", "Pay $5 (or 4$).", 'echo "$first$last";', "$a.$b", "$_ and @$ref"],
+    [
+        r"['\(', '\)']",
+        r"Gauss \(1777–1855\)",
+        r"Die Schüler\(n\)",
+        "Pay $5 (or 4$).",
+        'echo "$first$last";',
+        "$a.$b",
+        "$_ and @$ref",
+    ],
 )
 def test_prose_stays_prose_beside_formulas(render, prose):
     body = render(f"{prose}\n\n\\(x^2\\)")

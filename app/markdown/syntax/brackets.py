@@ -14,7 +14,7 @@ _NAMES = re.compile(r"\\(?:text\w*+|ce)\{[^{}]*+\}|\\[A-Za-z]++|\b(?:sin|cos|tan
 _OPERATION = re.compile(
     r"[\w)\]|!'°%] ?(?:[+*<>=×÷·±≤≥≠≈−]|[<>!]=| [-/] ) ?[-−(\[|]*+\w|^[-−]\d|\b[A-Za-z](?:'*+\(|_\w)|[²³√]"
 )
-_NOT_TEX = re.compile(r'"|://|\d–\d|\\[_*.+-]|\b[a-z]\.[a-z]\.')  # converters escape much else, too
+_NOT_TEX = re.compile(r'^[\',;)]|"|://|\d–\d|\\[_*.+-]|\b[a-z]\.[a-z]\.')  # converters escape much else, too
 _RELATES_WORDS = re.compile(r"[=×]| [+*] ")
 _WORD = re.compile(r"[a-z]{4}")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
