@@ -70,7 +70,8 @@ export function quoteOf([description, passages], marks, rarities, phrase) {
     const inOrder = hasPhrase(heading) ? 1 : hasPhrase(sentence) ? 0.6 : 0;
     const points = share([...above, ...below], rarities) + Math.max(headed, together) + headed ** 2 + filled + inOrder;
     const score = points + Math.min(below.length, 10) / 100;
-    if (score > (best?.score ?? 0)) best = { id, heading, sentence, score, closeness: 1 + Math.max(points - 2, 0) / 12 };
+    const closeness = 1 + Math.max(points - 2, 0) / 12;
+    if (score > (best?.score ?? 0)) best = { id, heading, sentence, score, inOrder, closeness };
   }
   return best;
 }

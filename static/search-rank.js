@@ -5,7 +5,8 @@ import { meanings, SURE, withoutGuesses } from "./search-terms.js";
 import { joined, typedWords, unitsOf, wordsOf } from "./search-words.js";
 
 const FILLED = 2.5; // points for a title that the query fills
-const WEIGHTS = { compound: 1.3, respaced: 0.9, lacking: 0.01 }; // of the other readings
+// Of the other readings, and of a page that has the parts of one typed word, such as 3.14, in their order.
+const WEIGHTS = { compound: 1.3, respaced: 0.9, lacking: 0.01, whole: 1.6 };
 const ENOUGH = 6.5; // points for a page that lacks half of the words: any form of a title's word
 const ALONE = 100; // points for the one page that has the one word typed
 const MOST_WORDS = 12;
@@ -153,7 +154,7 @@ export async function search(index, query, fields = [index.titles, index.texts])
     const shown = (await Promise.all(found.slice(start, end).map(entryOf))).sort(byScore);
     const quoting = shown.slice(0, QUOTED_AT_ONCE).filter(({ quote }) => quote).map(async (entry) => {
       entry.quoted = await entry.quote();
-      entry.score *= entry.quoted?.closeness ?? 1;
+      entry.score *= (entry.quoted?.closeness ?? 1) * (entry.quoted?.inOrder && !/\s/.test(query) ? WEIGHTS.whole : 1);
     });
     await Promise.all(quoting);
     return shown.sort(byScore);

@@ -40,7 +40,7 @@ export const typedWords = (text) =>
 
 // The words as a reader parts them: "3.2" is one, and a script without spaces is parted by the browser's dictionary.
 export function unitsOf(text) {
-  const pieces = UNSPACED.test(text) ? Array.from(new Intl.Segmenter().segment(text), (one) => one.segment) : [text];
+  const pieces = UNSPACED.test(text) ? Array.from(new Intl.Segmenter([], { granularity: "word" }).segment(text), (one) => one.segment) : [text];
   return pieces.join(" ").split(/(\d+(?:\.\d+)+)/).flatMap((piece, at) => (at % 2 ? [piece] : typedWords(piece)));
 }
 
@@ -83,6 +83,8 @@ const FILLERS = {
     ich man kapitel`,
   es: "el la los las un una de del en a al y o con por para es son que como cual donde se capítulo",
   ru: "в во на о об с со к по из для от и или что такое это как почему зачем где когда какой ли глава",
+  ja: "の は が を に で と とは です ます か 何 なぜ",
+  zh: "的 是 了 吗 和 什么 怎么 如何 为什么",
   uz: "va yoki bilan uchun haqida bu nima qanday nega qachon bob",
 };
 const SHORTEST_STEM = 3;
@@ -92,7 +94,7 @@ export class Grammar {
   constructor(language) {
     const codes = [language.split("-")[0].toLowerCase(), "en", "ru"];
     this.endings = new Set(codes.flatMap((code) => ENDINGS[code] ?? []));
-    this.fillers = new Set(codes.flatMap((code) => wordsOf(FILLERS[code] ?? "")));
+    this.fillers = new Set(codes.flatMap((code) => typedWords(FILLERS[code] ?? "")));
   }
 
   // Each length at which the rest of the word is an ending, or nothing. The shortest comes first.
@@ -108,7 +110,7 @@ export class Grammar {
     const stems = this.stemLengths(word).map((length) => word.slice(0, length));
     // "running" doubles its letter, and "чисел" and "ошибок" gain a vowel. "luces" is from "luz".
     const doubled = word.match(/^(.{2,}([bdgmnprt]))\2(?:ing|ed|er)s?$/);
-    const vowel = word.match(/^(.{2,}[^аеиоуыэюя])[ое]([клнмцр])ь?$/);
+    const vowel = word.match(/^(.+[^аеиоуыэюя])[ое]([клнмцр])ь?$/);
     if (doubled) stems.push(doubled[1]);
     if (vowel) stems.push(vowel[1] + vowel[2]);
     if (word.length > 4 && word.endsWith("ces")) stems.push(`${word.slice(0, -3)}z`);
@@ -118,7 +120,7 @@ export class Grammar {
   // What all forms of a word begin with.
   start(word) {
     const stem = this.stems(word).reduce((one, other) => (other.length < one.length ? other : one));
-    return /(?:.{3}[клнмцр]|.{2}[cz])$/.test(stem) ? stem.slice(0, -1) : stem; // the last letter may change or move
+    return /.{2}[клнмцрcz]$/.test(stem) ? stem.slice(0, -1) : stem; // the last letter may change or move
   }
 }
 

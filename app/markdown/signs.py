@@ -13,6 +13,8 @@ def _shortest(words: Collection[str]) -> list[bytes]:
 
 
 _CLASSES, _STYLES = _shortest(HIDING_CLASSES), _shortest(HIDING_STYLES)
+_FENCES = (":::", "///", "!!!", "???")
+_MARKUP = ((b"<", b">"), (b"{", b"}"), (b"attrs:", b"\n\n"), *((fence.encode(), b"\n") for fence in _FENCES))
 _UNSEEN_TAG = re.compile(f"<(?i:{'|'.join(UNSEEN_TAGS)})")
 _OPENS_CONTAINER = re.compile(r'\n[ \t]*+(?:!!!|\?\?\?|///|:::|===[+!]* +")')
 
@@ -32,7 +34,7 @@ def may_have_containers(text: str) -> bool:
 
 @lru_cache(maxsize=1)  # the summary asks too
 def may_have_unseen(text: str) -> bool:
-    if not ("<" in text or "{" in text or holds(text, ":::")):
+    if not ("<" in text or "{" in text or any(holds(text, fence) for fence in _FENCES)):
         return False
     letters = text.encode("ascii", "ignore").lower()  # far sooner than lowering another script's text
     words = (*_CLASSES, *(_STYLES if b"style" in letters else ()))
@@ -46,7 +48,7 @@ def _may_lie_in_markup(text: bytes, word: bytes) -> bool:
         if (at := text.find(word, at + 1)) < 0:
             return False
         line = text.rfind(b"\n", 0, at)
-        for opener, closer in ((b"<", b">"), (b"{", b"}"), (b":::", b"\n")):
+        for opener, closer in _MARKUP:
             if text.rfind(opener, 0, at) > min(line, text.rfind(closer, 0, at)):
                 return True
     return True

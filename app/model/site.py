@@ -85,6 +85,7 @@ class Site:
     closed: frozenset[str]  # the first map pages that stay out of the sitemap
     git_ignored: tuple[str, ...]
     indexes_text: bool  # or else search has only the titles and descriptions
+    unquotable: frozenset[str]  # the urls of the pages whose scanned text holds a file that proved to be hidden
     problems: tuple[Problem, ...]
     next_change: float  # when a date in some front matter next comes true
     lineage: "Lineage"

@@ -114,6 +114,7 @@ class Assembly:
             closed=frozenset(closed if options.map_in_sitemap else maps),
             git_ignored=tuple(self.content.listing.git_ignored),
             indexes_text=self.content.indexes_text,
+            unquotable=frozenset(self.attachments.with_refused_include),
             problems=(),
             next_change=self.rules.next_change,
             lineage=Lineage(Shape(homes.values(), self.off_map)),

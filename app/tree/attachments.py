@@ -50,6 +50,7 @@ class Attachments:
         self.images: dict[str, tuple[str, ...]] = {}
         self.videos: dict[str, Video] = {}
         self.documents: dict[str, list[str]] = {}  # a page's url -> those of the PDFs that it puts on the maps
+        self.with_refused_include: set[str] = set()  # the pages' urls
         self.problems: list[Problem] = []
 
     def gather(self, pages: Iterable[Page]) -> None:
@@ -77,6 +78,8 @@ class Attachments:
         placement = page.record.placement
         images, links, traits = placement.images, placement.links, placement.traits
         included = [files for files in traits.included if not any(map(self.is_refused, files.sources))]
+        if len(included) < len(traits.included):
+            self.with_refused_include.add(page.url)
         for files in included:
             images, links = images + files.images, links + files.links
         if dialect_of(self.settings, page) == "python-markdown":

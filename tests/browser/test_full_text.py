@@ -100,3 +100,19 @@ def test_a_query_fetches_only_the_files_of_its_word_and_its_matches(open_folder,
     assert answers(tab, ["w0791900x"]) == {"w0791900x": ["/100/"]}
     assert (fetched.count("pages"), fetched.count("texts")) == (1, 1)
     assert fetched.count("words") <= 3 < len(list(folder.out.glob("map/search/words-*"))) / 4
+
+
+@pytest.mark.parametrize(
+    ("code", "query", "meant", "other"),
+    [
+        ("en", "3.14", "The ratio is about 3.14.", "Do exercise 14 on page 3. Then 3 more, and 14 again."),
+        ("zh", "折射", "光会折射。", "他射箭，然后折纸。"),
+        ("zh", "什么是折射率", "水的折射率较大。", "这是什么？"),
+        ("ja", "カラス", "カラスは黒い。", "ガラスは硬い。"),
+        ("ru", "угол", "Сумма углов.", "Другое."),
+    ],
+)
+def test_the_page_with_the_word_itself_comes_first(open_folder, site, code, query, meant, other):
+    files = {"a.md": f"# A\n\nX.\n\n{other}", "b.md": f"# B\n\nX.\n\n{meant}"}
+    found = answers(opened(open_folder, site, files, f'languages = ["{code}"]'), [query])[query]
+    assert found == (["/b/", "/a/"] if code == "en" else ["/b/"])

@@ -3,7 +3,8 @@
 import random
 
 import pytest
-from indexes import in_small_files
+from html_folders import linked
+from indexes import in_small_files, indexed_passages
 from indexes import indexed_headings as headings
 from sites import Folder, page, snapshot
 from trees import record, site_of
@@ -85,3 +86,17 @@ def test_a_vault_that_is_made_later_takes_its_remarks_out_of_the_headings(site):
     folder.refusal()
     (folder.root / ".obsidian").mkdir()
     assert headings(folder.build())["/a/"] == [["One", "one"]]
+
+
+def test_an_included_file_is_indexed_while_it_is_public(site):
+    files = {"a.md": "# A\n\nWords.\n\n{{#include code/x.txt}}", "code/x.txt": "quartz", "code/_index.md": "# Code"}
+    folder = site(files, 'syntax = ["mdbook"]')
+    assert indexed_passages(folder.build())["/a/"][-1][2] == "Words. quartz"
+    assert not folder.write({"code/_index.md": page(draft=True)}).build().holds("quartz")
+
+
+def test_a_built_pages_callouts_and_footnotes_are_indexed_and_its_line_numbers_are_not(built_folder):
+    notes = '<aside class="starlight-aside">Quartz</aside><aside class="footnote" role="doc-footnote">Glass</aside>'
+    code = '<pre><span class="linenos">1</span>Code</pre>'
+    built = built_folder(linked({"a.html": f"<main><h1>A</h1>{notes}<aside>Advert</aside>{code}</main>"})).map()
+    assert indexed_passages(built)["/a.html"][-1][2] == "Quartz Glass Code"

@@ -88,10 +88,9 @@ def skim(
         return everything
     # The maps must not quote a file that proves to be hidden, but the images that it names are needed if it is not.
     own = read(expand_includes(body, around, only=()), with_label=True)
-    if _targets(everything) == _targets(own):
-        return own
     included = [_gained(everything, own, tuple(dict.fromkeys(chain(*whole.doubtful))))]
-    for sources in whole.doubtful[:_MOST_APART] if len(whole.doubtful) > 1 else ():
+    is_worth_parting = len(whole.doubtful) > 1 and _targets(everything) != _targets(own)
+    for sources in whole.doubtful[:_MOST_APART] if is_worth_parting else ():
         included.append(_gained(read(expand_includes(body, around, only=sources), with_label=False), own, sources))
     return replace(own, included=tuple(included))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from html import escape
+from textwrap import dedent
 
 from ...model.text.unseen import is_unseen
 from ..attributes import AT_START, ATTRIBUTE_LIST, attributes_in, hides
@@ -17,7 +18,10 @@ _PHRASE_TAGS = ("span", "font", "small", "b", "i", "em", "strong", "mark", "p")
 _NEW_BLOCK = re.compile(r"\n\n|<(?:p|div|h[1-6]|[uod]l|table|pre|blockquote)\b", re.IGNORECASE).search
 _OPENING = '<div hidden markdown="1">\n'
 _PHRASE = re.compile(rf"(?<![\]\\!])\[(?!\^)(?:[^\[\]]|\[[^\[\]]*+\])*+(?P<end>\](?P<list>{ATTRIBUTE_LIST}))")
-_DIV_FENCE = re.compile(r"^[ \t]*+(?P<fence>:{3,}+ *+(?P<name>[^\n]*+))", re.MULTILINE)
+_DIV_FENCE = re.compile(
+    r"^[ \t]*+(?P<fence>(?::{3,}+|/{3,}+) *+(?P<name>[^\n]*+))(?=(?P<options>(?:\n {4}[^\n]++)*+))", re.MULTILINE
+)
+_CALLOUT = re.compile(r"^[ \t]*+(?P<opener>(?:!!!|\?\?\?\+?) ?(?P<classes>[\w -]++))", re.MULTILINE)
 
 
 def edits(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
@@ -35,6 +39,9 @@ def edits(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
     for found in _PHRASE.finditer(prose) if "]{" in prose else ():  # Pandoc's
         if hides(found["list"]):
             yield from (Edit(found.start(), found.start() + 1, "<span hidden>"), Edit(*found.span("end"), "</span>"))
+    for found in _CALLOUT.finditer(prose):
+        if is_unseen("div", {"class": found["classes"]}.get):
+            yield Edit(start := found.start("opener"), start, _marker("below", margin_of(text, start)))
     yield from _fenced_divs(prose)
     yield from _long_phrases(text, prose, layout)
 
@@ -60,12 +67,33 @@ def _marker(side: str, margin: str = "") -> str:
 
 
 def _fenced_divs(prose: str) -> Iterator[Edit]:
-    """Pandoc's `::: {.hidden}` or `::: hidden`. One that is never closed hides the rest of the page."""
+    """Pandoc's `:::` and pymdown's `///`. A hidden one that is never closed hides the rest of the page."""
     opened: list[bool] = []
     for found in _DIV_FENCE.finditer(prose):
         if name := found["name"].strip(" :"):
-            opened.append(hides(name) if name[0] == "{" else " " not in name and hides(f".{name}"))
+            opened.append(
+                _is_hidden_div(name) if found["fence"][0] == ":" else _is_hidden_block(name, found["options"])
+            )
             if opened[-1]:
                 yield Edit(*found.span("fence"), _OPENING)
         elif opened and opened.pop():
             yield Edit(*found.span("fence"), f"\n{margin_of(prose, found.start('fence'))}</div>\n")
+
+
+def _is_hidden_div(name: str) -> bool:
+    """`::: {.hidden}` or `::: hidden`."""
+    return hides(name) if name[0] == "{" else " " not in name and hides(f".{name}")
+
+
+def _is_hidden_block(name: str, options: str) -> bool:
+    """`/// html | div.hidden`, or any block whose options in YAML hide it, as `attrs: {class: hidden}` does."""
+    import yaml
+
+    kind, _, selector = name.partition("|")
+    if kind.strip() == "html" and hides(selector.replace(".", " .").replace("[", " ").replace("]", " ")):
+        return True
+    try:
+        given = yaml.load(dedent(options), yaml.BaseLoader)["attrs"]
+        return is_unseen("div", {key: value for key, value in given.items() if isinstance(value, str)}.get)
+    except (yaml.YAMLError, LookupError, TypeError, AttributeError, RecursionError):  # then they are no such options
+        return False

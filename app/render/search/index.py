@@ -41,7 +41,9 @@ class SearchIndex:
         )
         self.texts: list[FullText] = [NO_TEXT] * len(self.pages)
         if site.indexes_text:
-            self.texts = [page.record.label.text or NO_TEXT for page in self.pages]
+            self.texts = [
+                (page.url not in site.unquotable and page.record.label.text) or NO_TEXT for page in self.pages
+            ]
         self.hashes = [xxh3_64_intdigest(href.encode()) for href in self.hrefs]
 
     def add(self, siblings: Sequence[Page], trail: tuple[str, ...]) -> None:

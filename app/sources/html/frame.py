@@ -13,6 +13,11 @@ NOT_BOXES = ("a", "span", "p", "li", "img", "hr", "br", "h1", "h2", "h3", "h4", 
 MAIN = f"main, [role=main]:not({', '.join(NOT_BOXES)})"
 LIKE_MAIN = ("#content, #main, #main-content, .main-content, .content", "article")  # in the themes that have none
 FRAME_TAGS = ("nav", "footer", "aside", "svg", "style", "noscript", "script")
+# A formula for MathJax 2, and a callout or a footnote as Starlight and Sphinx write them.
+OWN_TEXT = (
+    "script[type^='math/tex'], aside:is([role=note], [role=doc-footnote], [class*=footnote], [class*=admonition],"
+    " [class*=callout], .starlight-aside, .note, .tip, .warning)"
+)
 BOXES = ("div", "section", "ul", "ol", "header", "form")
 FRAME_ROLES = ("navigation", "contentinfo", "banner", "search", "complementary", "dialog", "alertdialog")
 FRAME_IDS = frozenset((
@@ -50,7 +55,7 @@ def strip_frame(main: Element) -> None:
     """Leave the text that is the page's own, so that a new menu, footer or comment is no change to it."""
     for node in list(main.iter_elements(FRAME_TAGS + BOXES)):
         if (tag := node.tag) in FRAME_TAGS:
-            if tag != "script" or not (node.attr("type") or "").startswith("math/tex"):
+            if not node.matches(OWN_TEXT):
                 node.decompose()
         elif is_frame(node):
             if tag == "form" and node.select_one("input[type=password]"):

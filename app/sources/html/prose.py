@@ -16,7 +16,7 @@ WRAPPERS = ("font", "b", "i")  # old pages put whole paragraphs in these
 SECTION_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 HEADINGS = SECTION_HEADINGS | {"header", "dt"}
 NOT_PROSE = frozenset({
-    *HEADINGS, "address", "caption", "dialog", "figcaption", "figure", "pre", "summary", "th",
+    *HEADINGS, "address", "aside", "caption", "dialog", "figcaption", "figure", "pre", "summary", "th",
 })  # fmt: skip
 SET_APART = frozenset(("blockquote", "dd", "details", "li", "td"))
 # Words in a class name that mark a part of the theme, a note, or the facts around an article.

@@ -45,9 +45,10 @@ FOR_SCREEN_READERS = re.compile(
     r"|(?<!not-)sr-only|visually-?hidden|hidden-visually|skip-link)(?:$|[\s_-])",
     re.IGNORECASE,
 )
-# Links to a heading or a footnote, notes beside the line, and what MathJax 2 shows of the TeX in the next <script>.
+# Links to a heading or a footnote, line numbers, notes beside the line, and what MathJax 2 shows of its <script>.
 MARKS = re.compile(
-    r"(?:^|\s)(?:headerlink|footnote-ref\w*|(?:side|margin)-?note|margin-toggle|tooltip-?text|MathJax(?:_\w+)?)(?:$|\s)"
+    r"(?:^|\s)(?:headerlink|footnote-(?:ref|back)\w*|linenos|(?:side|margin)-?note|margin-toggle|tooltip-?text"
+    r"|MathJax(?:_\w+)?)(?:$|\s)"
 )
 ICON_FONT = re.compile(r"icon|material-symbols", re.IGNORECASE)
 ICON_NAME = re.compile(r"\W*|\s*[a-z][a-z0-9_]*\s*").fullmatch
@@ -136,7 +137,7 @@ def is_in_sentence(control: Element, before: str) -> bool:
 
 
 def is_wordless(node: Element, tag: str, classes: str) -> bool:
-    if tag in WORDLESS or node.attr("role") in NOTE_ROLES:
+    if tag in WORDLESS or (node.attr("role") in NOTE_ROLES and tag != "aside"):
         return True
     role = classes and role_of(classes)
     if role and (role != "icon" or (tag in ("i", "span") and ICON_NAME(node.text))):

@@ -56,12 +56,12 @@ class PageFile:
             self.faults = (conflict,)
 
     def parse(self, with_text: bool) -> None:
-        """A fault is reported when the page is rendered. No included file that may prove to be hidden is quoted."""
+        """A fault is reported when the page is rendered. The text is not used if it includes a hidden file."""
         if self.drafting and self.fields.get("markdown", self.drafting.dialect) != "commonmark":
             self.drafting = None
         with suppress(Failure):
             if with_text or self.drafting:
-                self.document = Document(expand_includes(self.header.body, self.around, only=()).text, self.around)
+                self.document = Document(expand_includes(self.header.body, self.around).text, self.around)
 
     def summarize(self) -> None:
         try:
