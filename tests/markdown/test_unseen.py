@@ -62,3 +62,9 @@ def test_a_remark_that_is_never_closed_is_not_published(site):
     assert (
         "a.md:3: error: the text below this %% looks like a private remark" in site({"a.md": "A\n\n%%\nKey"}).refusal()
     )
+
+
+def test_a_file_in_a_later_paragraph_of_a_hidden_part_is_not_published_in_python_markdown(site):
+    text = '<details hidden markdown="1">\n<summary>A</summary>\n\n[Key](key.pdf)\n\n</details>\n\n<!-- [a](b) -->'
+    built = site({"a.md": text, "key.pdf": "SECRET"}, 'markdown = "python-markdown"').build()
+    assert not built.holds("SECRET")

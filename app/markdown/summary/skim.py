@@ -131,7 +131,9 @@ def _references(document: Document) -> tuple[Targets, Targets, Targets, Targets]
     if not may_hide_references(document.html):
         return images, links, (), ()
     all_images, all_links = find_references(document.seen_in(as_python_markdown(document.source)))
-    return images, links, _without(all_images, images), _without(all_links, links)
+    # That reading ends a hidden element with its first paragraph, so it must not add what this one knows to be hidden.
+    known = find_references(document.tree_of(document.html)) if document.has_unseen else (images, links)
+    return images, links, _without(all_images, known[0]), _without(all_links, known[1])
 
 
 def _label(document: Document, wanted: Wanted, *, is_whole: bool) -> tuple[str, str, int] | None:
