@@ -165,9 +165,9 @@ def test_an_entry_stands_under_the_parent_that_it_names(shop):
     assert links["/p/1"].xpath("ancestor::li[2]/div//a/@href") == ["/topics/tea/"]
 
 
-def test_an_entry_with_no_description_shows_its_date_or_nothing(shop):
+def test_an_entry_with_no_description_shows_its_date_or_its_path(shop):
     links = mapped(shop([Entry("/a", "A"), Entry("/b", "B", lastmod="2025-03-04")]))
-    assert [links[path].getparent().text_content() for path in ("/a", "/b")] == ["A", "B March 4, 2025"]
+    assert [links[path].getparent().text_content() for path in ("/a", "/b")] == ["A /a", "B March 4, 2025"]
 
 
 def test_the_application_keeps_its_exact_routes_and_its_others_give_way_to_the_maps(shop, site, caplog):

@@ -118,7 +118,7 @@ class Wording:
         if page.kind in ("section", "textbook"):
             return self.language.gettext("Overview")
         if not page.is_ours:
-            return self.language.date(page.lastmod[:10]) if page.lastmod else ""
+            return self.language.date(page.lastmod[:10]) if page.lastmod else page.url
         return self.language.gettext("Page")
 
     def name(self, name: Name) -> str:
