@@ -12,9 +12,9 @@ from ..model.text.globs import glob_pattern
 from ..model.wording import counted
 from ..sources.crawl.answers import Answer
 from .earlier import Earlier
-from .extensions import parse_date
 from .findings import Change, ChangeKind
 from .inspector import Inspector
+from .sitemaps.extensions import parse_date
 
 FEWEST_FALSE_LASTMODS = 3
 

@@ -13,9 +13,9 @@ from .findings import Findings
 from .inspector import Inspector
 from .links import follow_links
 from .listable import listable
-from .listing import commonest_root
+from .sitemaps.listing import commonest_root
+from .sitemaps.visit import Visit
 from .targets import NOWHERE, visited
-from .visit import Visit
 
 # The faults that may hide some of its addresses.
 UNREAD = ("unreachable", "not-fetched", "not-a-sitemap", "malformed", "gzip", "too-big", "too-many", "nested-index")

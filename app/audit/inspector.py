@@ -11,11 +11,11 @@ from ..sources.crawl.answers import Answer, Asker, Scope
 from ..sources.crawl.reader import Reader
 from ..sources.fetch.folder import Folder
 from ..sources.fetch.source import MOST_REDIRECTS
-from ..sources.html.kinds import NOT_FOUND, is_error_page
 from ..sources.html.links import INDEXES, stem_of
 from ..sources.html.page import HtmlPage
+from ..sources.html_site.kinds import NOT_FOUND, is_error_page
+from .sitemaps.visit import Visit
 from .targets import NOWHERE
-from .visit import Visit
 
 SAMPLE = 100
 

@@ -9,7 +9,7 @@ from ..sources.fetch.folder import Folder
 from ..sources.html.files import html_files
 from ..sources.html.links import Files
 from ..sources.html.page import HtmlPage
-from ..sources.html.selection import HIDES_ONWARD, Reason, front_pages, helpers, own_reason, reached, refusals
+from ..sources.html_site.selection import HIDES_ONWARD, Reason, front_pages, helpers, own_reason, reached, refusals
 from .inspector import Inspector
 
 

@@ -2,11 +2,11 @@
 
 from ..model.wording import counted, quoted
 from ..sources.crawl.answers import Answer
-from .alternates import Alternates
-from .entries import Listed
 from .findings import Log
 from .inspector import SAMPLE, Inspector
-from .robots import named
+from .sitemaps.alternates import Alternates
+from .sitemaps.entries import Listed
+from .sitemaps.robots import named
 
 
 def check_pages(reader: Inspector) -> int:

@@ -11,8 +11,8 @@ from .earlier import read_earlier
 from .findings import Findings, Report
 from .inspector import Inspector
 from .links import check_links
-from .listing import check_listing
 from .pages import check_pages, check_titles
+from .sitemaps.listing import check_listing
 from .targets import visited
 
 

@@ -9,8 +9,8 @@ from ..load.from_server import last_crawl
 from ..load.reading import matcher
 from ..load.settings import FILE, load_settings
 from ..model.problems import Failure
-from ..sources.html.selection import Reason
-from .visit import Visit
+from ..sources.html_site.selection import Reason
+from .sitemaps.visit import Visit
 
 # The other reasons the audit has seen for itself, and more lately.
 UNSEEN = (Reason.DRAFT, Reason.DOUBTFUL, Reason.UNINDEXED, Reason.EXCLUDED, Reason.OMITTED)

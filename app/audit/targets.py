@@ -20,8 +20,8 @@ from ..sources.sitemaps.existing import read_sitemap
 from ..sources.sitemaps.places import USUAL_NAMES
 from ..workers import Advance
 from .findings import Findings, Log
-from .robots import check_robots
-from .visit import Visit
+from .sitemaps.robots import check_robots
+from .sitemaps.visit import Visit
 
 VOTERS = 200
 # Stands in for the address of local files that name no absolute URL at all.

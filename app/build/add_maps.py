@@ -18,7 +18,7 @@ from ..model.settings import Settings
 from ..model.urls import feed_urls, file_of
 from ..model.wording import counted
 from ..render.theme import Theme
-from ..sources.html.choices import save_choices
+from ..sources.html_site.choices import save_choices
 from ..sources.robots import read_published_robots
 from ..workers import Advance
 from .publish import Permissions

@@ -12,7 +12,7 @@ from ..model.site import Page
 from ..model.visibility import Visibility
 from ..outputs import Outputs
 from ..sources.html.links import FOLDER
-from ..sources.html.selection import Reason
+from ..sources.html_site.selection import Reason
 from .account import Account, Fact, verdict
 from .files import account_of_generated, verdict_on_file
 from .origins import DATE_SOURCES, given_values

@@ -17,13 +17,13 @@ from ..model.problems import Failure, Problem, error, warning
 from ..model.protocol import MAX_URLS
 from ..model.settings import Settings
 from ..model.site import HostPage, Options, Site
-from ..sources.html.choices import FORMAT, Choices
-from ..sources.html.languages import page_languages
 from ..sources.html.links import INDEXES, Files, spellings
 from ..sources.html.page import HtmlPage
 from ..sources.html.parser import is_html
-from ..sources.html.records import Known, address_of, make_records
-from ..sources.html.selection import HIDES_ONWARD, Reason, front_pages, helpers, reached, refusals, unwanted
+from ..sources.html_site.choices import FORMAT, Choices
+from ..sources.html_site.languages import page_languages
+from ..sources.html_site.records import Known, address_of, make_records
+from ..sources.html_site.selection import HIDES_ONWARD, Reason, front_pages, helpers, reached, refusals, unwanted
 from ..sources.robots import read_rules
 from ..sources.sitemaps.places import MAIN
 from ..tree.assemble import assemble

@@ -17,13 +17,13 @@ from ..model.robots_part import text_of
 from ..model.settings import Settings
 from ..model.urls import encode
 from ..sources.fetch.host_rules import HostRules, text_in
-from ..sources.html.choices import NO_CHOICES, load_choices
 from ..sources.html.files import html_files
-from ..sources.html.host_pages import find_host_pages, is_at_map
 from ..sources.html.links import INDEXES, Files, base_of_canonicals, base_of_sitemap, is_on_the_web, spellings, stem_of
 from ..sources.html.page import HtmlPage
 from ..sources.html.scan import scan_html
-from ..sources.html.selection import Reason, front_pages, reached
+from ..sources.html_site.choices import NO_CHOICES, load_choices
+from ..sources.html_site.host_pages import find_host_pages, is_at_map
+from ..sources.html_site.selection import Reason, front_pages, reached
 from ..sources.robots import read_published_robots
 from ..workers import Advance
 from .folder_sitemaps import FolderSitemaps

@@ -16,12 +16,12 @@ from ..model.settings import Settings
 from ..sources.crawl.answers import Answer, Scope
 from ..sources.crawl.running_site import Crawled, crawl_site
 from ..sources.fetch.source import MOST_REDIRECTS
-from ..sources.html.choices import load_choices
-from ..sources.html.host_pages import find_host_pages
 from ..sources.html.links import Files, base_of_canonicals, is_on_the_web, stem_of
 from ..sources.html.page import HtmlPage
 from ..sources.html.scan import make_small, whole
-from ..sources.html.selection import Reason, listed_spelling
+from ..sources.html_site.choices import load_choices
+from ..sources.html_site.host_pages import find_host_pages
+from ..sources.html_site.selection import Reason, listed_spelling
 from ..sources.sitemaps.places import MAIN
 from ..workers import Advance, batches
 from .old_addresses import free_on_server

@@ -8,7 +8,7 @@ from ..frontmatter.keys import read_cascades
 from ..model.records import SOME_DAY, Record, with_traits
 from ..model.settings import Settings
 from ..model.visibility import Inherited, Visibility
-from ..sources.html.selection import Reason
+from ..sources.html_site.selection import Reason
 from ..tree.visibility import VisibilityRules, cascaded
 from .reading import matcher
 

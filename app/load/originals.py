@@ -19,8 +19,8 @@ from ..model.urls import encode
 from ..model.visibility import Visibility
 from ..sources.html.links import FOLDER, Files
 from ..sources.html.menu import Step
-from ..sources.html.originals import match_sources, source_files
-from ..sources.html.selection import Reason
+from ..sources.html_site.originals import match_sources, source_files
+from ..sources.html_site.selection import Reason
 from ..sources.markdown.scan import Scan, scan
 from ..sources.other_formats import read_other_source
 from ..sources.outline import read_outlines

@@ -11,11 +11,11 @@ from ..disk.paths import relative
 from ..model.problems import Failure, Problem, error, warning
 from ..model.settings import Settings
 from ..sources.exclusions import pattern_matcher
-from ..sources.html.choices import NO_CHOICES, Choices
-from ..sources.html.host_pages import Host
 from ..sources.html.links import Files, spellings
 from ..sources.html.page import HtmlPage
-from ..sources.html.selection import Reason
+from ..sources.html_site.choices import NO_CHOICES, Choices
+from ..sources.html_site.host_pages import Host
+from ..sources.html_site.selection import Reason
 from .settings import missing_base_url
 from .validation import Invalid, tidy_base_url
 

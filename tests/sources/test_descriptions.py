@@ -3,8 +3,8 @@
 import pytest
 from html_folders import linked
 
-from twinmap.sources.html.labels import Labels
 from twinmap.sources.html.page import read_page
+from twinmap.sources.html_site.labels import Labels
 
 GOOD = "A lens gathers the light of a distant lamp into one point."
 KATEX = (

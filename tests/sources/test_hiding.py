@@ -43,7 +43,7 @@ def test_a_notebook_hides_its_page(built_folder):
 
 
 def test_a_draft_is_found_beside_another_built_copy_and_among_many_pictures(built_folder, monkeypatch):
-    monkeypatch.setattr("twinmap.sources.html.originals.MOST_ENTRIES", 10)
+    monkeypatch.setattr("twinmap.sources.html_site.originals.MOST_ENTRIES", 10)
     pictures = {f"../assets/{number}.png": "" for number in range(200)}
     folder = built_folder(PAGES | pictures | {"../src/a.md": page(title="Alpha", draft="true")})
     shutil.copytree(folder.out, folder.root / "preview")

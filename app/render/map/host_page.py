@@ -11,8 +11,8 @@ from turbohtml import Document, Element, Text
 from ...model.site import HostPage
 from ...model.urls import EXTERNAL, encode
 from ...sources.html.frame import main_of
-from ...sources.html.host_pages import place_for_map, shown
 from ...sources.html.parser import parse_whole
+from ...sources.html_site.host_pages import place_for_map, shown
 from ..sitemap.files import Alternates
 
 # Each stands where a value goes. Unicode reserves their first character for such use, and it is taken out of the page.

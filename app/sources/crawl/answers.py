@@ -12,11 +12,11 @@ from ...disk.read import MAX_FILE_BYTES
 from ...model.addresses import PAGE_ENDINGS, SCRIPT_ENDINGS, decoded, names_a_file, without_scheme, without_tracking
 from ...model.dates import http_time
 from ..fetch.source import ACCEPT_GZIP, CHUNK, Halted, Reply, Source, Unreadable
-from ..html.kinds import LONGEST_ERROR_PAGE
 from ..html.links import INDEXES, PageLinks
 from ..html.metadata import Head
 from ..html.page import HtmlPage, declared_by, read_page
 from ..html.parser import is_html
+from ..html_site.kinds import LONGEST_ERROR_PAGE
 
 NO_PAGE = HtmlPage("")
 OTHER_FORMAT = re.compile(rb'\s*+(?:%PDF-|\[?\{\s*+"|(?:<\?xml[^>]*+>\s*+)?<(?:rss|feed)\b)').match  # sent as text/html

@@ -21,9 +21,9 @@ from ...model.wording import counted
 from ...workers import Advance
 from ..fetch.server import Server
 from ..fetch.source import Unreadable
-from ..html.host_pages import is_at_map
-from ..html.kinds import is_archive_by_date, is_attachment, is_view_of
 from ..html.links import base_for
+from ..html_site.host_pages import is_at_map
+from ..html_site.kinds import is_archive_by_date, is_attachment, is_view_of
 from ..sitemaps.existing import Sitemap, read_sitemaps
 from ..sitemaps.places import USUAL_NAMES, named_sitemaps
 from .answers import Answer, Asker, Scope

@@ -12,8 +12,8 @@ from urllib.parse import unquote
 
 from ...model.addresses import folder, is_hosts_own, names_a_file, origin, resolved
 from ...model.wording import printable
-from ..html.kinds import NOT_FOUND
 from ..html.links import files_for, stem_of
+from ..html_site.kinds import NOT_FOUND
 from .host_rules import HostRules, text_in
 from .source import Reply, opened
 

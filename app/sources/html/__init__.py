@@ -1,1 +1,1 @@
-"""Built HTML as records: each page is read alone, and then judged against the rest of its site."""
+"""Reads each page of built HTML alone, into facts."""

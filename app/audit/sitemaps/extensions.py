@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 from lxml import etree
 
-from ..model.protocol import IMAGE_NS, MAX_VIDEO_DESCRIPTION, MAX_VIDEO_SECONDS, MAX_VIDEO_TITLE, NEWS_NS, VIDEO_NS
-from ..model.wording import quoted
-from .findings import Log
+from ...model.protocol import IMAGE_NS, MAX_VIDEO_DESCRIPTION, MAX_VIDEO_SECONDS, MAX_VIDEO_TITLE, NEWS_NS, VIDEO_NS
+from ...model.wording import quoted
+from ..findings import Log
 from .urls import check_url
 
 IMAGE_LOC = f"{{{IMAGE_NS}}}loc"

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from ...disk.paths import is_within
 from ...model.names import SOURCE_ENDINGS
 from ...model.records import NO_RECORD, Record
+from ..html.links import stem_of
 from ..walk import NOT_CONTENT
-from .links import stem_of
 
 DATE_OR_NUMBER = re.compile(r"(?:^|(?<=/))(?:\d{4}-\d\d-\d\d|\d{1,3})[-_]")
 DATED_NAME = re.compile(r"\d{4}-\d\d-\d\d-.+").search

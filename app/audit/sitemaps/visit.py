@@ -3,14 +3,14 @@
 from contextlib import suppress
 from typing import IO
 
-from ..model.addresses import folder, origin
-from ..model.protocol import MAX_BYTES, MAX_ROBOTS_BYTES
-from ..model.robots import Robots
-from ..sources.fetch.source import ACCEPT_GZIP, Elsewhere, Source, Unreadable, exists, followed
-from ..sources.sitemaps.document import Document
-from ..workers import Advance
+from ...model.addresses import folder, origin
+from ...model.protocol import MAX_BYTES, MAX_ROBOTS_BYTES
+from ...model.robots import Robots
+from ...sources.fetch.source import ACCEPT_GZIP, Elsewhere, Source, Unreadable, exists, followed
+from ...sources.sitemaps.document import Document
+from ...workers import Advance
+from ..findings import Findings, Log
 from .entries import Listed, read_entries
-from .findings import Findings, Log
 from .headers import check_caching, check_media_type
 from .listing import add_once, check_scope, commonest_root
 from .robots import check_robots, named

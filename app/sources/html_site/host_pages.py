@@ -7,10 +7,10 @@ from msgspec import Struct
 from turbohtml import Comment, Document, Element, ProcessingInstruction
 
 from ...model.problems import Failure, error
-from .links import stem_of
-from .metadata import Head
-from .page import language_of
-from .parser import DEEPEST, parse
+from ..html.links import stem_of
+from ..html.metadata import Head
+from ..html.page import language_of
+from ..html.parser import DEEPEST, parse
 
 MARKER = "[twinmap]"
 

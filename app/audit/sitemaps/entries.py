@@ -8,13 +8,13 @@ from typing import IO
 from lxml import etree
 from msgspec import Struct
 
-from ..model.problems import closest
-from ..model.protocol import CHANGEFREQS, IMAGE_NS, MAX_IMAGES, MAX_NEWS, NEWS_NS, VIDEO_NS, XHTML_NS
-from ..model.wording import quoted
-from ..sources.sitemaps.document import Document, entries_of, local_name, tag_prefix
+from ...model.problems import closest
+from ...model.protocol import CHANGEFREQS, IMAGE_NS, MAX_IMAGES, MAX_NEWS, NEWS_NS, VIDEO_NS, XHTML_NS
+from ...model.wording import quoted
+from ...sources.sitemaps.document import Document, entries_of, local_name, tag_prefix
+from ..findings import Log
 from .alternates import Alternates, Link, read_alternates
 from .extensions import check_image, check_news, check_video, parse_date, stripped_text
-from .findings import Log
 from .urls import check_loc
 
 ORDER = ("loc", "lastmod", "changefreq", "priority")

@@ -9,11 +9,11 @@ from urllib.parse import unquote
 
 from ...model.names import readable
 from ...model.text.plaintext import SENTENCE_END, shorten
-from .copies import NOT_LETTERS
-from .links import stem_of
-from .page import HtmlPage
-from .prose import DASH, ENOUGH, FIELD, ITEM, LEAD_IN, RUNS_ON, SUMMARY_LABELS, before_gap, is_finished
-from .words import as_line
+from ..html.copies import NOT_LETTERS
+from ..html.links import stem_of
+from ..html.page import HtmlPage
+from ..html.prose import DASH, ENOUGH, FIELD, ITEM, LEAD_IN, RUNS_ON, SUMMARY_LABELS, before_gap, is_finished
+from ..html.words import as_line
 
 # Every branch begins with a fixed character, so the search skips all others: half the time.
 SEPARATOR = re.compile(r"  *(?:[-–—|·•»«›/]|::|--) +|: | (?=[(\[])|  *｜|｜")

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ..model.addresses import origin
-from ..model.wording import counted
+from ...model.addresses import origin
+from ...model.wording import counted
+from ..findings import Findings, Log
 from .entries import Listed
-from .findings import Findings, Log
 from .urls import NOT_CONTENT
 
 FEWEST_FOR_SAME_LASTMOD = 3

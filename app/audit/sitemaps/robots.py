@@ -3,11 +3,11 @@
 import codecs
 from typing import IO
 
-from ..model.protocol import MAX_ROBOTS_BYTES
-from ..model.robots import SEARCH_ENGINES, Robots
-from ..model.robots_part import text_of
-from ..sources.html.parser import is_html
-from .findings import Log
+from ...model.protocol import MAX_ROBOTS_BYTES
+from ...model.robots import SEARCH_ENGINES, Robots
+from ...model.robots_part import text_of
+from ...sources.html.parser import is_html
+from ..findings import Log
 from .urls import check_url
 
 

@@ -17,12 +17,12 @@ from ...model.settings import Settings
 from ...model.site import Page
 from ...model.urls import encode
 from ...model.visibility import Visibility
+from ..html.links import Files, spellings, stem_of
+from ..html.menu import Step
+from ..html.page import HtmlPage
 from .choices import Choices
 from .labels import Labels
 from .languages import translation_key
-from .links import Files, spellings, stem_of
-from .menu import Step
-from .page import HtmlPage
 from .selection import is_named_index, listed_spelling
 from .structure import Facts, Structure
 

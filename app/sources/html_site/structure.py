@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from ...model.names import natural, readable
 from ...model.records import Group
-from .links import Files, stem_of
-from .menu import Step
-from .page import HtmlPage
+from ..html.links import Files, stem_of
+from ..html.menu import Step
+from ..html.page import HtmlPage
 
 DATE_FOLDER = re.compile(r"(?:19|20)\d\d|[01]\d|[0-3]\d").fullmatch
 DIGIT = re.compile(r"\d").search

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 
-from .links import Files, stem_of
-from .page import HtmlPage
+from ..html.links import Files, stem_of
+from ..html.page import HtmlPage
 
 LANGUAGE = r"[a-z]{2}(?:[-_]\w+)?"
 NOT_FOUND = re.compile(rf"(?:{LANGUAGE}/)?404(?:\.{LANGUAGE})?").fullmatch  # at the top, or for a language

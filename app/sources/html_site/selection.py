@@ -5,10 +5,10 @@ from enum import Enum
 from itertools import chain
 from unicodedata import normalize
 
+from ..html.links import INDEXES, Files, spellings, stem_of
+from ..html.page import HtmlPage
 from .choices import Choices
 from .kinds import NOT_FOUND, is_archive_by_date, is_attachment, is_error_page, is_finding_aid, is_view
-from .links import INDEXES, Files, spellings, stem_of
-from .page import HtmlPage
 
 AT_ONCE = 200  # pages whose links are followed together, as most of them are the same
 INCLUDE = "name it under include in twinmap.toml"

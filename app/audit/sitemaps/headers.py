@@ -1,8 +1,8 @@
 """Checks that a server labels a sitemap rightly and lets crawlers fetch it again cheaply."""
 
-from ..model.wording import quoted
-from ..sources.fetch.source import ACCEPT_GZIP, Reply, Source
-from .findings import Log
+from ...model.wording import quoted
+from ...sources.fetch.source import ACCEPT_GZIP, Reply, Source
+from ..findings import Log
 
 
 def check_media_type(url: str, reply: Reply, is_xml: bool, log: Log) -> None:

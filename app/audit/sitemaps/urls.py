@@ -2,10 +2,10 @@
 
 import re
 
-from ..model.addresses import normal
-from ..model.protocol import MAX_URL_LENGTH, SAFE_URL_LENGTH
-from ..model.wording import quoted
-from .findings import Log
+from ...model.addresses import normal
+from ...model.protocol import MAX_URL_LENGTH, SAFE_URL_LENGTH
+from ...model.wording import quoted
+from ..findings import Log
 
 UNENCODED = re.compile(r"[^\w.~!$&'()*+,;=:@/?#%\[\]-]|%(?![0-9A-Fa-f]{2})", re.ASCII)
 NOT_CONTENT = re.compile(

@@ -4,9 +4,9 @@ from functools import lru_cache
 
 from lxml import etree
 
-from ..model.protocol import hreflang
-from ..model.wording import quoted
-from .findings import Log
+from ...model.protocol import hreflang
+from ...model.wording import quoted
+from ..findings import Log
 from .urls import check_url
 
 Link = tuple[str | None, str | None, str | None]

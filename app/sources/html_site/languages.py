@@ -8,8 +8,8 @@ from functools import cache
 from ...model.names import language_key
 from ...model.settings import Settings
 from ...model.text.scripts import language_of_script
-from .links import Files
-from .page import HtmlPage
+from ..html.links import Files
+from ..html.page import HtmlPage
 
 CODE = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}").fullmatch
 SAMPLE = 120  # characters of a paragraph

@@ -1,0 +1,1 @@
+"""Judges robots.txt, each sitemap, and their entries."""

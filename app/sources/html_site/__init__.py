@@ -1,0 +1,1 @@
+"""Judges pages of HTML against the rest of their site, and makes their records."""
