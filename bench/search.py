@@ -40,7 +40,9 @@ class Quiet(SimpleHTTPRequestHandler):
 
 def some_titles(out: Path) -> list[str]:
     files = sorted((out / "map" / "search").glob("pages-*.json"))
-    return [json.loads(file.read_bytes())["titles"][-1] for file in files[:: max(len(files) // TITLES, 1)]][:TITLES]
+    return [json.loads(file.read_bytes())["data"]["titles"][-1] for file in files[:: len(files) // TITLES or 1]][
+        :TITLES
+    ]
 
 
 def first_answer(browser: Browser, address: str, out: Path, query: str) -> tuple[float, float]:
@@ -59,6 +61,8 @@ def opened(browser: Browser, address: str) -> Page:
 
 
 def measure(out: Path) -> None:
+    sizes = [file.stat().st_size for file in (out / "map" / "search").iterdir()]
+    print(f"the index has {len(sizes):,} files, of {sum(sizes) / 1e6:.0f} MB")
     titles = some_titles(out)
     longest = [max(title.split(), key=len) for title in titles]
     firsts = {
@@ -82,13 +86,15 @@ def measure(out: Path) -> None:
 
 
 def main() -> None:
-    wanted = sys.argv[1] if sys.argv[1:] else "100000"
+    wanted = sys.argv[1] if sys.argv[1:] else "20000"
     if not wanted.isdigit():
         measure(Path(wanted))
         return
     with tempfile.TemporaryDirectory() as scratch:
         site, out = Path(scratch, "site"), Path(scratch, "out")
-        make_site(site, int(wanted), text="plain")
+        make_site(site, int(wanted))
+        settings = site / "twinmap.toml"
+        settings.write_text(f'search = "text"\n{settings.read_text()}')
         subprocess.run([sys.executable, "-m", "twinmap", "build", site, "-o", out, "--maps-only"], check=True)
         measure(out)
 

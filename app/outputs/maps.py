@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from msgspec import json
@@ -33,10 +32,6 @@ class MapOutputs:
         self._host_frames: dict[tuple[str, bool], HostFrame] = {}
         self._layouts: dict[str, Layout] = {}
         self._search_indexes: dict[str, SearchIndex] = {}
-
-    def map_urls(self) -> Iterator[str]:
-        """None of the parts needs another's plan, so each may be made in a process of its own."""
-        return chain(self.map_page_urls(), self.title_search_urls(), self.text_search_urls(), self.crawler_urls())
 
     def map_page_urls(self) -> Iterator[str]:
         yield from (self.site.settings.map.path + name for name in self.theme.assets)

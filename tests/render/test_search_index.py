@@ -47,7 +47,7 @@ def test_a_new_title_changes_few_files_of_a_large_index():
     def files():
         records = [record(f"content/{n // 100}/{n}.md", title=title) for n, title in enumerate(titles)]
         outputs = Outputs(site_of(records))
-        found = {url: outputs.get(url) for url in outputs.map_urls() if url.endswith(".json")}
+        found = {url: outputs.get(url) for url in (*outputs.title_search_urls(), *outputs.text_search_urls())}
         return {url: (outputs.fingerprint_of(output), output.render().data) for url, output in found.items()}
 
     before, titles[7000] = files(), titles[7000] + " again"
