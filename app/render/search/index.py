@@ -11,13 +11,14 @@ from ...disk.state import fingerprint
 from ...disk.texts import read_back
 from ...model.records import NO_TEXT, FullText
 from ...model.site import Page, Site
-from .groups import in_groups, inverted_groups
-from .postings import WordFiles, invert, title_levels
+from .groups import Group, LevelsOf, group_rows, inverted_groups
+from .postings import WordFiles, text_levels, title_levels
 
 SEARCH_INDEX = "search.json"
 BLOCK = 256  # entries in a file of pages: 30 such files, for 30 matches, come to about 150 kB gzipped
 # How many letters of titles, or bytes of text, make one file of about 25 kB gzipped.
 BYTES_A_FILE = {"titles": 20_000, "words": 250_000, "endings": 1_500_000, "texts": 64_000}
+TITLE_BYTES = 100  # of text take about as long to invert as a title with its address
 FEWEST_PAGES_A_FILE = 8  # of text, since hosts limit the number of files
 
 
@@ -154,7 +155,11 @@ class SearchIndex:
     @cached_property
     def title_words(self) -> WordFiles:
         hrefs = ["", *self.hrefs[1:]]  # the home page's name is only its language
-        return WordFiles({0: invert(map(title_levels, self.titles, self.numbers, hrefs))}, self.counts["titles"])
+        groups = []
+        for rows in group_rows([TITLE_BYTES] * len(hrefs), self.hashes):
+            columns = self.titles[rows], self.numbers[rows], hrefs[rows]
+            groups.append(Group(rows.start, columns, fingerprint(columns)))
+        return self.word_files("titles", title_levels, groups)
 
     @cached_property
     def title_inputs(self) -> int:
@@ -162,10 +167,18 @@ class SearchIndex:
 
     @cached_property
     def text_words(self) -> WordFiles:
-        groups = in_groups(self.descriptions, self.texts, self.hashes)
-        is_worth_keeping = len(groups) > 1 and any(map(attrgetter("size"), self.texts))
-        state = self.site.settings.origin.state if is_worth_keeping else ""
-        return WordFiles(dict(inverted_groups(groups, state, self.language)), self.counts["words"])
+        sizes = (len(description) + text.size for description, text in zip(self.descriptions, self.texts, strict=True))
+        groups = []
+        for rows in group_rows(sizes, self.hashes):
+            descriptions, texts = self.descriptions[rows], self.texts[rows]
+            key = fingerprint(descriptions, [text.digest for text in texts])
+            groups.append(Group(rows.start, (descriptions, texts), key))
+        return self.word_files("words", text_levels, groups)
+
+    def word_files(self, kind: str, levels_of: LevelsOf, groups: Sequence[Group]) -> WordFiles:
+        has_folder = not self.site.options.hosted or any(map(attrgetter("size"), self.texts))  # as entries need none
+        state = self.site.settings.origin.state if has_folder else ""
+        return WordFiles(dict(inverted_groups(levels_of, groups, state, f"{kind}-{self.language}")), self.counts[kind])
 
     @cached_property
     def text_inputs(self) -> int:
