@@ -18,7 +18,7 @@ SEARCH_INDEX = "search.json"
 BLOCK = 256  # entries in a file of pages: 30 such files, for 30 matches, come to about 150 kB gzipped
 # How many letters of titles, or bytes of text, make one file of about 25 kB gzipped.
 BYTES_A_FILE = {"titles": 20_000, "words": 250_000, "endings": 1_500_000, "texts": 64_000}
-TITLE_BYTES = 100  # of text take about as long to invert as a title with its address
+TITLE_BYTES = 400  # what a title counts for in its group. Every new title costs a group, so these are made small
 FEWEST_PAGES_A_FILE = 8  # of text, since hosts limit the number of files
 
 

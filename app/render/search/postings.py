@@ -1,13 +1,14 @@
 """Lists the pages that hold each word, and how, in files that each cover one stretch of the alphabet."""
 
-from bisect import bisect_left
+from array import array
+from bisect import bisect, bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, count, pairwise
-from operator import sub
+from operator import add, sub
 
-from msgspec import Raw, Struct, json, msgpack
+from msgspec import Struct, json
 
 from ...disk.texts import read_back
 from ...model.addresses import decoded
@@ -23,6 +24,7 @@ IN_DESCRIPTION, IN_HEADING = 5, 10
 OFTEN = [max(times.bit_length() - 1, 0) for times in range(17)]
 EDGE_LETTERS = 4  # files part only between words that differ this early, so that an edit seldom moves an edge
 SAMPLED_GROUPS = 8  # whose words say where the edges lie
+SAMPLES_A_FILE = 16
 PASSAGES = json.Decoder(list[Passage])
 
 Levels = Mapping[bytes, int]
@@ -34,7 +36,7 @@ class Inverted(Struct, frozen=True, array_like=True):
 
     words: str  # in order, with a space between two
     steps: str  # likewise: for each word, the steps from one of its postings to the next, with commas between them
-    sizes: Raw  # a dict of how much room the words with each start take, decoded only for a sampled group
+    offsets: bytes  # of each word's steps and of their end, as an array. It spares every rebuild splitting them
 
 
 def title_levels(title: str, number: str, href: str) -> Levels:
@@ -61,25 +63,29 @@ def text_levels(description: str, text: FullText) -> Levels:
 def invert(pages: Iterable[Levels]) -> Inverted:
     postings: defaultdict[bytes, list[int]] = defaultdict(list)
     for start, levels in zip(count(0, LEVELS), pages, strict=False):
+        own = list(range(start, start + LEVELS))  # all of the page's postings share these few objects
         for word, level in levels.items():
-            postings[word].append(start + level)
+            postings[word].append(own[level])
     ordered = sorted(postings)
     lists = [own if len(own) == 1 else list(map(sub, own, [0, *own])) for own in map(postings.__getitem__, ordered)]
-    words, steps = b" ".join(ordered).decode(), json.encode(lists)[2:-2].decode().replace("],[", " ")
-    sizes: defaultdict[str, int] = defaultdict(int)
-    for name, own in zip(words.split(), steps.split(), strict=True):
-        sizes[name[:EDGE_LETTERS]] += len(name) + len(own)
-    return Inverted(words, steps, Raw(msgpack.encode(sizes)))
+    steps = json.encode(lists)[2:-2].decode().replace("],[", " ")
+    offsets = array("I", map(add, accumulate(map(len, steps.split()), initial=0), count()))
+    return Inverted(b" ".join(ordered).decode(), steps, offsets.tobytes())
 
 
 def edges_of(groups: Sequence[Inverted], count: int) -> list[str]:
     """Where each file but the first begins."""
-    sizes: Counter[str] = Counter()
-    for group in groups[:: len(groups) // SAMPLED_GROUPS + 1]:
-        sizes.update(msgpack.decode(group.sizes))
-    starts = sorted(sizes)
-    totals = list(accumulate(map(sizes.__getitem__, starts)))
-    return [starts[bisect_left(totals, totals[-1] * number // count)] for number in range(1, count) if totals]
+    sampled = groups[:: len(groups) // SAMPLED_GROUPS + 1]
+    stride = sum(len(group.words) + len(group.steps) for group in sampled) // (count * SAMPLES_A_FILE) + 1
+    words = sorted(word for group in sampled for word in words_every(stride, group))
+    return [words[len(words) * number // count][:EDGE_LETTERS] for number in range(1, count) if words]
+
+
+def words_every(stride: int, group: Inverted) -> list[str]:
+    """The word at every so many characters of the files, so one that takes much room comes several times."""
+    words = group.words.split()
+    before = list(map(add, array("I", group.offsets), accumulate(map(len, words), initial=0)))
+    return [words[bisect(before, place) - 1] for place in range(stride // 2, before[-1], stride)]
 
 
 class WordFiles:
@@ -94,12 +100,12 @@ class WordFiles:
         self.files: list[list[Run]] = [[] for _ in range(count)]
         self.distinct: set[str] = set()
         for start, group in groups.items():
-            words, steps = group.words.split(), group.steps.split()
+            words, offsets = group.words.split(), array("I", group.offsets)
             self.distinct.update(words)
             cuts = [0, *(bisect_left(words, edge) for edge in self.edges), len(words)]
             for runs, (first, end) in zip(self.files, pairwise(cuts), strict=False):
                 if first < end:
-                    runs.append((start, " ".join(words[first:end]), " ".join(steps[first:end])))
+                    runs.append((start, " ".join(words[first:end]), group.steps[offsets[first] : offsets[end] - 1]))
 
     def file(self, number: int) -> list[Run]:
         return self.files[number]

@@ -11,7 +11,8 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9
 # A run of a script without spaces, a name such as C++ or F#, or a word. It is compiled when needed, as that is slow.
 WORD = rf"([{UNSPACED}]+)|([a-z](?:\+\+|#(?![a-z0-9]))|[^ +#{UNSPACED}]+)"
 COMPOUND = re.compile(r"[^\W_]++(?:[-_\u2010\u2011]++[^\W_]++)++|[^\W_]++")
-ELIDED = re.compile(r"(?<=\w['’])\w{3,}")
+JOINTS = re.compile("[-_\u2010\u2011]")
+ELIDED = re.compile(r"['’](?<=\w.)(\w{3,})")
 PIECES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"'`+#-_" else 32 for byte in range(256)).lower()
 
 
@@ -46,5 +47,7 @@ def words_in(text: str) -> list[bytes]:
 def in_piece(piece: bytes) -> tuple[bytes, ...]:
     """Wi-Fi is also found as "wifi", and l'eau as "eau"."""
     text = piece.decode()
-    joined = [re.sub("[-_\u2010\u2011]", "", found) for found in COMPOUND.findall(text) if not found.isalnum()]
-    return tuple([word.encode() for word in words_of(" ".join([text, *joined, *ELIDED.findall(text)]))])
+    if not text.isalnum():
+        joined = [JOINTS.sub("", found) for found in COMPOUND.findall(text) if not found.isalnum()]
+        text = " ".join([text, *joined, *ELIDED.findall(text)])
+    return tuple(map(str.encode, words_of(text)))

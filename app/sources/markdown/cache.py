@@ -43,7 +43,7 @@ class ScanCache:
             return
         paths = {*found.read, *(record.path for record in self.newer.records if record.path in found.records)}
         if not found.is_same_files or len(paths) > MOST_NEWER:
-            save_cache(self.root, "scan", self.key, map(whole, batches(list(found.records.values()), 1000)))
+            save_cache(self.root, "scan", self.key, map(whole, batches(list(found.records.values()), 100)))
             paths.clear()
         save_cache(
             self.root, "edits", self.key, [Newer(whole(found.records[path] for path in paths), len(found.records))]
