@@ -137,6 +137,7 @@ def spelled(body):
         (r"The letter \(see the appendix\) of \(1921\), by \(AB\) \[sic\]", []),
         (r"\(x^2\) \(see the appendix\), and item\(s\)", ["x²"]),
         ("It is 5 $ + 3 $ = 8 $, or $ 5 + $ 3. Type $ make or $ cd here.", []),
+        (r"A note \(see *below*), an item \(a) and a face :-\(", []),
         ("| $ | 5 | $ |\n|---|---|---|\n| $ 4 | $ 6 | - |", []),
     ],
 )
@@ -152,6 +153,9 @@ def test_brackets_and_spaced_dollars_hold_formulas_but_not_prose(render, text, f
         (r"\(x^2\), \(see the appendix\), \(17\)", "(17)"),
         (r"\(see the appendix\): \(length*width*height\)", "(length*width*height)"),
         (r"So \[2*3*4\] it is", "[2*3*4]"),
+        (r"So \(2*3*4) it *is*", "So (2*3*4) it is"),
+        (r"So \(a_1 * b_2 * c and then *more*", "So (a_1 * b_2 * c and then more"),
+        (r"\(2*3*4 and then \(x^2\)", "(2*3*4 and then"),
     ],
 )
 def test_what_the_page_does_not_settle_keeps_its_signs_with_a_warning(render, text, shown):

@@ -26,6 +26,7 @@ _DELIMITED = re.compile(
     | \$ (?= (?P<spaced> (?:[^$\\\n]++|\\.)++ ) \$(?!\$) )
     | \\\( (?P<round> (?:[^\\\n]++|\\[^()\n]|{_NEXT_LINE})++ ) \\\)
     | \\\[ (?P<square> (?:[^\\\n]++|\\[^\[\]\n]|{_NEXT_LINE})++ ) \\\]
+    | \\\( (?P<unclosed> (?:[^\\\s)$]++|\\[A-Za-z]|\ (?![^\W\d]{{3}}))++ )
     | (?P<lone> \$\$ | \\\[ )
     | (?P<definition> {DEFINING} [*{{\\] .*\}} )
     | (?P<whole> \\begin\{{(?P<name>[A-Za-z]++\*?)\}}
@@ -53,7 +54,7 @@ def may_contain_formula(text: str) -> bool:
         any(map(_CLOSING_DOLLAR.search, _FROM_OPENING_DOLLAR.findall(text))) or _SPACED_DOLLARS.search(text)
     ):
         return True
-    if "\\" in text and ("\\)" in text or "\\]" in text or "\\end{" in text or _DEFINES(text)):
+    if "\\" in text and ("\\(" in text or "\\]" in text or "\\end{" in text or _DEFINES(text)):
         return True
     return (holds(text, "```") or holds(text, "~~~")) and "math" in text and bool(_MATH_FENCE.search(text))
 
@@ -99,7 +100,7 @@ def _delimited(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
         at = (found or sign).end()
         if not found or not (kind := found.lastgroup):
             continue
-        if kind in ("dollars", "lone", "whole", "definition"):
+        if kind in ("dollars", "lone", "unclosed", "whole", "definition"):
             yield from _acted_on(text, layout, found, _judge(text, found, kind))
         elif kind == "spaced" and _spans_cells(text, layout, found):
             at = found.end(kind) + 1
@@ -118,6 +119,8 @@ def _delimited(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
 
 
 def _judge(text: str, found: re.Match[str], kind: str) -> Verdict:
+    if kind == "unclosed":
+        return "doubtful" if look_of(found[kind], is_set_off=False) == "formula" else "text"
     if is_alone(text, *found.span()):
         return "doubtful" if kind == "lone" else "formula"
     return judge(text, *found.span(), signs=2) if kind == "dollars" else "text"
