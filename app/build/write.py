@@ -1,16 +1,19 @@
 """Writes a Site into its output folder: all of it, or on any error none of it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..disk.state import BUILD_FOLDER
 from ..model.problems import Failure, Problem, has_errors
 from ..model.site import Site
+from ..model.urls import map_root
 from ..outputs import Outputs
+from ..render.search.index import IS_PART, SEARCH_INDEX
 from ..render.sitemap.robots import robots_notes
 from ..render.theme import Theme
 from ..sources.markdown.drafts import Drafts
@@ -67,11 +70,20 @@ def write_site(
     if has_errors(problems):
         raise Failure(*problems)
     marks, maps = {url: note.mark for url, note in notes.items()}, notes.keys() - page_urls
+    may = replace(may, replaced=(*may.replaced, *unrecorded_search_files(site, target)))
     removed = publish(target, Staged(marks, maps, staged.replaces, not site.options.maps_only), may, before_moving)
     memory.save(outputs, notes)
     left = departures(outputs, out)
     map_pages = sum(url.startswith(site.settings.map.path) and url.endswith("/") for url in maps)
     return Built(outputs, map_pages, len(staged.replaces), len(notes) - len(staged.replaces), removed, problems, left)
+
+
+def unrecorded_search_files(site: Site, target: Target) -> Iterator[str]:
+    """Those of an index whose record is lost, which hold the text of pages that may have been withdrawn since."""
+    for root in (map_root(site.settings, language)[1:] for language in site.settings.languages):
+        if not target.record.is_of_maps(root + SEARCH_INDEX) and (target.out / root / SEARCH_INDEX).is_file():
+            names = (f"search/{file.name}" for file in (target.out / root).glob("search/*.json"))
+            yield from (root + name for name in sorted(names) if IS_PART(name))
 
 
 def is_empty(out: Path) -> bool:

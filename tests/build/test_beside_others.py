@@ -46,6 +46,22 @@ def test_with_the_record_lost_our_sitemap_is_not_taken_for_the_owners_choice(bui
     assert "/thanks.html" in folder.write(PAGES).map("--force").listed
 
 
+@pytest.mark.parametrize("job", ["map", "build"])
+def test_with_the_record_lost_no_file_of_the_old_search_index_stays(built_folder, site, job):
+    text = " ".join(f"secret{number}" for number in range(30_000))
+    if job == "map":
+        folder = built_folder(PAGES | {"alpha.html": html("Alpha", f"<p>{text}</p>")})
+    else:
+        folder = site({"alpha.md": text})
+    getattr(folder, job)()
+    assert len(list(folder.out.glob("map/search/texts-*"))) > 1
+    shutil.rmtree(folder.out / ".twinmap-build")
+    (folder.out / "map/search/mine.json").write_text("[]")
+    getattr(folder.write(PAGES if job == "map" else {"alpha.md": "Open"}), job)("--force")
+    assert not any(b"secret" in data for data in snapshot(folder.out).values())
+    assert (folder.out / "map/search/mine.json").exists()
+
+
 @pytest.mark.parametrize("steps", range(0, 24, 3))
 def test_a_killed_run_forgets_nothing_that_the_generators_sitemap_omitted(built_folder, monkeypatch, steps):
     folder, left, replace = built_folder(PAGES | OMITTING), iter(range(steps)), os.replace
