@@ -101,7 +101,7 @@ class Reader:
         listing, below = self.inputs.scan.listing, f"{path}/"
         if path in self.scanned or os.path.lexists(os.path.join(self.inputs.settings.origin.root, path)):
             return False
-        others = (*listing.files, *listing.static)
+        others = (*listing.files, *listing.static, *listing.other_indexes)
         is_read_too = path.lower().endswith("robots.txt") or path.startswith(f"{self.inputs.settings.templates}/")
         return not (is_read_too or path in others or any(name.startswith(below) for name in (*self.scanned, *others)))
 

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from datetime import date
 
 from ..frontmatter.keys import read_cascades
-from ..model.records import SOME_DAY, Record, with_traits
+from ..model.records import Record
 from ..model.settings import Settings
 from ..model.visibility import Inherited, Visibility
 from ..sources.html_site.selection import Reason
+from ..sources.other_formats import certain
 from ..tree.visibility import VisibilityRules, cascaded
 from .reading import matcher
 
@@ -64,8 +65,3 @@ class HiddenSources:
                 above = self.rules.passed_down(certain(index), above, is_bundle=False, is_home=folder in self.tops)
             self.by_folder[folder] = above
         return self.by_folder[folder]
-
-
-def certain(source: Record) -> Record:
-    """A date with no year in it is a generator's own syntax, such as a variable, and schedules nothing."""
-    return with_traits(source, may_hide_until="") if source.placement.traits.may_hide_until == SOME_DAY else source

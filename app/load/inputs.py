@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from msgspec import Struct, field
 
 from ..lastmod.changes import Changes, find_changes
-from ..model.content import Lists
+from ..model.content import Listing, Lists
 from ..model.dates import Clock, day_before
 from ..model.outline import Outline
+from ..model.records import Record
 from ..model.settings import Settings
 from ..sources.depends import included_by_page
 from ..sources.markdown.cache import ScanCache
@@ -28,13 +29,23 @@ class Inputs(Struct, frozen=True):
     robots_rules: str
     host_files: Mapping[str, str] = {}  # the text of each .htaccess and _headers, by its path in the static folder
     lists: Lists = field(default_factory=Lists)
+    other_indexes: tuple[Record, ...] = ()
 
 
 def read_inputs(settings: Settings, found: Scan, now: float, lists: Lists | None = None) -> Inputs:
     """Raises Failure if the outline, the robots rules, the host's rules or a list that is not given cannot be read."""
     changes, host_files = read_changes(settings, found, now), read_host_files(settings, found.listing.static)
     outlines, rules = read_outlines(settings), read_rules(settings)
-    return Inputs(settings, found, changes, outlines, rules, host_files, lists or load_lists(settings))
+    lists, others = lists or load_lists(settings), read_other_indexes(settings, found.listing)
+    return Inputs(settings, found, changes, outlines, rules, host_files, lists, others)
+
+
+def read_other_indexes(settings: Settings, listing: Listing) -> tuple[Record, ...]:
+    if not listing.other_indexes:
+        return ()
+    from ..sources.other_formats import read_other_index
+
+    return tuple(read_other_index(settings.origin.root, path, settings.timezone) for path in listing.other_indexes)
 
 
 def load_lists(settings: Settings, earlier: Lists | None = None) -> Lists:

@@ -27,7 +27,7 @@ from ..sources.outline import read_outlines
 from ..sources.walk import walk
 from ..workers import batches
 from .hidden_sources import REASONS, HiddenSources
-from .inputs import Inputs
+from .inputs import Inputs, read_other_indexes
 from .site import make_site
 
 HIDING = REASONS | {Visibility.NOINDEX: Reason.UNINDEXED}
@@ -50,9 +50,8 @@ def find_originals(settings: Settings, titles: Mapping[str, str], files: Files, 
     own, paths = list(listing.pages), source_files(origin.root, origin.output, len(titles))
     records = read_sources(settings, list(dict.fromkeys([*own, *filter(has_front_matter, paths)])))
     if own:
-        inputs = Inputs(
-            settings, Scan({path: records[path] for path in own}, listing), Changes(), outlines(settings), ""
-        )
+        scanned, indexes = Scan({path: records[path] for path in own}, listing), read_other_indexes(settings, listing)
+        inputs = Inputs(settings, scanned, Changes(), outlines(settings), "", other_indexes=indexes)
         follow_site(make_site(inputs, Options(maps_only=True), now), files, found)
     records |= {path: read_other_source(origin.root, path, settings.timezone) for path in paths if path not in records}
     for path in [path for path in paths if not records[path].label.title and records[path].has_body]:

@@ -40,6 +40,7 @@ def make_site(
         inputs.changes.dates,
         inputs.outlines,
         inputs.robots_rules,
+        other_indexes=inputs.other_indexes,
         indexes_text=settings.indexes_text(len(inputs.scan.records)),
         problems=(*listing.problems, *inputs.changes.problems, *inputs.lists.problems),
     )

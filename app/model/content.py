@@ -19,6 +19,7 @@ class Listing(Struct):
     pages: list[str] = []
     files: list[str] = []  # the rest of the content folders
     static: list[str] = []
+    other_indexes: list[str] = []  # index files in a format that makes no page here, such as _index.html
     links: dict[str, str] = {}  # a page or file that is reached through a symbolic link -> its real path
     git_ignored: list[str] = []  # the pages and the folders of pages that are left out because git ignores them
     missing: list[str] = []  # the content folders that are not there
@@ -43,6 +44,7 @@ class Content(Struct, frozen=True):
     robots_rules: str = ""
     is_restricted: Callable[[str], bool] | None = None  # whether the host closes an address, or marks it noindex
     cascades: tuple[Cascade, ...] = ()  # for the whole site
+    other_indexes: tuple[Record, ...] = ()  # which make no page, but may hide their sections
     files_follow_pages: bool = False  # a linked file lies below the address of its folder's page, wherever that is
     indexes_text: bool = False  # the records have their text, and search is to cover it
     problems: tuple[Problem, ...] = ()

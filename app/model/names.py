@@ -56,7 +56,7 @@ class Names:
         return language, place
 
     def file(self, name: str) -> tuple[str, str]:
-        """The language ("" for any) and the bare name of a Markdown file."""
+        """The language ("" for any) and the bare name of a source file."""
         stem = name[: name.rfind(".")]
         if not stem.isascii():
             stem = normalize("NFC", stem)

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from ..disk.read import read_bytes
 from ..frontmatter.hiding import Salvage, header_lines, loose_entry
 from ..frontmatter.yaml_header import MAX_BYTES
-from ..model.problems import Failure
-from ..model.records import Label, Record
+from ..model.problems import Failure, warning
+from ..model.records import SOME_DAY, Label, Record, with_traits
 from .html.metadata import Head
 from .html.parser import parse
 from .markdown.read import unread_record
@@ -48,6 +48,20 @@ def read_other_source(root: str, path: str, zone: str) -> Record:
     title = next((value for key, value in fields if key.lower() == "title"), first_words[:500])
     placement = salvage.placement()
     return Record(path, replace(placement, traits=replace(placement.traits, broken=False)), Label(title))
+
+
+def read_other_index(root: str, path: str, zone: str) -> Record:
+    """Only what it says of who may see its section."""
+    placement, problems = certain(read_other_source(root, path, zone)).placement, []
+    if placement.traits.may_hide_until:
+        message = "what this file says of publishing cannot be read, so it may hold its section back"
+        problems.append(warning("value", path, message, "correct it, or describe the folder in _index.md"))
+    return Record(path, placement, problems=tuple(problems))
+
+
+def certain(source: Record) -> Record:
+    """A date with no year in it is a generator's own syntax, such as a variable, and schedules nothing."""
+    return with_traits(source, may_hide_until="") if source.placement.traits.may_hide_until == SOME_DAY else source
 
 
 def bare_header(text: str) -> list[tuple[str, str]]:

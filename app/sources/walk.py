@@ -7,7 +7,7 @@ from ..disk.paths import is_within, relative
 from ..disk.read import unreadable
 from ..disk.state import BUILD_FOLDER
 from ..model.content import Listing
-from ..model.names import is_page, is_settings_file
+from ..model.names import is_page, is_settings_file, is_source
 from ..model.problems import error, warning
 from ..model.settings import Settings
 from .exclusions import CONFLICT_COPY, GIT_IGNORED, Exclusions
@@ -16,6 +16,7 @@ MAX_DEPTH = 64
 
 NOT_CONTENT = frozenset(("pyvenv.cfg", "conda-meta", BUILD_FOLDER))
 ORDINARY_PAGE = re.compile(r"[^\W_][\w .-]*\.md").fullmatch
+OTHER_INDEX = re.compile(r"_?index\.[\w.-]+").fullmatch
 STATIC_DOT_NAMES = frozenset((".well-known", ".nojekyll", ".htaccess"))
 
 
@@ -54,6 +55,7 @@ class Walker:
         if depth and not NOT_CONTENT.isdisjoint(entries):
             return None
         reason, is_ordinary = self.exclusions.reason, not (is_static or linked or self.exclusions.applies_in(folder))
+        pages_before = len(listing.pages)
         for name in sorted(entries):
             entry, path = entries[name], folder + name
             if is_ordinary and ORDINARY_PAGE(name) and not CONFLICT_COPY(name) and entry.is_file(follow_symlinks=False):
@@ -85,6 +87,9 @@ class Walker:
                 (listing.pages if is_page(name) else listing.files).append(path)
                 if linked or is_link:
                     listing.links[path] = relative(os.path.realpath(entry), self.site)
+        if len(listing.pages) > pages_before:  # or else this may be a built site, with an index.html in every folder
+            others = (name for name in filter(OTHER_INDEX, entries) if is_source(name) and not is_page(name))
+            listing.other_indexes += sorted(folder + name for name in others if entries[name].is_file())
         return None
 
     def is_text(self, path: str, matters: bool) -> bool:

@@ -45,14 +45,15 @@ class Assembly:
     def __init__(self, content: Content, options: Options, now: float) -> None:
         self.content, self.options, self.settings = content, options, content.settings
         self.problems = [*content.problems, *without_hreflang(self.settings)]
-        self.problems += (problem for record in content.records.values() for problem in record.problems)
+        records = chain(content.records.values(), content.other_indexes)
+        self.problems += (problem for record in records for problem in record.problems)
         self.robots_rules = joined([text_of(options.owners_robots), content.robots_rules])
         self.is_closed = make_disallow_check(self.robots_rules, self.settings.base_url)
         self.rules = VisibilityRules(self.settings, now, options.preview, self.is_closed, content.is_restricted)
 
     def place_pages(self, incumbents: Mapping[str, Page]) -> None:
         content, settings, names = self.content, self.settings, Names(self.settings)
-        tops = sort_into_folders(content.records.values(), names, settings)
+        tops = sort_into_folders(content, names)
         denied = outside_outlines(content, names, self.problems)
         has_parents = any(record.placement.parent for record in content.records.values())
         while True:  # a second time only after a clash, to leave out the pages that lost

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
+from ..model.content import Content
 from ..model.names import Names, index_stem
 from ..model.records import NO_RECORD, Record
 from ..model.settings import Settings
@@ -18,14 +19,21 @@ class Folder(Struct):
     pages: list[tuple[str, Record]] = []
     folders: dict[str, "Folder"] = {}
     namesake: Record = NO_RECORD  # a file beside the folder with its name, which stands in for an index file
+    other_index: Record = NO_RECORD  # one in a format that makes no page here
 
     @property
     def index(self) -> Record:
         return self.indexes[0][1] if self.indexes else self.namesake
 
+    @property
+    def ruling(self) -> Record:
+        """The file whose settings pass down."""
+        return self.index if self.indexes or self.other_index is NO_RECORD else self.other_index
 
-def sort_into_folders(records: Iterable[Record], names: Names, settings: Settings) -> dict[str, Folder]:
+
+def sort_into_folders(content: Content, names: Names) -> dict[str, Folder]:
     """A record goes where its own address leads, or without one, where its path does."""
+    settings = content.settings
     tops = {language: Folder("", "", "") for language in settings.languages}
     found: dict[tuple[str, str], Folder] = {}
     ranks = names.index_ranks
@@ -43,7 +51,7 @@ def sort_into_folders(records: Iterable[Record], names: Names, settings: Setting
         return folder
 
     addressed = []
-    for record in records:
+    for record in content.records.values():
         if record.placement.address:
             addressed.append(record)
             continue
@@ -55,6 +63,11 @@ def sort_into_folders(records: Iterable[Record], names: Names, settings: Setting
             folder.indexes.sort(key=lambda index: ranks[index[0]])
         else:
             folder.pages.append((stem, record))
+    for record in content.other_indexes:
+        path, _, name = record.path.rpartition("/")
+        suffix, stem = names.file(name)
+        if stem in ranks and record.placement != NO_RECORD.placement:
+            folder_for(path, suffix).other_index = record
     place_by_address(tops, addressed, settings)
     for top in tops.values():
         attach_namesakes(top)

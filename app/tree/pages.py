@@ -46,7 +46,8 @@ class TreeBuilder:
         is_bundle = index_name == "index" and bool(folder.place)
         below = self.leave_out_spares(folder, parent, above) if folder.indexes[1:] else above
         # A translation with no index file takes the first language's, so that a draft section hides it too.
-        below = self.rules.passed_down(model if index is NO_RECORD else index, below, is_bundle, not folder.place)
+        ruling = original.ruling if original and folder.ruling is NO_RECORD else folder.ruling
+        below = self.rules.passed_down(ruling, below, is_bundle, not folder.place)
         if index is not NO_RECORD and index.placement.traits.cascades:
             above = replace(above, cascades=below.cascades)
         is_book = (

@@ -42,6 +42,10 @@ def test_both_maps_follow_every_kind_of_change(site, serve):
     (content / "a.md").unlink()
     assert server.answers("/a/", 404)
     assert "/a/" not in server.get(ARTICLES).text
+    folder.write({"new/_index.html": page(draft=True)})
+    assert server.answers("/new/deep/d/", 404)
+    folder.write({"new/_index.html": page(draft=False)})
+    assert server.answers("/new/deep/d/", 200)
 
 
 def test_settings_rules_templates_and_files_are_followed(site, serve):

@@ -17,6 +17,11 @@ needs_links = pytest.mark.skipif(os.name != "posix", reason="needs symbolic link
         {"en/p/_index.md": "# Open", "p/_index.md": DRAFT, "p/x.md": "# SECRET"},
         {"p/_index.en.md": "# Open", "p/_index.md": DRAFT, "p/x.md": "# SECRET"},
         {"p/_index.md": DRAFT, "ru/p/f.pdf": "SECRET", "ru/b.md": "[f](p/f.pdf)"},
+        {"p/_index.html": DRAFT, "p/x.md": "# SECRET", "p/x.ru.md": "# SECRET", "ru/p/q/y.md": "# SECRET"},
+        {"p/index.mdx": DRAFT, "p.md": "# Open", "p/x.md": "# SECRET"},
+        {"p/_index.ru.adoc": DRAFT, "p/x.ru.md": "# SECRET"},
+        {"p/_index.html": page(cascade="{draft: true}"), "p/q/x.md": "# SECRET"},
+        {"p/index.rst": "Title\n=====\n\n:draft: true\n", "p/f.pdf": "SECRET", "p/x.md": "", "b.md": "[f](p/f.pdf)"},
         {"p/_index.ru.md": DRAFT, "p/f.pdf": "SECRET", "b.md": "[f](p/f.pdf)"},
         {
             "p/_index.md": page("[f](q/f.pdf)", draft=False, cascade="{draft: true, published: true}"),
@@ -33,6 +38,28 @@ def test_nothing_slips_out_from_under_a_draft_section(site, files):
         name: "" if text == DRAFT else text.replace("draft: true", "draft: false") for name, text in files.items()
     }
     assert folder.write(lifted).build().holds("SECRET")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"p/_index.html": page("<p>SECRET</p>", title="SECRET")},
+        {"p/index.njk": page(date='"{{ now }}"')},
+        {"p/index.html": b"\xff\xfe<p>draft: true"},
+        {"p/_index.html": DRAFT, "p/_index.md": "# Open"},
+        {"p/_index.ru.html": DRAFT},
+    ],
+)
+def test_an_index_file_in_another_format_hides_no_more_than_it_says(site, files):
+    built = site({"p/x.md": "# X", **files}, LANGUAGES).build()
+    assert "/p/x/" in built.entries
+    assert not built.holds("SECRET")
+
+
+def test_an_index_file_in_another_format_that_may_hide_its_section_says_so(site):
+    built = site({"a.md": "", "p/_index.html": page(draft="maybe"), "p/x.md": "# SECRET"}).build()
+    assert not built.holds("SECRET")
+    assert "content/p/_index.html: warning" in built.said
 
 
 def test_a_section_that_one_language_publishes_keeps_its_files(site):
