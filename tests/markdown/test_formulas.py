@@ -1,6 +1,7 @@
 """A formula means on the page what it means in TeX, or is shown as typed with a warning."""
 
 from importlib.resources import files
+from urllib.parse import unquote
 
 import pytest
 from bodies import find, text_of, warnings_of
@@ -137,7 +138,7 @@ def spelled(body):
         (r"The letter \(see the appendix\) of \(1921\), by \(AB\) \[sic\]", []),
         (r"\(x^2\) \(see the appendix\), and item\(s\)", ["x²"]),
         ("It is 5 $ + 3 $ = 8 $, or $ 5 + $ 3. Type $ make or $ cd here.", []),
-        (r"A note \(see *below*), an item \(a) and a face :-\(", []),
+        (r"A note \(see *below*), \(3 *new* ones), an item \(a) and a face :-\(", []),
         ("| $ | 5 | $ |\n|---|---|---|\n| $ 4 | $ 6 | - |", []),
     ],
 )
@@ -153,9 +154,14 @@ def test_brackets_and_spaced_dollars_hold_formulas_but_not_prose(render, text, f
         (r"\(x^2\), \(see the appendix\), \(17\)", "(17)"),
         (r"\(see the appendix\): \(length*width*height\)", "(length*width*height)"),
         (r"So \[2*3*4\] it is", "[2*3*4]"),
-        (r"So \(2*3*4) it *is*", "So (2*3*4) it is"),
-        (r"So \(a_1 * b_2 * c and then *more*", "So (a_1 * b_2 * c and then more"),
-        (r"\(2*3*4 and then \(x^2\)", "(2*3*4 and then"),
+        (r"So \(2*3*4) it *is*", r"So \(2*3*4) it is"),
+        (r"So \(area = (w+1)*h*d and then *more*", r"(w+1)*h*d and then more"),
+        (r"\(2*3*4 and then \(x^2\)", r"\(2*3*4 and then"),
+        (r"So \(\frac{1}{2} of it", r"So \(\frac{1}{2} of it"),
+        ("So \\(2 +\n3**4**5)", "3**4**5)"),
+        (r"So \[2*3*4] it is", r"\[2*3*4]"),
+        (r"So \\(2*3*4) it is", r"\\(2*3*4)"),
+        ("$$\n2*3*4", "2*3*4"),
     ],
 )
 def test_what_the_page_does_not_settle_keeps_its_signs_with_a_warning(render, text, shown):
@@ -280,6 +286,15 @@ def test_a_bar_in_a_formula_ends_no_cell(render, formula):
 def test_prose_stays_prose_beside_formulas(render, prose):
     body = render(f"{prose}\n\n\\(x^2\\)")
     assert (find(body, "string(//p)"), len(find(body, "//math"))) == (prose.replace("\\", ""), 1)
+
+
+@pytest.mark.parametrize("path", [r"C_\(x\)", r"shot\(1\).png", r"Ж_\(a\)_\(b^2\)", r"a\(2*3\)"])
+@pytest.mark.parametrize("link", ["[w](https://e.org/{})", '[w](//e.org/{} "t")', "[w][1]\n\n[1]: //e.org/{}"])
+def test_brackets_in_an_address_hold_no_formula(render, link, path):
+    body = render(r"[a](https://e.org)\(y^2\) " + link.format(path))
+    as_typed = [path] if "[1]" in link else []  # Python-Markdown itself keeps the backslashes of a definition
+    assert unquote(find(body, "//a/@href")[1]).rpartition("/")[2] in (path.replace("\\", ""), *as_typed)
+    assert (spelled(body), body.problems) == (["y²"], ())
 
 
 def test_brackets_with_a_blank_line_between_them_get_a_warning(render):

@@ -21,13 +21,13 @@ _NEXT_LINE = r"\n(?![ \t>]*+\n)"
 _DELIMITED = re.compile(
     rf"""\\\\\( (?P<mdbook_round> (?:[^\\\n]++|\\(?!\\?[()]).|{_NEXT_LINE})++ ) \\\\\)
     | \\\\\[ (?P<mdbook_square> (?:[^\\\n]++|\\{{4}}|\\(?!\\?[\[\]]).?|{_NEXT_LINE})++ ) \\\\\]
+    | (?P<mdbook_lone> \\\\[\[(] )
     | \\[\\$]
     | \$\$ (?P<dollars> (?:[^$\\\n]++|\\.?|\$(?!\$)|{_NEXT_LINE})++ ) \$\$
     | \$ (?= (?P<spaced> (?:[^$\\\n]++|\\.)++ ) \$(?!\$) )
     | \\\( (?P<round> (?:[^\\\n]++|\\[^()\n]|{_NEXT_LINE})++ ) \\\)
     | \\\[ (?P<square> (?:[^\\\n]++|\\[^\[\]\n]|{_NEXT_LINE})++ ) \\\]
-    | \\\( (?P<unclosed> (?:[^\\\s)$]++|\\[A-Za-z]|\ (?![^\W\d]{{3}}))++ )
-    | (?P<lone> \$\$ | \\\[ )
+    | (?P<lone> \$\$ | \\[\[(] )
     | (?P<definition> {DEFINING} [*{{\\] .*\}} )
     | (?P<whole> \\begin\{{(?P<name>[A-Za-z]++\*?)\}}
         (?:[^\\\n]++|\\(?!(?:begin|end)\{{(?P=name)\}}).?|{_NEXT_LINE}){{0,600}}+ \\end\{{(?P=name)\}} )""",
@@ -41,6 +41,13 @@ _SPACED_DOLLARS = re.compile(r"\$(?: |[^$\n`\\^]*+[\\^])[^$\n`]*+\$")
 _DEFINES = re.compile(DEFINING).search
 _MATH_FENCE = re.compile(r"(?:```|~~~)[`~]*+ *+[{.]*+math\b")
 _MDBOOK_ESCAPE = re.compile(r"(\\\\)\\\\?|\\(\\(?=\S)|[_*])")  # there, Markdown is read before TeX is
+# The rest of a paragraph up to the next formula, and what in it shows that a formula was left open.
+_UNCLOSED = re.compile(rf"(?:[^$\\\n]++|\\(?![\[(])|{_NEXT_LINE})*+")
+_SIGN_OF_TEX = re.compile(r"(?<=[\w)}])\*++(?=[\w(\\])|\\(?=[a-z]++\{)", re.ASCII)
+# The start of a link's address, in which a backslash only escapes a bracket.
+_ADDRESS_SO_FAR = re.compile(
+    r"(?:(?:\]\(|\[(?!\^)[^\[\]]++\]: ++)(?:[^\s()\\]|\\.)++|://(?:[!-'*-;=?-\[\]-~]|\\.)++)\Z"
+)
 _MARKUP = re.compile(r"[\\*_~^<\[\]]")
 _DOUBTFUL = Note(
     "ambiguous",
@@ -54,7 +61,7 @@ def may_contain_formula(text: str) -> bool:
         any(map(_CLOSING_DOLLAR.search, _FROM_OPENING_DOLLAR.findall(text))) or _SPACED_DOLLARS.search(text)
     ):
         return True
-    if "\\" in text and ("\\(" in text or "\\]" in text or "\\end{" in text or _DEFINES(text)):
+    if "\\" in text and ("\\(" in text or "\\[" in text or "\\end{" in text or _DEFINES(text)):
         return True
     return (holds(text, "```") or holds(text, "~~~")) and "math" in text and bool(_MATH_FENCE.search(text))
 
@@ -100,7 +107,11 @@ def _delimited(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
         at = (found or sign).end()
         if not found or not (kind := found.lastgroup):
             continue
-        if kind in ("dollars", "lone", "unclosed", "whole", "definition"):
+        if sign[0] == "\\" and _ADDRESS_SO_FAR.search(prose, max(0, sign.start() - 300), sign.start()):
+            at = sign.end() + 1
+        elif kind.endswith("lone"):
+            yield from _left_open(text, found)
+        elif kind in ("dollars", "whole", "definition"):
             yield from _acted_on(text, layout, found, _judge(text, found, kind))
         elif kind == "spaced" and _spans_cells(text, layout, found):
             at = found.end(kind) + 1
@@ -118,11 +129,19 @@ def _delimited(text: str, prose: str, layout: Layout) -> Iterator[Edit]:
         yield from _acted_on(text, layout, found, "doubtful" if may_lose_signs else verdict)
 
 
+def _left_open(text: str, opening: re.Match[str]) -> Iterator[Edit]:
+    """Where a closing delimiter was forgotten or mistyped, 2*3*4 must not be shown as 234."""
+    rest = _UNCLOSED.match(opening.string, opening.end())
+    signs = list(_SIGN_OF_TEX.finditer(opening.string, *rest.span())) if rest else []
+    if signs or is_alone(text, *opening.span()):
+        yield remark_on(opening.start(), _DOUBTFUL)
+        for sign in (opening, *signs):
+            yield Edit(*sign.span(), "".join(f"&#{ord(letter)};" for letter in sign[0]))
+
+
 def _judge(text: str, found: re.Match[str], kind: str) -> Verdict:
-    if kind == "unclosed":
-        return "doubtful" if look_of(found[kind], is_set_off=False) == "formula" else "text"
     if is_alone(text, *found.span()):
-        return "doubtful" if kind == "lone" else "formula"
+        return "formula"
     return judge(text, *found.span(), signs=2) if kind == "dollars" else "text"
 
 
