@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from ..disk.state import BUILD_FOLDER
 from ..model.problems import Failure, Problem, has_errors
 from ..model.site import Site
-from ..model.urls import map_root
 from ..outputs import Outputs
 from ..render.search.index import IS_PART, SEARCH_INDEX
 from ..render.sitemap.robots import robots_notes
@@ -80,10 +79,12 @@ def write_site(
 
 def unrecorded_search_files(site: Site, target: Target) -> Iterator[str]:
     """Those of an index whose record is lost, which hold the text of pages that may have been withdrawn since."""
-    for root in (map_root(site.settings, language)[1:] for language in site.settings.languages):
-        if not target.record.is_of_maps(root + SEARCH_INDEX) and (target.out / root / SEARCH_INDEX).is_file():
-            names = (f"search/{file.name}" for file in (target.out / root).glob("search/*.json"))
-            yield from (root + name for name in sorted(names) if IS_PART(name))
+    if target.record.maps:
+        return
+    top = target.out / site.settings.map.path[1:]
+    for index in (*top.glob(SEARCH_INDEX), *top.glob(f"*/{SEARCH_INDEX}")):  # of any language, also a former one
+        parts = [file for file in sorted(index.parent.glob("search/*")) if IS_PART(file.name)]
+        yield from (file.relative_to(target.out).as_posix() for file in (*parts, index) if parts)
 
 
 def is_empty(out: Path) -> bool:

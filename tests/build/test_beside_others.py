@@ -56,6 +56,8 @@ def test_with_the_record_lost_no_file_of_the_old_search_index_stays(built_folder
     getattr(folder, job)()
     assert len(list(folder.out.glob("map/search/texts-*"))) > 1
     shutil.rmtree(folder.out / ".twinmap-build")
+    shutil.copytree(folder.out / "map/search", folder.out / "map/de/search")  # as of a language that has gone
+    shutil.copy(folder.out / "map/search.json", folder.out / "map/de")
     (folder.out / "map/search/mine.json").write_text("[]")
     getattr(folder.write(PAGES if job == "map" else {"alpha.md": "Open"}), job)("--force")
     assert not any(b"secret" in data for data in snapshot(folder.out).values())

@@ -16,7 +16,7 @@ from .groups import Group, LevelsOf, group_rows, inverted_groups
 from .postings import WordFiles, text_levels, title_levels
 
 SEARCH_INDEX = "search.json"
-IS_PART = re.compile(r"search/(?:pages|titles|words|endings|texts)-(?:\d+|edges|words)\.json").fullmatch
+IS_PART = re.compile(r"(?:pages|titles|words|endings|texts)-(?:\d+|edges|words)\.json").fullmatch
 BLOCK = 256  # entries in a file of pages: 30 such files, for 30 matches, come to about 150 kB gzipped
 # How many letters of titles, or bytes of text, make one file of about 25 kB gzipped.
 BYTES_A_FILE = {"titles": 20_000, "words": 250_000, "endings": 1_500_000, "texts": 64_000}
