@@ -159,6 +159,9 @@ class Lookup:
             return f"the setting {key} is not set", f'write {key} = "{USUAL_NAMES[key]}" in {FILE}'
         if not any(f"{path}/".startswith(root) for root in roots):
             return "it lies outside the content folder", f"move it into {next(iter(roots))}"
+        for problem in self.site.problems:
+            if problem.kind == "other-index" and path in (problem.file, posixpath.dirname(problem.file)):
+                return f"{problem.file}: {problem.message}", problem.hint
         if reason := Exclusions(self.settings).reason_along(path, is_folder):
             if reason.endswith(GIT_IGNORED):
                 return (

@@ -11,8 +11,8 @@ import watchfiles
 
 from ..disk.stamps import stamp_of
 from ..lastmod.git import repository_of
-from ..load.inputs import Inputs
-from ..model.names import is_page
+from ..load.inputs import HOST_FILES, Inputs
+from ..model.names import is_other_index, is_page
 from ..model.settings import Settings
 from ..sources.walk import STATIC_DOT_NAMES
 
@@ -95,7 +95,8 @@ def folders_to_watch(settings: Settings) -> Folders:
 def is_read(settings: Settings, path: str) -> bool:
     """Whether a Site depends on what this file holds, and not just on its being there."""
     is_template = bool(settings.templates) and path.startswith(f"{settings.templates}/")
-    return is_page(path) or is_template or path.lower().endswith("robots.txt")
+    has_rules = path.lower().endswith(("robots.txt", *HOST_FILES)) or is_other_index(os.path.basename(path))
+    return is_page(path) or is_template or has_rules
 
 
 def stamp_loose_files(site: str, inputs: Inputs, repositories: Collection[Path], included: Collection[str]) -> object:

@@ -18,6 +18,8 @@ from ..sources.outline import read_outlines
 from ..sources.robots import read_rules
 from ..workers import Advance
 
+HOST_FILES = ("/.htaccess", "/_headers")
+
 
 class Inputs(Struct, frozen=True):
     """All that was read from a site's folder."""
@@ -43,9 +45,11 @@ def read_inputs(settings: Settings, found: Scan, now: float, lists: Lists | None
 def read_other_indexes(settings: Settings, listing: Listing) -> tuple[Record, ...]:
     if not listing.other_indexes:
         return ()
-    from ..sources.other_formats import read_other_index
+    from ..sources.other_formats import certain, read_other_source
 
-    return tuple(read_other_index(settings.origin.root, path, settings.timezone) for path in listing.other_indexes)
+    return tuple(
+        certain(read_other_source(settings.origin.root, path, settings.timezone)) for path in listing.other_indexes
+    )
 
 
 def load_lists(settings: Settings, earlier: Lists | None = None) -> Lists:
@@ -57,7 +61,7 @@ def load_lists(settings: Settings, earlier: Lists | None = None) -> Lists:
 
 
 def read_host_files(settings: Settings, static: list[str]) -> dict[str, str]:
-    paths = [path for path in static if path.endswith(("/.htaccess", "/_headers"))]
+    paths = [path for path in static if path.endswith(HOST_FILES)]
     if not paths:
         return {}
     from ..sources.fetch.host_rules import text_in

@@ -9,11 +9,12 @@ from .text.alphabets import alphabetical
 
 PAGE_ENDINGS = (".md", ".markdown")
 SOURCE_ENDINGS = (
-    *PAGE_ENDINGS, ".mdx", ".mdown", ".mkd", ".qmd", ".rmd", ".rst", ".adoc", ".asciidoc", ".org", ".pandoc", ".pdc",
-    ".textile", ".ipynb", ".njk", ".liquid", ".hbs", ".ejs", ".pug", ".webc", ".html", ".htm",
+    *PAGE_ENDINGS, ".mdx", ".mdown", ".mkd", ".qmd", ".rmd", ".rst", ".ad", ".adoc", ".asciidoc", ".org", ".pandoc",
+    ".pdc", ".textile", ".ipynb", ".njk", ".liquid", ".hbs", ".ejs", ".pug", ".webc", ".html", ".htm",
 )  # fmt: skip
 """Of the files that pages are made from, by us or by another generator."""
 
+INDEX_NAME = re.compile(r"(?:_?index|readme)\.[\w.-]+", re.IGNORECASE).fullmatch
 DIGITS = re.compile(r"(\d{1,99})")
 
 
@@ -23,6 +24,11 @@ def is_page(name: str) -> bool:
 
 def is_source(name: str) -> bool:
     return name.lower().endswith(SOURCE_ENDINGS)
+
+
+def is_other_index(name: str) -> bool:
+    """Whether it describes its folder in a format that makes no page here."""
+    return bool(INDEX_NAME(name)) and is_source(name) and not is_page(name)
 
 
 def index_stem(name: str) -> str:

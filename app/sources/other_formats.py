@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ..disk.read import read_bytes
 from ..frontmatter.hiding import Salvage, header_lines, loose_entry
 from ..frontmatter.yaml_header import MAX_BYTES
-from ..model.problems import Failure, warning
+from ..model.problems import Failure
 from ..model.records import SOME_DAY, Label, Record, with_traits
 from .html.metadata import Head
 from .html.parser import parse
@@ -48,15 +48,6 @@ def read_other_source(root: str, path: str, zone: str) -> Record:
     title = next((value for key, value in fields if key.lower() == "title"), first_words[:500])
     placement = salvage.placement()
     return Record(path, replace(placement, traits=replace(placement.traits, broken=False)), Label(title))
-
-
-def read_other_index(root: str, path: str, zone: str) -> Record:
-    """Only what it says of who may see its section."""
-    placement, problems = certain(read_other_source(root, path, zone)).placement, []
-    if placement.traits.may_hide_until:
-        message = "what this file says of publishing cannot be read, so it may hold its section back"
-        problems.append(warning("value", path, message, "correct it, or describe the folder in _index.md"))
-    return Record(path, placement, problems=tuple(problems))
 
 
 def certain(source: Record) -> Record:

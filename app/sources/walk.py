@@ -7,7 +7,7 @@ from ..disk.paths import is_within, relative
 from ..disk.read import unreadable
 from ..disk.state import BUILD_FOLDER
 from ..model.content import Listing
-from ..model.names import is_page, is_settings_file, is_source
+from ..model.names import is_other_index, is_page, is_settings_file
 from ..model.problems import error, warning
 from ..model.settings import Settings
 from .exclusions import CONFLICT_COPY, GIT_IGNORED, Exclusions
@@ -16,7 +16,6 @@ MAX_DEPTH = 64
 
 NOT_CONTENT = frozenset(("pyvenv.cfg", "conda-meta", BUILD_FOLDER))
 ORDINARY_PAGE = re.compile(r"[^\W_][\w .-]*\.md").fullmatch
-OTHER_INDEX = re.compile(r"_?index\.[\w.-]+").fullmatch
 STATIC_DOT_NAMES = frozenset((".well-known", ".nojekyll", ".htaccess"))
 
 
@@ -88,8 +87,8 @@ class Walker:
                 if linked or is_link:
                     listing.links[path] = relative(os.path.realpath(entry), self.site)
         if len(listing.pages) > pages_before:  # or else this may be a built site, with an index.html in every folder
-            others = (name for name in filter(OTHER_INDEX, entries) if is_source(name) and not is_page(name))
-            listing.other_indexes += sorted(folder + name for name in others if entries[name].is_file())
+            others = sorted(name for name in filter(is_other_index, entries) if entries[name].is_file())
+            listing.other_indexes += (folder + name for name in others)
         return None
 
     def is_text(self, path: str, matters: bool) -> bool:

@@ -45,8 +45,7 @@ class Assembly:
     def __init__(self, content: Content, options: Options, now: float) -> None:
         self.content, self.options, self.settings = content, options, content.settings
         self.problems = [*content.problems, *without_hreflang(self.settings)]
-        records = chain(content.records.values(), content.other_indexes)
-        self.problems += (problem for record in records for problem in record.problems)
+        self.problems += (problem for record in content.records.values() for problem in record.problems)
         self.robots_rules = joined([text_of(options.owners_robots), content.robots_rules])
         self.is_closed = make_disallow_check(self.robots_rules, self.settings.base_url)
         self.rules = VisibilityRules(self.settings, now, options.preview, self.is_closed, content.is_restricted)

@@ -66,7 +66,7 @@ def sort_into_folders(content: Content, names: Names) -> dict[str, Folder]:
     for record in content.other_indexes:
         path, _, name = record.path.rpartition("/")
         suffix, stem = names.file(name)
-        if stem in ranks and record.placement != NO_RECORD.placement:
+        if stem.lower() in ranks and record.placement != NO_RECORD.placement:
             folder_for(path, suffix).other_index = record
     place_by_address(tops, addressed, settings)
     for top in tops.values():

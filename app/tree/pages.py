@@ -48,6 +48,10 @@ class TreeBuilder:
         # A translation with no index file takes the first language's, so that a draft section hides it too.
         ruling = original.ruling if original and folder.ruling is NO_RECORD else folder.ruling
         below = self.rules.passed_down(ruling, below, is_bundle, not folder.place)
+        if below.hidden and below.hidden_from == folder.other_index.path:
+            message = f"this file makes no page, but holds its section back: {below.hidden.value}"
+            hint = "correct its front matter if that is not meant, or else say the same in _index.md"
+            self.problems.append(warning("other-index", below.hidden_from, message, hint))
         if index is not NO_RECORD and index.placement.traits.cascades:
             above = replace(above, cascades=below.cascades)
         is_book = (

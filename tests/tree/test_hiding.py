@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from sites import page
+from sites import page, run
 
 DRAFT = page("# SECRET", draft=True)
 LANGUAGES = 'languages = ["en", "ru"]'
@@ -45,6 +45,7 @@ def test_nothing_slips_out_from_under_a_draft_section(site, files):
     [
         {"p/_index.html": page("<p>SECRET</p>", title="SECRET")},
         {"p/index.njk": page(date='"{{ now }}"')},
+        {"p/index.html": page(date="March 2020")},
         {"p/index.html": b"\xff\xfe<p>draft: true"},
         {"p/_index.html": DRAFT, "p/_index.md": "# Open"},
         {"p/_index.ru.html": DRAFT},
@@ -53,13 +54,18 @@ def test_nothing_slips_out_from_under_a_draft_section(site, files):
 def test_an_index_file_in_another_format_hides_no_more_than_it_says(site, files):
     built = site({"p/x.md": "# X", **files}, LANGUAGES).build()
     assert "/p/x/" in built.entries
+    assert "p/_index.html" not in built.said and "p/index" not in built.said
     assert not built.holds("SECRET")
 
 
-def test_an_index_file_in_another_format_that_may_hide_its_section_says_so(site):
-    built = site({"a.md": "", "p/_index.html": page(draft="maybe"), "p/x.md": "# SECRET"}).build()
+@pytest.mark.parametrize("name", ["_index.html", "Index.html", "README.mdx", "_index.ad"])
+@pytest.mark.parametrize("header", [{"draft": "maybe"}, {"darft": "true"}, {"date": "03/04/2099"}])
+def test_an_index_file_in_another_format_that_hides_its_section_says_so(site, name, header):
+    folder = site({"a.md": "", f"p/{name}": page(**header), "p/x.md": "# SECRET"})
+    built = folder.build()
     assert not built.holds("SECRET")
-    assert "content/p/_index.html: warning" in built.said
+    assert f"content/p/{name}: warning" in built.said
+    assert "holds its section back" in run("explain", f"content/p/{name}", "--site", folder.root).output
 
 
 def test_a_section_that_one_language_publishes_keeps_its_files(site):
