@@ -54,12 +54,14 @@ class Walker:
         if depth and not NOT_CONTENT.isdisjoint(entries):
             return None
         reason, is_ordinary = self.exclusions.reason, not (is_static or linked or self.exclusions.applies_in(folder))
-        pages_before = len(listing.pages)
+        pages_before, other_indexes = len(listing.pages), list[str]()
         for name in sorted(entries):
             entry, path = entries[name], folder + name
             if is_ordinary and ORDINARY_PAGE(name) and not CONFLICT_COPY(name) and entry.is_file(follow_symlinks=False):
                 listing.pages.append(path)  # nearly every entry ends here, and skips the checks below
                 continue
+            if is_other_index(name) and entry.is_file():
+                other_indexes.append(path)
             is_link = entry.is_symlink()
             is_folder = os.path.isdir(entry) if is_link else entry.is_dir()
             if is_static:
@@ -87,8 +89,7 @@ class Walker:
                 if linked or is_link:
                     listing.links[path] = relative(os.path.realpath(entry), self.site)
         if len(listing.pages) > pages_before:  # or else this may be a built site, with an index.html in every folder
-            others = sorted(name for name in filter(is_other_index, entries) if entries[name].is_file())
-            listing.other_indexes += (folder + name for name in others)
+            listing.other_indexes += other_indexes
         return None
 
     def is_text(self, path: str, matters: bool) -> bool:

@@ -19,16 +19,11 @@ class Folder(Struct):
     pages: list[tuple[str, Record]] = []
     folders: dict[str, "Folder"] = {}
     namesake: Record = NO_RECORD  # a file beside the folder with its name, which stands in for an index file
-    other_index: Record = NO_RECORD  # one in a format that makes no page here
+    other_indexes: list[Record] = []  # in formats that make no page here. They count where there is none of ours
 
     @property
     def index(self) -> Record:
         return self.indexes[0][1] if self.indexes else self.namesake
-
-    @property
-    def ruling(self) -> Record:
-        """The file whose settings pass down."""
-        return self.index if self.indexes or self.other_index is NO_RECORD else self.other_index
 
 
 def sort_into_folders(content: Content, names: Names) -> dict[str, Folder]:
@@ -67,7 +62,8 @@ def sort_into_folders(content: Content, names: Names) -> dict[str, Folder]:
         path, _, name = record.path.rpartition("/")
         suffix, stem = names.file(name)
         if stem.lower() in ranks and record.placement != NO_RECORD.placement:
-            folder_for(path, suffix).other_index = record
+            folder = folder_for(path, suffix)
+            folder.other_indexes += [] if folder.indexes else [record]
     place_by_address(tops, addressed, settings)
     for top in tops.values():
         attach_namesakes(top)

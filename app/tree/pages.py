@@ -46,12 +46,9 @@ class TreeBuilder:
         is_bundle = index_name == "index" and bool(folder.place)
         below = self.leave_out_spares(folder, parent, above) if folder.indexes[1:] else above
         # A translation with no index file takes the first language's, so that a draft section hides it too.
-        ruling = original.ruling if original and folder.ruling is NO_RECORD else folder.ruling
-        below = self.rules.passed_down(ruling, below, is_bundle, not folder.place)
-        if below.hidden and below.hidden_from == folder.other_index.path:
-            message = f"this file makes no page, but holds its section back: {below.hidden.value}"
-            hint = "correct its front matter if that is not meant, or else say the same in _index.md"
-            self.problems.append(warning("other-index", below.hidden_from, message, hint))
+        below = self.rules.passed_down(model if index is NO_RECORD else index, below, is_bundle, not folder.place)
+        for other in (*folder.other_indexes, *(original.other_indexes if original and not folder.indexes else ())):
+            below = self.under_other_index(other, below, is_home=not folder.place)
         if index is not NO_RECORD and index.placement.traits.cascades:
             above = replace(above, cascades=below.cascades)
         is_book = (
@@ -107,6 +104,14 @@ class TreeBuilder:
             if name == first_name or posixpath.dirname(spare.path) != posixpath.dirname(first.path):
                 above = self.rules.passed_down(spare, above, is_bundle=False, is_home=not folder.place)
         return above
+
+    def under_other_index(self, index: Record, above: Inherited, is_home: bool) -> Inherited:
+        below = self.rules.passed_down(index, above, is_bundle=False, is_home=is_home)
+        if below.hidden and below.hidden_from == index.path:
+            message = f"this file makes no page, but holds its section back: {below.hidden.value}"
+            hint = "correct its front matter if that is not meant, or else say the same in _index.md"
+            self.problems.append(warning("other-index", index.path, message, hint))
+        return below
 
     def children(self, folder: Folder, original: Folder | None, url: str, below: Inherited) -> tuple[Page, ...]:
         siblings: list[Sibling] = []

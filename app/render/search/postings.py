@@ -63,9 +63,9 @@ def text_levels(description: str, text: FullText) -> Levels:
 def invert(pages: Iterable[Levels]) -> Inverted:
     postings: defaultdict[bytes, list[int]] = defaultdict(list)
     for start, levels in zip(count(0, LEVELS), pages, strict=False):
-        own = list(range(start, start + LEVELS))  # all of the page's postings share these few objects
+        by_level = list(range(start, start + LEVELS))  # all of the page's postings share these few objects
         for word, level in levels.items():
-            postings[word].append(own[level])
+            postings[word].append(by_level[level])
     ordered = sorted(postings)
     lists = [own if len(own) == 1 else list(map(sub, own, [0, *own])) for own in map(postings.__getitem__, ordered)]
     steps = json.encode(lists)[2:-2].decode().replace("],[", " ")
