@@ -14,6 +14,7 @@ from ..lastmod.changes import needs_date
 from ..load.inputs import Inputs, load_inputs, load_lists, read_changes, read_inputs
 from ..model.content import Listing, Lists
 from ..model.dates import Clock, day_before
+from ..model.names import is_page
 from ..model.problems import Failure, Problem, error
 from ..model.records import Record
 from ..model.settings import Settings
@@ -22,7 +23,7 @@ from ..sources.markdown.scan import Scan, scan
 from ..tree.warnings import nothing_to_publish
 from .last_good import MOMENT, PAUSE, LastGood
 from .store import SourceStore
-from .watch import ChangedPaths, folders_to_watch, git_folders, is_git_at_work
+from .watch import ChangedPaths, folders_to_watch, git_folders, is_git_at_work, is_read
 
 Value = TypeVar("Value")
 
@@ -101,8 +102,8 @@ class Reader:
         listing, below = self.inputs.scan.listing, f"{path}/"
         if path in self.scanned or os.path.lexists(os.path.join(self.inputs.settings.origin.root, path)):
             return False
-        others = (*listing.files, *listing.static, *listing.other_indexes)
-        is_read_too = path.lower().endswith("robots.txt") or path.startswith(f"{self.inputs.settings.templates}/")
+        others = (*listing.files, *listing.static)
+        is_read_too = is_read(self.inputs.settings, path) and not is_page(path)
         return not (is_read_too or path in others or any(name.startswith(below) for name in (*self.scanned, *others)))
 
     def take_edits(self, records: Sequence[Record]) -> None:

@@ -63,7 +63,8 @@ def sort_into_folders(content: Content, names: Names) -> dict[str, Folder]:
         suffix, stem = names.file(name)
         if stem.lower() in ranks and record.placement != NO_RECORD.placement:
             folder = folder_for(path, suffix)
-            folder.other_indexes += [] if folder.indexes else [record]
+            if not folder.indexes:
+                folder.other_indexes.append(record)
     place_by_address(tops, addressed, settings)
     for top in tops.values():
         attach_namesakes(top)
